@@ -17,7 +17,8 @@ test: $(READY)
 # What touches the database, on a throw-away PostgreSQL cluster.
 test-postgres: $(READY)
 	.ci/with-postgres $(BIN)/pytest -n 2 --dist loadfile --ignore tests/api/test_over_http.py \
-		tests/operations tests/actions tests/api tests/fetching tests/transfer tests/views tests/test_client.py $(ARGS)
+		tests/operations tests/upgrade tests/actions tests/api tests/fetching tests/transfer tests/views \
+		tests/test_client.py $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check

@@ -16,6 +16,8 @@ from editor.models import Endpoint, Level, Member, Template, User
 from tests.calls import Api
 from tests.upstream import Upstream
 
+pytest_plugins = ["tests.installations"]
+
 
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings():

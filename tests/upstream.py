@@ -33,8 +33,8 @@ class Upstream(ThreadingHTTPServer):
     daemon_threads = True
     request_queue_size = 64
 
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
+    def __init__(self, port=0):
+        super().__init__(("127.0.0.1", port), _Handler)
         self.requests = []
         self.answer = lambda request: (200, {})
         self.address = f"127.0.0.1:{self.server_port}"

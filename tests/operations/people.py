@@ -17,6 +17,12 @@ import psycopg
 VERSIONS = "templates/developer-cron/versions"
 
 
+def succeeds(server, *arguments):
+    ran = server.run(*arguments)
+    assert ran.returncode == 0, ran.stderr
+    return ran.stdout
+
+
 def save(server, source="Sample"):
     return server.call("POST", VERSIONS, {"source": source})
 
@@ -69,11 +75,17 @@ def stored_versions(server):
 
 
 class Browser:
-    def __init__(self, server):
-        cookies = CookieJar()
-        self.url, self.opener = server.url, build_opener(HTTPCookieProcessor(cookies))
-        self.opener.open(server.link).close()
-        self.csrf = next(cookie.value for cookie in cookies if cookie.name == "galley_csrf")
+    def __init__(self, server, link=None):
+        self.cookies = CookieJar()
+        self.url, self.opener = server.url, build_opener(HTTPCookieProcessor(self.cookies))
+        self.opener.open(link or server.link).close()
+
+    def cookie(self, name):
+        return next(cookie.value for cookie in self.cookies if cookie.name == name)
+
+    @property
+    def csrf(self):
+        return self.cookie("galley_csrf")
 
     def send(self, path, fields=None, **headers):
         data = None if fields is None else urlencode(fields | {"csrfmiddlewaretoken": self.csrf}).encode()

@@ -8,17 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.operations.people import Browser, save, saving, sql, sqlite_file, stored_versions
+from tests.operations.people import Browser, save, saving, sql, sqlite_file, stored_versions, succeeds
 from tests.server import Server
 from tests.upstream import Upstream
 
 FROM_THE_FUTURE = "INSERT INTO django_migrations (app, name, applied) VALUES ('editor', '9999_later', '2100-01-01')"
-
-
-def succeeds(server, *arguments):
-    ran = server.run(*arguments)
-    assert ran.returncode == 0, ran.stderr
-    return ran.stdout
 
 
 def fails(server, *arguments):

@@ -2,6 +2,7 @@
 
 import os
 import uuid
+from contextlib import contextmanager
 from itertools import count
 from urllib.parse import urlsplit
 
@@ -11,7 +12,7 @@ import pytest
 from tests.server import Server
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def postgres():
     if not (url := os.environ.get("TEST_POSTGRES_URL")):
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
@@ -20,14 +21,22 @@ def postgres():
         yield connection
 
 
-@pytest.fixture
-def on_postgres(postgres):
-    """The settings of a node."""
+@contextmanager
+def new_database(postgres):
+    """Gives the settings of a node."""
     name = f"galley_{uuid.uuid4().hex}"
     postgres.execute(f"CREATE DATABASE {name}")
     url = urlsplit(os.environ["TEST_POSTGRES_URL"])._replace(path=f"/{name}").geturl()
-    yield {"GALLEY_DATABASE_URL": url, "GALLEY_SECRET_KEY": "sample-secret-key"}
-    postgres.execute(f"DROP DATABASE {name} WITH (FORCE)")
+    try:
+        yield {"GALLEY_DATABASE_URL": url, "GALLEY_SECRET_KEY": "sample-secret-key"}
+    finally:
+        postgres.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def on_postgres(postgres):
+    with new_database(postgres) as settings:
+        yield settings
 
 
 @pytest.fixture(params=["sqlite", "postgres"])
