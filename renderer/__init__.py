@@ -1,19 +1,19 @@
 """Galley's template language: parse, render, trace, check and complete. See docs/language.md."""
 
-from .blocks import blocks_needed
-from .builtin_blocks import BUILTIN_BLOCKS, BuiltinBlock
-from .catalog import Catalog, block_name_error, variable_name_error
-from .check import Analysis, Reference
-from .completion import Completion, complete
-from .context import RenderContext
-from .filters import FILTERS, Filter
-from .kinds import KINDS, RUN_KINDS, Kind
-from .limits import MAX_SOURCE_LENGTH, RenderError
-from .problems import PROBLEM_CODES, Fix, Problem, ProblemCode
-from .suggestions import Suggestion, offered, peek
+from .analysis.blocks import blocks_needed
+from .analysis.catalog import Catalog, block_name_error, variable_name_error
+from .analysis.check import Analysis, Reference
+from .editing.completion import Completion, complete
+from .editing.suggestions import Suggestion, offered, peek
+from .evaluation.context import RenderContext
+from .evaluation.trace import Piece, Trace
+from .language.builtin_blocks import BUILTIN_BLOCKS, BuiltinBlock
+from .language.filters import FILTERS, Filter
+from .language.kinds import KINDS, RUN_KINDS, Kind
+from .language.limits import MAX_SOURCE_LENGTH, RenderError
+from .language.problems import PROBLEM_CODES, Fix, Problem, ProblemCode
+from .language.variables import VARIABLES, Variable
 from .template import Template
-from .trace import Piece, Trace
-from .variables import VARIABLES, Variable
 
 __all__ = [
     "BUILTIN_BLOCKS",

@@ -20,9 +20,9 @@ from pygments.token import (
     _TokenType,
 )
 
-from .check import Analysis
-from .limits import MAX_SOURCE_LENGTH
-from .scanner import Mark
+from .analysis.check import Analysis
+from .language.limits import MAX_SOURCE_LENGTH
+from .syntax.scanner import Mark
 from .template import Template
 
 Span = tuple[int, int, _TokenType]

@@ -2,18 +2,18 @@
 
 from functools import cached_property
 
-from .arms import Arm, find_arms
-from .catalog import Catalog
-from .check import Analysis, Checker
-from .context import RenderContext
-from .kinds import kind_named
-from .limits import MAX_SOURCE_LENGTH, RenderError
-from .parser import Tree
-from .problems import Problem
-from .render import Renderer
-from .tokens import join_path
-from .trace import Trace
-from .variables import canonical
+from .analysis.arms import Arm, find_arms
+from .analysis.catalog import Catalog
+from .analysis.check import Analysis, Checker
+from .evaluation.context import RenderContext
+from .evaluation.render import Renderer
+from .evaluation.trace import Trace
+from .language.kinds import kind_named
+from .language.limits import MAX_SOURCE_LENGTH, RenderError
+from .language.problems import Problem
+from .language.variables import canonical
+from .syntax.parser import Tree
+from .syntax.tokens import join_path
 
 NO_DECLARATIONS = Catalog()
 

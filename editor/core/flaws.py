@@ -12,7 +12,7 @@ from editor.core.shapes import SHAPES, Link
 from editor.core.spots import Spot, records_in, sources_in
 from editor.core.store import Fields
 from renderer import KINDS, MAX_SOURCE_LENGTH, block_name_error, variable_name_error
-from renderer.problems import nearest
+from renderer.language.problems import nearest
 
 # A record needs each of these that its type has, except that a scenario's picks are all optional.
 _NEEDED = ("slug", "name", "title", "kind", "project", "routine", "agent", "delegate", "scenario", "template", "rule")

@@ -10,7 +10,7 @@ from editor.core.errors import Refused
 from editor.core.store import Fields
 from editor.core.values import Values
 from renderer import VARIABLES
-from renderer.problems import nearest
+from renderer.language.problems import nearest
 
 _OWN_WAY_IN = {
     "headers": "Send them as headers.",

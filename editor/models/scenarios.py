@@ -16,7 +16,7 @@ from editor.models.projects import Project, Task
 from editor.models.routines import Step
 from editor.models.templates import Template
 from renderer import KINDS, RUN_KINDS
-from renderer.variables import FAMILIES
+from renderer.language.variables import FAMILIES
 
 # The fields in which a scenario has values of its own for what a team declares.
 DECLARED: dict[str, type[Declared]] = {"variables": Variable, "headers": Header, "context_variables": ContextVariable}

@@ -5,8 +5,8 @@ from typing import Any
 
 from editor.core.prompts import SLOTS, STANDING_KINDS, Edition
 from renderer import BUILTIN_BLOCKS, RUN_KINDS, Template
-from renderer.expressions import Comparison, Filtered, Junction, Not
-from renderer.variables import BLOCKS_ROOT, BUILTIN_ROOTS, REQUEST_ROOTS
+from renderer.language.variables import BLOCKS_ROOT, BUILTIN_ROOTS, REQUEST_ROOTS
+from renderer.syntax.expressions import Comparison, Filtered, Junction, Not
 
 _OWN_ROOTS = {"available", "cron", "$conversation", *REQUEST_ROOTS}
 _STATEMENTS = {"for": "a loop", "if": "a condition", "raw": "a raw section"}

@@ -14,7 +14,7 @@ from editor.core.package import Item, Package
 from editor.models import ContextVariable
 from editor.transfer.readers.entries import Entry, given, slug_of
 from renderer import Catalog, RenderError, Template
-from renderer.variables import BUILTIN_ROOTS, FETCHED_ROOT, HEADERS_ROOT, REQUEST_ROOTS
+from renderer.language.variables import BUILTIN_ROOTS, FETCHED_ROOT, HEADERS_ROOT, REQUEST_ROOTS
 
 _LONGEST_TIMEOUT = 60
 # Shorter values, such as "bearer", turn up in other fields by chance.

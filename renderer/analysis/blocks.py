@@ -5,15 +5,15 @@ from functools import cache, cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from .builtin_blocks import BUILTIN_BLOCKS
-from .kinds import KINDS
-from .parser import Tree
-from .tokens import join_path
-from .uses import Use
-from .variables import FETCHED_ROOT, canonical
+from ..language.builtin_blocks import BUILTIN_BLOCKS
+from ..language.kinds import KINDS
+from ..language.variables import FETCHED_ROOT, canonical
+from ..syntax.parser import Tree
+from ..syntax.tokens import join_path
+from ..syntax.uses import Use
 
 if TYPE_CHECKING:
-    from .template import Template
+    from ..template import Template
 
 _LONGEST_CYCLE_SEARCH = 200
 

@@ -8,11 +8,11 @@ from typing import Any
 import jmespath
 from jmespath.visitor import TreeInterpreter
 
+from ..evaluation.scope import Scope
+from ..language.limits import MAX_NESTING
+from ..language.variables import BUILTIN_ROOTS, FETCHED_ROOT
 from .expressions import Expression, Mention, Path
-from .limits import MAX_NESTING
-from .scope import Scope
 from .tokens import TagError, Token, TooDeep, split_path
-from .variables import BUILTIN_ROOTS, FETCHED_ROOT
 
 FUNCTIONS = ("length", "keys", "values", "contains", "starts_with", "sum", "min", "max", "join")
 TOO_DEEP = f"Brackets can nest {MAX_NESTING} deep at most."

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Literal, NamedTuple, cast
 
-from .values import Key, Keys
+from ..language.values import Key, Keys
 
 # `\w` leaves out combining marks, so take everything beyond ASCII and let `is_name` judge it.
 _LETTER = r"[^\x00-\x2f\x3a-\x40\x5b-\x5e\x60\x7b-\x7f\s]"

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from .catalog import Catalog
+from ..analysis.catalog import Catalog
+from ..language.problems import Problem
+from ..syntax.nodes import Body, For, Passage, Text
+from ..syntax.parser import Tree
+from ..syntax.scanner import Mark
 from .context import RenderContext
 from .empty_values import find_empty_values
-from .nodes import Body, For, Passage, Text
-from .parser import Tree
-from .problems import Problem
 from .render import Renderer
-from .scanner import Mark
 
 _WORK_PER_PIECE = 50
 

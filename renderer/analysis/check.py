@@ -3,18 +3,12 @@
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from . import schemas
-from .blocks import BlockGraph, find_block
-from .builtin_blocks import BUILTIN_BLOCKS
-from .catalog import Catalog
-from .kinds import ALL_RUNS, Kind, list_runs
-from .meanings import Meaning, Meanings
-from .parser import Tree
-from .problems import Finding, Problem, Severity, escape_fix, locate, rename_fix
-from .tokens import join_path
-from .uses import RUN_FAMILIES, Use
-from .values import Keys
-from .variables import (
+from ..language import schemas
+from ..language.builtin_blocks import BUILTIN_BLOCKS
+from ..language.kinds import ALL_RUNS, Kind, list_runs
+from ..language.problems import Finding, Problem, Severity, escape_fix, locate, rename_fix
+from ..language.values import Keys
+from ..language.variables import (
     ALIASES,
     BLOCKS_ROOT,
     FAMILIES,
@@ -24,6 +18,12 @@ from .variables import (
     RUNS_OF_ROOT,
     variable_holding,
 )
+from ..syntax.parser import Tree
+from ..syntax.tokens import join_path
+from ..syntax.uses import RUN_FAMILIES, Use
+from .blocks import BlockGraph, find_block
+from .catalog import Catalog
+from .meanings import Meaning, Meanings
 
 Status = Literal["valid", "block", "unknown", "out-of-scope", "legacy"]
 

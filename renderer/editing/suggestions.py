@@ -4,19 +4,19 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from . import schemas
-from .catalog import Catalog
-from .check import is_in_scope
-from .context import RenderContext
-from .kinds import Kind, kind_named
-from .limits import RenderError
-from .meanings import Meaning, Meanings
-from .parser import Tree
-from .render import Renderer
-from .schemas import Schema
-from .tokens import join_path
-from .values import Keys
-from .variables import BLOCKS_ROOT, FAMILIES
+from ..analysis.catalog import Catalog
+from ..analysis.check import is_in_scope
+from ..analysis.meanings import Meaning, Meanings
+from ..evaluation.context import RenderContext
+from ..evaluation.render import Renderer
+from ..language import schemas
+from ..language.kinds import Kind, kind_named
+from ..language.limits import RenderError
+from ..language.schemas import Schema
+from ..language.values import Keys
+from ..language.variables import BLOCKS_ROOT, FAMILIES
+from ..syntax.parser import Tree
+from ..syntax.tokens import join_path
 
 
 class Suggestion(NamedTuple):

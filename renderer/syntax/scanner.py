@@ -3,9 +3,9 @@
 import re
 from typing import Literal, NamedTuple
 
+from ..language.limits import MAX_TAG_LENGTH
+from ..language.problems import Finding
 from . import mistakes
-from .limits import MAX_TAG_LENGTH
-from .problems import Finding
 from .tags import Code, parse_output, parse_statement
 from .tokens import JSON_LITERAL, QUOTED, TagError
 

@@ -6,23 +6,23 @@ from contextlib import suppress
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from . import schemas
-from .catalog import Catalog
-from .context import RenderContext
-from .expressions import COMPARISONS, Path
-from .filters import FILTERS
-from .kinds import kind_named
-from .limits import MAX_NESTING, MAX_TAG_LENGTH, RenderError
-from .meanings import Meanings
-from .pairing import Group, Pairing
-from .parser import Tree
-from .render import Renderer
-from .scanner import OUTPUT_BODY, STATEMENT_BODY, WITH_EXPRESSION, Mark, Scanner
+from ..analysis.catalog import Catalog
+from ..analysis.meanings import Meanings
+from ..evaluation.context import RenderContext
+from ..evaluation.render import Renderer
+from ..language import schemas
+from ..language.filters import FILTERS
+from ..language.kinds import kind_named
+from ..language.limits import MAX_NESTING, MAX_TAG_LENGTH, RenderError
+from ..language.values import Keys, loop_items
+from ..language.variables import BLOCKS_ROOT
+from ..syntax.expressions import COMPARISONS, Path
+from ..syntax.pairing import Group, Pairing
+from ..syntax.parser import Tree
+from ..syntax.scanner import OUTPUT_BODY, STATEMENT_BODY, WITH_EXPRESSION, Mark, Scanner
+from ..syntax.tokens import PATH, TagError, Token, join_path, split_path, tokenize
+from ..syntax.uses import Binding, bind
 from .suggestions import Suggestion, is_usable, offered, paths_under, peek_within
-from .tokens import PATH, TagError, Token, join_path, split_path, tokenize
-from .uses import Binding, bind
-from .values import Keys, loop_items
-from .variables import BLOCKS_ROOT
 
 _BODY = {"{{": re.compile(OUTPUT_BODY, re.DOTALL), "{%": re.compile(STATEMENT_BODY, re.DOTALL)}
 _CLOSER = {"{{": "}}", "{%": "%}"}

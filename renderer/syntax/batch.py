@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from operator import itemgetter
 from typing import Any
 
+from ..evaluation.scope import Scope
+from ..language.values import Keys
+from ..language.variables import BLOCKS_ROOT, BUILTIN_ROOTS, canonical
 from .expressions import Expression, Path
-from .scope import Scope
-from .values import Keys
-from .variables import BLOCKS_ROOT, BUILTIN_ROOTS, canonical
 
 
 class Batch:

@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
-from .kinds import require_run_kind
+from ..language.kinds import require_run_kind
 
 if TYPE_CHECKING:
-    from .template import Template
+    from ..template import Template
 
 
 class RenderContext:

@@ -4,12 +4,11 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from . import schemas
-from .builtin_blocks import BUILTIN_BLOCKS
-from .kinds import ALL_RUNS, Kind, require_run_kind
-from .schemas import ANYTHING, TEXT, Schema, described, record, with_field
-from .tokens import is_name, is_root
-from .variables import (
+from ..language import schemas
+from ..language.builtin_blocks import BUILTIN_BLOCKS
+from ..language.kinds import ALL_RUNS, Kind, require_run_kind
+from ..language.schemas import ANYTHING, TEXT, Schema, described, record, with_field
+from ..language.variables import (
     ALIASES,
     BLOCKS_ROOT,
     FAMILIES,
@@ -19,9 +18,10 @@ from .variables import (
     VARIABLES,
     variable_holding,
 )
+from ..syntax.tokens import is_name, is_root
 
 if TYPE_CHECKING:
-    from .template import Template
+    from ..template import Template
 
 _OWN_WAY_IN = {BLOCKS_ROOT: "blocks", HEADERS_ROOT: "request headers", FETCHED_ROOT: "fetched values"}
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Collection
 
-from .builtin_blocks import BUILTIN_BLOCKS
-from .catalog import Catalog
-from .check import Checker, runs_with
-from .kinds import ALL_RUNS
-from .parser import Tree
-from .problems import Finding, Problem, locate
+from ..analysis.catalog import Catalog
+from ..analysis.check import Checker, runs_with
+from ..language.builtin_blocks import BUILTIN_BLOCKS
+from ..language.kinds import ALL_RUNS
+from ..language.problems import Finding, Problem, locate
+from ..language.values import Keys, as_text, child
+from ..language.variables import BLOCKS_ROOT, FAMILIES, FETCHED_ROOT, HEADERS_ROOT, variable_holding
+from ..syntax.parser import Tree
+from ..syntax.tokens import join_path
 from .scope import Scope
-from .tokens import join_path
-from .values import Keys, as_text, child
-from .variables import BLOCKS_ROOT, FAMILIES, FETCHED_ROOT, HEADERS_ROOT, variable_holding
 
 # The families that are stored records: what a writer calls one, and the field that names it.
 _RECORDS: dict[Keys, tuple[str, str]] = {

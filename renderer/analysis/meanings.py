@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from . import schemas
+from ..language import schemas
+from ..language.problems import nearest
+from ..language.schemas import ANYTHING, NUMBER, Schema, described, record
+from ..language.values import Keys
+from ..language.variables import ALIASES, FETCHED_ROOT, HEADERS_ROOT, VARIABLES, canonical
+from ..syntax.uses import Binding
 from .catalog import Catalog
-from .problems import nearest
-from .schemas import ANYTHING, NUMBER, Schema, described, record
-from .uses import Binding
-from .values import Keys
-from .variables import ALIASES, FETCHED_ROOT, HEADERS_ROOT, VARIABLES, canonical
 
 _LOOP_SCHEMA = record(
     {

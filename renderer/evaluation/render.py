@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Any
 
-from .batch import Batch
-from .blocks import find_block
-from .builtin_blocks import BUILTIN_BLOCKS
+from ..analysis.blocks import find_block
+from ..language.builtin_blocks import BUILTIN_BLOCKS
+from ..language.limits import MAX_BLOCK_DEPTH, RenderError, too_much_text
+from ..language.values import Xml, as_text, loop_items
+from ..syntax.batch import Batch
+from ..syntax.expressions import Expression, Filtered
+from ..syntax.nodes import Body, Branch, For, Passage
+from ..syntax.parser import Tree
+from ..syntax.tokens import join_path
 from .context import RenderContext
-from .expressions import Expression, Filtered
-from .limits import MAX_BLOCK_DEPTH, RenderError, too_much_text
-from .nodes import Body, Branch, For, Passage
-from .parser import Tree
 from .scope import Scope
-from .tokens import join_path
-from .values import Xml, as_text, loop_items
 
 _WORK_PER_BLOCK = 50
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from .filters import Filter
-from .scope import Scope
-from .values import LISTS, Family, Keys, as_text, child
-from .variables import BLOCKS_ROOT, FETCHED_ROOT, canonical
+from ..evaluation.scope import Scope
+from ..language.filters import Filter
+from ..language.values import LISTS, Family, Keys, as_text, child
+from ..language.variables import BLOCKS_ROOT, FETCHED_ROOT, canonical
 
 NO_FAMILIES: frozenset[str] = frozenset()
 

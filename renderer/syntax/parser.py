@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from .kinds import Kind
+from ..language.kinds import Kind
 from .nodes import Body, Branch, For, Node, Passage, Text
 from .pairing import Pairing
 from .scanner import Mark, Scanner

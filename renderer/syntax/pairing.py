@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from ..language.limits import MAX_NESTING
+from ..language.problems import Finding
 from . import mistakes
-from .limits import MAX_NESTING
-from .problems import Finding
 from .scanner import Mark
 
 Group = list[Mark]  # an `if` or `for`, its branches, and its end

@@ -4,11 +4,10 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import reduce
 from typing import Any
 
-from .context import RenderContext
-from .kinds import ALL_RUNS, Kind
-from .limits import Budget
-from .values import LISTS, CommaList, Family, Keys, as_data, child
-from .variables import (
+from ..language.kinds import ALL_RUNS, Kind
+from ..language.limits import Budget
+from ..language.values import LISTS, CommaList, Family, Keys, as_data, child
+from ..language.variables import (
     ALIASES,
     BLOCKS_ROOT,
     BUILTIN_ROOTS,
@@ -19,6 +18,7 @@ from .variables import (
     RUNS_OF_ROOT,
     VARIABLES,
 )
+from .context import RenderContext
 
 NO_CONVERSATION = "default"
 

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from .builtin_blocks import BUILTIN_BLOCKS
+from ..language.builtin_blocks import BUILTIN_BLOCKS
+from ..language.limits import MAX_NESTING, MAX_TAG_LENGTH
+from ..language.problems import Finding, Fix, escape_fix, nearest, rename_fix
+from ..language.variables import BLOCKS_ROOT, BUILTIN_ROOTS, REQUEST_ROOTS, VARIABLE_AT
 from .grammar import FilterFault
-from .limits import MAX_NESTING, MAX_TAG_LENGTH
-from .problems import Finding, Fix, escape_fix, nearest, rename_fix
 from .tags import Code, is_too_deep, parse_output
 from .tokens import PATH
-from .variables import BLOCKS_ROOT, BUILTIN_ROOTS, REQUEST_ROOTS, VARIABLE_AT
 
 MISSING_STATEMENTS = {
     **dict.fromkeys(("set", "endset", "with", "endwith"), "Write the value where it is needed, or declare a variable."),

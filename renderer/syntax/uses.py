@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
+from ..language.kinds import ALL_RUNS
+from ..language.variables import BLOCKS_ROOT, RUNS_OF_ROOT
 from .expressions import NO_FAMILIES, Expression, Filtered, Path
-from .kinds import ALL_RUNS
 from .nodes import Body, Branch, For, Node, Passage
 from .scanner import Mark
 from .tokens import join_path
-from .variables import BLOCKS_ROOT, RUNS_OF_ROOT
 
 RUN_FAMILIES = frozenset(root for root, runs in RUNS_OF_ROOT.items() if runs != ALL_RUNS)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Set
 from typing import NamedTuple
 
-from .nodes import Branch, For, Node
+from ..syntax.nodes import Branch, For, Node
 
 
 class Arm(NamedTuple):

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from ..language.filters import FILTERS, Filter, Parameter, is_count
+from ..language.limits import MAX_NESTING
+from ..language.problems import nearest
 from .expressions import COMPARISONS, Comparison, Expression, FilterCall, Filtered, Junction, Literal, Not, Path
-from .filters import FILTERS, Filter, Parameter, is_count
-from .limits import MAX_NESTING
-from .problems import nearest
 from .queries import TOO_DEEP, parse_query, query_end
 from .tokens import TagError, Token, TokenKind, TooDeep, is_root, split_path, tokenize, unquote
 

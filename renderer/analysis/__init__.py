@@ -1,0 +1,1 @@
+"""Check a tree against what a team has declared, without rendering it."""

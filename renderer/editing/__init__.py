@@ -1,0 +1,1 @@
+"""Help a writer who is typing: completion, and the current value of each name."""

@@ -1,0 +1,1 @@
+"""Parse a source into a tree, and report its syntax errors."""
