@@ -2,7 +2,7 @@
 
 from .analysis.blocks import blocks_needed
 from .analysis.catalog import Catalog, block_name_error, variable_name_error
-from .analysis.check import Analysis, Reference
+from .analysis.check import Analysis, Reference, runs_with
 from .editing.completion import Completion, complete
 from .editing.suggestions import Suggestion, offered, peek
 from .evaluation.context import RenderContext
@@ -11,16 +11,32 @@ from .language.builtin_blocks import BUILTIN_BLOCKS, BuiltinBlock
 from .language.filters import FILTERS, Filter
 from .language.kinds import KINDS, RUN_KINDS, Kind
 from .language.limits import MAX_SOURCE_LENGTH, RenderError
-from .language.problems import PROBLEM_CODES, Fix, Problem, ProblemCode
-from .language.variables import VARIABLES, Variable
+from .language.problems import PROBLEM_CODES, Fix, Problem, ProblemCode, nearest
+from .language.variables import (
+    BLOCKS_ROOT,
+    BUILTIN_ROOTS,
+    FAMILIES,
+    FETCHED_ROOT,
+    HEADERS_ROOT,
+    REQUEST_ROOTS,
+    VARIABLES,
+    Variable,
+)
+from .syntax.expressions import filters_in
 from .template import Template
 
 __all__ = [
+    "BLOCKS_ROOT",
     "BUILTIN_BLOCKS",
+    "BUILTIN_ROOTS",
+    "FAMILIES",
+    "FETCHED_ROOT",
     "FILTERS",
+    "HEADERS_ROOT",
     "KINDS",
     "MAX_SOURCE_LENGTH",
     "PROBLEM_CODES",
+    "REQUEST_ROOTS",
     "RUN_KINDS",
     "VARIABLES",
     "Analysis",
@@ -43,7 +59,10 @@ __all__ = [
     "block_name_error",
     "blocks_needed",
     "complete",
+    "filters_in",
+    "nearest",
     "offered",
     "peek",
+    "runs_with",
     "variable_name_error",
 ]

@@ -11,8 +11,7 @@ from editor.core.package import Package, PackageStore, key_field
 from editor.core.shapes import SHAPES, Link
 from editor.core.spots import Spot, records_in, sources_in
 from editor.core.store import Fields
-from renderer import KINDS, MAX_SOURCE_LENGTH, block_name_error, variable_name_error
-from renderer.language.problems import nearest
+from renderer import KINDS, MAX_SOURCE_LENGTH, block_name_error, nearest, variable_name_error
 
 # A record needs each of these that its type has, except that a scenario's picks are all optional.
 _NEEDED = ("slug", "name", "title", "kind", "project", "routine", "agent", "delegate", "scenario", "template", "rule")

@@ -9,8 +9,7 @@ from editor.core.declarations import Declaration, Declarations
 from editor.core.errors import Refused
 from editor.core.store import Fields
 from editor.core.values import Values
-from renderer import VARIABLES
-from renderer.language.problems import nearest
+from renderer import VARIABLES, nearest
 
 _OWN_WAY_IN = {
     "headers": "Send them as headers.",

@@ -15,8 +15,7 @@ from editor.models.people import Member
 from editor.models.projects import Project, Task
 from editor.models.routines import Step
 from editor.models.templates import Template
-from renderer import KINDS, RUN_KINDS
-from renderer.language.variables import FAMILIES
+from renderer import FAMILIES, KINDS, RUN_KINDS
 
 # The fields in which a scenario has values of its own for what a team declares.
 DECLARED: dict[str, type[Declared]] = {"variables": Variable, "headers": Header, "context_variables": ContextVariable}

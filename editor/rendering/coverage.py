@@ -17,8 +17,7 @@ from editor.models import Project, Task
 from editor.models.plain import to_plain
 from editor.rendering.opening import fitting_scenarios
 from editor.rendering.stage import Stage
-from renderer import KINDS, RenderContext, RenderError
-from renderer.analysis.check import runs_with
+from renderer import KINDS, RenderContext, RenderError, runs_with
 
 BATCH = 500
 

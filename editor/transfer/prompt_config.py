@@ -4,9 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from editor.core.prompts import SLOTS, STANDING_KINDS, Edition
-from renderer import BUILTIN_BLOCKS, RUN_KINDS, Template
-from renderer.language.variables import BLOCKS_ROOT, BUILTIN_ROOTS, REQUEST_ROOTS
-from renderer.syntax.expressions import Comparison, Filtered, Junction, Not
+from renderer import BLOCKS_ROOT, BUILTIN_BLOCKS, BUILTIN_ROOTS, REQUEST_ROOTS, RUN_KINDS, Template, filters_in
 
 _OWN_ROOTS = {"available", "cron", "$conversation", *REQUEST_ROOTS}
 _STATEMENTS = {"for": "a loop", "if": "a condition", "raw": "a raw section"}
@@ -30,7 +28,7 @@ def _own_features(template: Template) -> Iterator[str]:
     for mark in template.tree.marks:
         if feature := _STATEMENTS.get(mark.keyword) or _MARKS.get(mark.kind):
             yield feature
-        yield from (f"the filter {name}" for name in _filters(mark.code.expression))
+        yield from (f"the filter {name}" for name in filters_in(mark.code.expression))
     for use in template.tree.uses:
         root, name = use.path.root, template.source[use.start : use.end]
         if use.binding:
@@ -43,20 +41,3 @@ def _own_features(template: Template) -> Iterator[str]:
             yield f"the variable {name}"
         elif root not in BUILTIN_ROOTS:
             yield f"{name}, which is not a built-in variable"
-
-
-def _filters(node: object) -> Iterator[str]:
-    if isinstance(node, Filtered):
-        yield from _filters(node.subject)
-        for call in node.calls:
-            yield call.filter.name
-            yield from _filters(list(call.arguments))
-    elif isinstance(node, Comparison):
-        yield from _filters([node.left, node.right])
-    elif isinstance(node, Not):
-        yield from _filters(node.operand)
-    elif isinstance(node, Junction):
-        yield from _filters(node.operands)
-    elif isinstance(node, list):
-        for inner in node:
-            yield from _filters(inner)

@@ -227,3 +227,21 @@ class Junction(Expression):
     def proves(self, outcome: bool) -> frozenset[str]:
         each = [operand.proves(outcome) for operand in self.operands]
         return frozenset.intersection(*each) if outcome is self.is_or else NO_FAMILIES.union(*each)
+
+
+def filters_in(expression: Expression) -> Iterator[str]:
+    """Yield the name of each filter that an expression calls, in source order."""
+    if isinstance(expression, Filtered):
+        yield from filters_in(expression.subject)
+        for call in expression.calls:
+            yield call.filter.name
+            for argument in call.arguments:
+                yield from filters_in(argument)
+    elif isinstance(expression, Comparison):
+        yield from filters_in(expression.left)
+        yield from filters_in(expression.right)
+    elif isinstance(expression, Not):
+        yield from filters_in(expression.operand)
+    elif isinstance(expression, Junction):
+        for operand in expression.operands:
+            yield from filters_in(operand)

@@ -13,8 +13,7 @@ from editor.core.fields import looks_like_a_credential, map_leaves
 from editor.core.package import Item, Package
 from editor.models import ContextVariable
 from editor.transfer.readers.entries import Entry, given, slug_of
-from renderer import Catalog, RenderError, Template
-from renderer.language.variables import BUILTIN_ROOTS, FETCHED_ROOT, HEADERS_ROOT, REQUEST_ROOTS
+from renderer import BUILTIN_ROOTS, FETCHED_ROOT, HEADERS_ROOT, REQUEST_ROOTS, Catalog, RenderError, Template
 
 _LONGEST_TIMEOUT = 60
 # Shorter values, such as "bearer", turn up in other fields by chance.
