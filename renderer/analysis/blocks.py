@@ -3,17 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, cached_property
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from ..language.builtin_blocks import BUILTIN_BLOCKS
 from ..language.kinds import KINDS
 from ..language.variables import FETCHED_ROOT, canonical
-from ..syntax.parser import Tree
+from ..syntax.parser import HasTree, Tree
 from ..syntax.tokens import join_path
 from ..syntax.uses import Use
-
-if TYPE_CHECKING:
-    from ..template import Template
 
 _LONGEST_CYCLE_SEARCH = 200
 
@@ -23,13 +19,13 @@ def _default_tree(name: str) -> Tree:
     return Tree(BUILTIN_BLOCKS[name].source, KINDS[BUILTIN_BLOCKS[name].kind])
 
 
-def find_block(name: str, blocks: Mapping[str, "Template"]) -> Tree | None:
+def find_block(name: str, blocks: Mapping[str, HasTree]) -> Tree | None:
     if name in blocks:
         return blocks[name].tree
     return _default_tree(name) if name in BUILTIN_BLOCKS else None
 
 
-def blocks_needed(template: "Template", blocks: Mapping[str, "Template"]) -> set[str]:
+def blocks_needed(template: HasTree, blocks: Mapping[str, HasTree]) -> set[str]:
     """The name of every block that a template uses at any depth, whether or not such a block exists."""
     return set(BlockGraph(template.tree, blocks).leads_to)
 
@@ -42,7 +38,7 @@ def family_needed(use: Use) -> str:
 class BlockGraph:
     """The blocks that a tree can reach. Each question takes one pass over them, and none recurses."""
 
-    def __init__(self, tree: Tree, blocks: Mapping[str, "Template"]) -> None:
+    def __init__(self, tree: Tree, blocks: Mapping[str, HasTree]) -> None:
         self.leads_to: dict[str, list[str]] = {}
         self._blocks = blocks
         self._printers: dict[str, dict[str, str]] = {}
@@ -50,7 +46,7 @@ class BlockGraph:
         while pending:
             name = pending.pop()
             if name not in self.leads_to:
-                self.leads_to[name] = sorted(blocks[name].blocks) if name in blocks else []
+                self.leads_to[name] = sorted(blocks[name].tree.blocks) if name in blocks else []
                 pending += self.leads_to[name]
 
     def prints_unguarded(self, block: str, family: str) -> str | None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from ..language import schemas
 from ..language.builtin_blocks import BUILTIN_BLOCKS
@@ -18,10 +17,8 @@ from ..language.variables import (
     VARIABLES,
     variable_holding,
 )
+from ..syntax.parser import HasTree
 from ..syntax.tokens import is_name, is_root
-
-if TYPE_CHECKING:
-    from ..template import Template
 
 _OWN_WAY_IN = {BLOCKS_ROOT: "blocks", HEADERS_ROOT: "request headers", FETCHED_ROOT: "fetched values"}
 
@@ -42,7 +39,7 @@ class Catalog:
 
     def __init__(
         self,
-        blocks: Mapping[str, "Template"] | None = None,
+        blocks: Mapping[str, HasTree] | None = None,
         headers: Schema | None = None,
         context_variables: Mapping[str, Schema] | None = None,
         variables: Mapping[str, Schema] | None = None,

@@ -2,13 +2,11 @@
 
 from collections.abc import Mapping
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from uuid import uuid4
 
 from ..language.kinds import require_run_kind
-
-if TYPE_CHECKING:
-    from ..template import Template
+from ..syntax.parser import HasTree
 
 
 class RenderContext:
@@ -19,7 +17,7 @@ class RenderContext:
     def __init__(
         self,
         values: Mapping[str, Any] | None = None,
-        blocks: Mapping[str, "Template"] | None = None,
+        blocks: Mapping[str, HasTree] | None = None,
         run: str | None = None,
     ) -> None:
         if run is not None:

@@ -86,7 +86,7 @@ class Renderer(Scope):
         """Called, if `is_watched`, when `out` ends with a passage: its head, then each tag's text and what follows."""
 
     def _write_batch(self, batch: Batch) -> None:
-        texts = batch.look_up(self)
+        texts = self.look_up_batch(batch)
         length = _total_length(texts) if batch.is_all_plain and self.is_verbatim else None
         if length is None:
             texts = [

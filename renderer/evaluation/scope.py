@@ -18,6 +18,7 @@ from ..language.variables import (
     RUNS_OF_ROOT,
     VARIABLES,
 )
+from ..syntax.batch import Batch
 from .context import RenderContext
 
 NO_CONVERSATION = "default"
@@ -122,6 +123,19 @@ class Scope(Budget):
     def look_up(self, keys: Keys) -> object:
         """The value at a path from a built-in root, whatever loops hide it."""
         return reduce(child, keys[1:], self.builtin(str(keys[0])))
+
+    def look_up_batch(self, batch: Batch) -> list[Any]:
+        """What was given for the first `expressions`, the plain ones. What is not text must still be evaluated."""
+        values: list[Any] = []
+        for holder, names in batch.holders:
+            if holder is None:
+                mapping: object = self.team_values
+            elif not holder.steps and self.passes_text_through(holder.root):
+                mapping = self.context.values.get(holder.root)
+            else:
+                mapping = holder.evaluate(self)
+            values += map(mapping.get, names) if isinstance(mapping, dict) else [None] * len(names)
+        return values
 
     def has_any(self, names: Iterable[str]) -> bool:
         return any(self.look_up(tuple(name.split("."))) for name in names)

@@ -3,9 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from operator import itemgetter
-from typing import Any
 
-from ..evaluation.scope import Scope
 from ..language.values import Keys
 from ..language.variables import BLOCKS_ROOT, BUILTIN_ROOTS, canonical
 from .expressions import Expression, Path
@@ -14,7 +12,7 @@ from .expressions import Expression, Path
 class Batch:
     """Only for passages outside loops, where a root cannot be a loop's name."""
 
-    __slots__ = ("_holders", "_order", "_parts", "_repeats", "expressions", "is_all_plain")
+    __slots__ = ("_order", "_parts", "_repeats", "expressions", "holders", "is_all_plain")
 
     def __init__(self, head: str, tags: Sequence[tuple[Expression, str]]) -> None:
         """`tags` has each tag's expression, and the text after it."""
@@ -24,7 +22,7 @@ class Batch:
         for identity in distinct:
             if isinstance(identity, tuple):
                 held.setdefault(identity[:-1], []).append(identity)
-        self._holders = [
+        self.holders = [
             (Path(holder, 0, 0) if holder else None, [keys[-1] for keys in paths]) for holder, paths in held.items()
         ]
         plain: list[object] = [keys for paths in held.values() for keys in paths]
@@ -37,19 +35,6 @@ class Batch:
         order = [place[identity] for identity in identities]
         self._order = itemgetter(*order)
         self._repeats = [(at, count - 1) for at, count in Counter(order).items() if count > 1]
-
-    def look_up(self, scope: Scope) -> list[Any]:
-        """What was given for the first `expressions`, the plain ones. What is not text must still be evaluated."""
-        values: list[Any] = []
-        for holder, names in self._holders:
-            if holder is None:
-                mapping: object = scope.team_values
-            elif not holder.steps and scope.passes_text_through(holder.root):
-                mapping = scope.context.values.get(holder.root)
-            else:
-                mapping = holder.evaluate(scope)
-            values += map(mapping.get, names) if isinstance(mapping, dict) else [None] * len(names)
-        return values
 
     def repeated_length(self, texts: list[str]) -> int:
         length = 0

@@ -3,14 +3,26 @@
 import operator
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
-from ..evaluation.scope import Scope
 from ..language.filters import Filter
 from ..language.values import LISTS, Family, Keys, as_text, child
 from ..language.variables import BLOCKS_ROOT, FETCHED_ROOT, canonical
 
 NO_FAMILIES: frozenset[str] = frozenset()
+
+
+class EvaluationScope(Protocol):
+    """What an expression needs in order to evaluate itself. `evaluation.scope.Scope` implements it."""
+
+    names: dict[str, object]
+
+    def load(self, root: str) -> object: ...
+    def query_data(self, root: str) -> object: ...
+    def made(self, result: object, original: object) -> object: ...
+    def spend_work(self, amount: int) -> None: ...
+    def spend_reading(self, value: object) -> None: ...
+    def spend_comparing(self, value: object) -> None: ...
 
 
 class Mention(NamedTuple):
@@ -25,7 +37,7 @@ class Mention(NamedTuple):
 class Expression:
     __slots__ = ()
 
-    def evaluate(self, scope: Scope) -> object:
+    def evaluate(self, scope: EvaluationScope) -> object:
         raise NotImplementedError
 
     def mentions(self, printed: bool, guarded: bool) -> Iterator[Mention]:
@@ -40,7 +52,7 @@ class Expression:
 class Literal(Expression):
     value: object
 
-    def evaluate(self, scope: Scope) -> object:
+    def evaluate(self, scope: EvaluationScope) -> object:
         return self.value
 
 
@@ -53,7 +65,7 @@ class Path(Expression):
         self.steps = keys[1:]
         self.field = keys[1] if len(keys) == 2 and isinstance(keys[1], str) else None
 
-    def evaluate(self, scope: Scope) -> object:
+    def evaluate(self, scope: EvaluationScope) -> object:
         value = scope.names.get(self.root)
         if value is None:
             value = scope.load(self.root)
@@ -94,7 +106,7 @@ class Filtered(Expression):
     subject: Expression
     calls: list[FilterCall]
 
-    def evaluate(self, scope: Scope) -> object:
+    def evaluate(self, scope: EvaluationScope) -> object:
         value = self.subject.evaluate(scope)
         for filter, arguments in self.calls:
             if isinstance(value, Family):
@@ -159,7 +171,7 @@ class Comparison(Expression):
         self.compare = COMPARISONS[operator]
         self.root, self.field = item_field(left)
 
-    def evaluate(self, scope: Scope) -> object:
+    def evaluate(self, scope: EvaluationScope) -> object:
         if type(self.right) is Literal:
             holder = scope.names.get(self.root)
             value = holder.get(self.field) if type(holder) is dict else self.left.evaluate(scope)
@@ -194,7 +206,7 @@ def _when_missing(expression: Expression) -> object:
 class Not(Expression):
     operand: Expression
 
-    def evaluate(self, scope: Scope) -> object:
+    def evaluate(self, scope: EvaluationScope) -> object:
         return not self.operand.evaluate(scope)
 
     def mentions(self, printed: bool, guarded: bool) -> Iterator[Mention]:
@@ -211,7 +223,7 @@ class Junction(Expression):
     is_or: bool
     operands: list[Expression]
 
-    def evaluate(self, scope: Scope) -> object:
+    def evaluate(self, scope: EvaluationScope) -> object:
         value = None
         for operand in self.operands:
             value = operand.evaluate(scope)

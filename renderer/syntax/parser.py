@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Protocol
 
 from ..language.kinds import Kind
 from .nodes import Body, Branch, For, Node, Passage, Text
@@ -52,6 +53,13 @@ class Tree:
     def subjects(self) -> dict[int, Subject]:
         """By where each tag starts."""
         return {start: subject_of(uses) for start, uses in self.uses_by_tag.items()}
+
+
+class HasTree(Protocol):
+    """A `Template`, as seen by the stages that it imports and that therefore cannot import it."""
+
+    @property
+    def tree(self) -> Tree: ...
 
 
 class _Builder:

@@ -8,10 +8,9 @@ from typing import Any
 import jmespath
 from jmespath.visitor import TreeInterpreter
 
-from ..evaluation.scope import Scope
 from ..language.limits import MAX_NESTING
 from ..language.variables import BUILTIN_ROOTS, FETCHED_ROOT
-from .expressions import Expression, Mention, Path
+from .expressions import EvaluationScope, Expression, Mention, Path
 from .tokens import TagError, Token, TooDeep, split_path
 
 FUNCTIONS = ("length", "keys", "values", "contains", "starts_with", "sum", "min", "max", "join")
@@ -27,7 +26,7 @@ Node = Mapping[str, Any]
 
 
 class _MeteredInterpreter(TreeInterpreter):
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: EvaluationScope) -> None:
         super().__init__()
         self.scope = scope
         self._compared: set[int] = set()
@@ -49,7 +48,7 @@ class Query(Expression):
     tree: Node
     paths: list[Path]
 
-    def evaluate(self, scope: Scope) -> object:
+    def evaluate(self, scope: EvaluationScope) -> object:
         data = {path.root: scope.query_data(path.root) for path in self.paths}
         try:
             return _MeteredInterpreter(scope).visit(self.tree, data)
