@@ -22,7 +22,7 @@ from pygments.token import (
 
 from .analysis.check import Analysis
 from .language.limits import MAX_SOURCE_LENGTH
-from .syntax.scanner import Mark
+from .syntax.scanner import Tag
 from .template import Template
 
 Span = tuple[int, int, _TokenType]
@@ -57,8 +57,8 @@ def highlight_tokens(template: Template, analysis: Analysis) -> Iterator[tuple[i
     references = {each.start: _OF_STATUS[each.status] for each in analysis.references}
     # Problems go first, so that one that spans a reference wins the tie.
     spans = [(each.start, each.end, _OF_PROBLEM[each.code]) for each in analysis.problems if each.code in _OF_PROBLEM]
-    for mark in template.tree.marks:
-        spans += _spans(source, mark, references)
+    for tag in template.tree.tags:
+        spans += _spans(source, tag, references)
     for start, end, token_type in sorted(spans, key=itemgetter(0)):
         if start > position:
             yield position, Text, source[position:start]
@@ -70,8 +70,8 @@ def highlight_tokens(template: Template, analysis: Analysis) -> Iterator[tuple[i
         yield position, Text, source[position:]
 
 
-def _spans(source: str, mark: Mark, references: Mapping[int, _TokenType]) -> list[Span]:
-    kind, start, end, code, keyword = mark
+def _spans(source: str, tag: Tag, references: Mapping[int, _TokenType]) -> list[Span]:
+    kind, start, end, content, keyword = tag
     if kind in ("comment", "escape"):
         return [(start, end, Comment if kind == "comment" else String.Escape)]
     delimiter = Keyword if keyword else Punctuation.Tag
@@ -79,7 +79,7 @@ def _spans(source: str, mark: Mark, references: Mapping[int, _TokenType]) -> lis
     if keyword:
         keyword_start = source.index(keyword, start)
         spans.append((keyword_start, keyword_start + len(keyword), Keyword))
-    for token in code.tokens:
+    for token in content.tokens:
         token_type = references.get(start + token.start) or _OF_TOKEN.get(token.kind, Name.Variable)
         spans.append((start + token.start, start + token.end, token_type))
     spans.append((end - (3 if source[end - 3] == "-" else 2), end, delimiter))

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from .analysis.arms import Arm, find_arms
+from .analysis.branches import Branch, find_branches
 from .analysis.catalog import Catalog
 from .analysis.check import Analysis, Checker
 from .evaluation.context import RenderContext
@@ -33,7 +33,7 @@ class Template:
 
     @property
     def has_tags(self) -> bool:
-        return any(mark.kind in ("output", "statement") for mark in self.tree.marks)
+        return any(tag.kind in ("output", "statement") for tag in self.tree.tags)
 
     @cached_property
     def uses(self) -> frozenset[str]:
@@ -47,9 +47,9 @@ class Template:
         return self.tree.blocks
 
     @cached_property
-    def arms(self) -> list[Arm]:
+    def branches(self) -> list[Branch]:
         """Each branch and loop body, in source order."""
-        return find_arms(self.tree.body)
+        return find_branches(self.tree.body)
 
     def render(self, context: RenderContext) -> str:
         return Renderer(self.tree, context).render()

@@ -87,7 +87,7 @@ class Coverage:
     @property
     def untaken(self) -> list[Untaken]:
         source = self.template.source
-        arms = [arm for arm in self.template.arms if not arm.is_taken(self._visited)]
+        arms = [arm for arm in self.template.branches if not arm.is_taken(self._visited)]
         return [
             Untaken(*arm[:2], source.count("\n", 0, arm.start) + 1, source[arm.start : arm.end], arm.is_else)
             for arm in arms

@@ -25,10 +25,10 @@ def write_prompt_config(templates: Mapping[str, Edition]) -> tuple[dict[str, Any
 
 
 def _own_features(template: Template) -> Iterator[str]:
-    for mark in template.tree.marks:
+    for mark in template.tree.tags:
         if feature := _STATEMENTS.get(mark.keyword) or _MARKS.get(mark.kind):
             yield feature
-        yield from (f"the filter {name}" for name in filters_in(mark.code.expression))
+        yield from (f"the filter {name}" for name in filters_in(mark.content.expression))
     for use in template.tree.uses:
         root, name = use.path.root, template.source[use.start : use.end]
         if use.binding:

@@ -27,7 +27,7 @@ def find_block(name: str, blocks: Mapping[str, HasTree]) -> Tree | None:
 
 def blocks_needed(template: HasTree, blocks: Mapping[str, HasTree]) -> set[str]:
     """The name of every block that a template uses at any depth, whether or not such a block exists."""
-    return set(BlockGraph(template.tree, blocks).leads_to)
+    return set(BlockGraph(template.tree, blocks).dependencies)
 
 
 def family_needed(use: Use) -> str:
@@ -39,68 +39,68 @@ class BlockGraph:
     """The blocks that a tree can reach. Each question takes one pass over them, and none recurses."""
 
     def __init__(self, tree: Tree, blocks: Mapping[str, HasTree]) -> None:
-        self.leads_to: dict[str, list[str]] = {}
+        self.dependencies: dict[str, list[str]] = {}
         self._blocks = blocks
-        self._printers: dict[str, dict[str, str]] = {}
+        self._unguarded_by_family: dict[str, dict[str, str]] = {}
         pending = sorted(tree.blocks)
         while pending:
             name = pending.pop()
-            if name not in self.leads_to:
-                self.leads_to[name] = sorted(blocks[name].tree.blocks) if name in blocks else []
-                pending += self.leads_to[name]
+            if name not in self.dependencies:
+                self.dependencies[name] = sorted(blocks[name].tree.blocks) if name in blocks else []
+                pending += self.dependencies[name]
 
     def prints_unguarded(self, block: str, family: str) -> str | None:
         """A variable of the family that the block prints unguarded, itself or through other blocks."""
-        if family not in self._printers:
-            self._printers[family] = self.printers(
+        if family not in self._unguarded_by_family:
+            self._unguarded_by_family[family] = self.find_reachable(
                 lambda use: family_needed(use) == family and use.path.root != FETCHED_ROOT,
-                through=lambda use: use.is_exposed and not use.in_query and family not in use.proved,
+                through=lambda use: use.printed_unguarded and not use.in_query and family not in use.narrowed,
             )
-        return self._printers[family].get(block)
+        return self._unguarded_by_family[family].get(block)
 
     def cycle(self, block: str) -> list[str] | None:
         """A way from the block back to itself. One too long to be worth finding is cut short with "…"."""
-        if not any(self._component[inner] == self._component[block] for inner in self.leads_to[block]):
+        if not any(self._component[inner] == self._component[block] for inner in self.dependencies[block]):
             return None
-        ways = [[block]]
-        steps = ((way, inner) for way in ways for inner in self.leads_to[way[-1]])
+        paths = [[block]]
+        steps = ((path, inner) for path in paths for inner in self.dependencies[path[-1]])
         seen = set()
-        for way, inner in islice(steps, _LONGEST_CYCLE_SEARCH):
+        for path, inner in islice(steps, _LONGEST_CYCLE_SEARCH):
             if inner == block:
-                return [*way, block]
+                return [*path, block]
             if inner not in seen and self._component[inner] == self._component[block]:
                 seen.add(inner)
-                ways.append([*way, inner])
+                paths.append([*path, inner])
         return [block, "…", block]
 
-    def printers(self, is_sought: Callable[[Use], bool], through: Callable[[Use], bool]) -> dict[str, str]:
+    def find_reachable(self, is_sought: Callable[[Use], bool], through: Callable[[Use], bool]) -> dict[str, str]:
         """For each block that has one, a sought variable that it reaches `through` such uses alone."""
-        printers: dict[str, str] = {}
+        found: dict[str, str] = {}
         printed_by: dict[str, list[str]] = {}
-        for name in self.leads_to:
+        for name in self.dependencies:
             for use in self._blocks[name].tree.uses if name in self._blocks else ():
                 if not through(use):
                     continue
                 if is_sought(use):
-                    printers.setdefault(name, join_path(canonical(use.path.keys)))
+                    found.setdefault(name, join_path(canonical(use.path.keys)))
                 elif use.block:
                     printed_by.setdefault(use.block, []).append(name)
-        pending = list(printers)
+        pending = list(found)
         for inner in pending:
             for outer in printed_by.get(inner, ()):
-                if outer not in printers:
-                    printers[outer] = printers[inner]
+                if outer not in found:
+                    found[outer] = found[inner]
                     pending.append(outer)
-        return printers
+        return found
 
     @cached_property
     def _component(self) -> dict[str, str]:
         """Kosaraju's algorithm: blocks that lead to each other get the same label."""
-        used_by: dict[str, list[str]] = {name: [] for name in self.leads_to}
-        for outer, inners in self.leads_to.items():
+        used_by: dict[str, list[str]] = {name: [] for name in self.dependencies}
+        for outer, inners in self.dependencies.items():
             for inner in inners:
                 used_by[inner].append(outer)
-        finished = list(_post_order(self.leads_to, self.leads_to, set()))
+        finished = list(_post_order(self.dependencies, self.dependencies, set()))
         seen: set[str] = set()
         return {name: label for label in reversed(finished) for name in _post_order([label], used_by, seen)}
 

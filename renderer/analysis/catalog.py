@@ -20,7 +20,7 @@ from ..language.variables import (
 from ..syntax.parser import HasTree
 from ..syntax.tokens import is_name, is_root
 
-_OWN_WAY_IN = {BLOCKS_ROOT: "blocks", HEADERS_ROOT: "request headers", FETCHED_ROOT: "fetched values"}
+_RESERVED_ROOTS = {BLOCKS_ROOT: "blocks", HEADERS_ROOT: "request headers", FETCHED_ROOT: "fetched values"}
 
 
 def _builtin_schema() -> Schema:
@@ -99,8 +99,8 @@ def variable_name_error(name: str) -> str | None:
         return "Names that start with $ are reserved."
     if not is_root(root) or not all(is_name(key) and not key.isdigit() for key in rest):
         return "Use letters, digits, _ and -, starting with a letter, with dots between the parts: customer.name."
-    if root in _OWN_WAY_IN:
-        return f"Names under {root} are kept for {_OWN_WAY_IN[root]}."
+    if root in _RESERVED_ROOTS:
+        return f"Names under {root} are kept for {_RESERVED_ROOTS[root]}."
     if root in ALIASES:
         return f"{root} is an old name for {VARIABLE_AT[ALIASES[root]].name}."
     if keys in FAMILIES:

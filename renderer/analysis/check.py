@@ -23,7 +23,7 @@ from ..syntax.tokens import join_path
 from ..syntax.uses import RUN_FAMILIES, Use
 from .blocks import BlockGraph, find_block
 from .catalog import Catalog
-from .meanings import Meaning, Meanings
+from .resolver import Resolver, Symbol
 
 Status = Literal["valid", "block", "unknown", "out-of-scope", "legacy"]
 
@@ -51,7 +51,7 @@ class Analysis(NamedTuple):
     references: list[Reference]
 
 
-class Verdict(NamedTuple):
+class Diagnosis(NamedTuple):
     """A problem without its place, shared by all equal uses."""
 
     code: str
@@ -81,58 +81,65 @@ class Checker:
         self._kind = tree.kind
         self._catalog = catalog
         self._runs = catalog.runs_of(tree.kind)
-        self._meanings = Meanings(catalog)
-        self._judged: dict[object, tuple[Meaning, Verdict | None]] = {}
+        self._resolver = Resolver(catalog)
+        self._checked: dict[object, tuple[Symbol, Diagnosis | None]] = {}
         self._nearest: dict[object, Keys | None] = {}
 
     def analyse(self) -> Analysis:
         source, findings, references = self._tree.source, list(self._tree.findings), []
         for use in self._tree.uses:
-            meaning, verdict = self.judge(use)
-            verdict = verdict or self._cache_breaker(use)
+            symbol, diagnosis = self.check_use(use)
+            diagnosis = diagnosis or self._cache_breaker(use)
             start, end = use.start, use.end
             status: Status = "block" if use.block else "valid"
-            if verdict:
-                findings.append(_finding(use, verdict))
-                status = _STATUS_OF_CODE.get(verdict.code, status)
-            references.append(Reference(start, end, source[start:end], status, _description(use, meaning)))
+            if diagnosis:
+                findings.append(_finding(use, diagnosis))
+                status = _STATUS_OF_CODE.get(diagnosis.code, status)
+            references.append(Reference(start, end, source[start:end], status, _description(use, symbol)))
         return Analysis(locate(source, findings), references)
 
-    def judge(self, use: Use) -> tuple[Meaning, Verdict | None]:
+    def check_use(self, use: Use) -> tuple[Symbol, Diagnosis | None]:
         key = (use.path.keys, use.tag.keyword == "for", use[2:])
-        judged = self._judged.get(key)
-        if judged is None:
-            meaning = self._meanings.of(use.path.keys, use.binding)
-            judged = self._judged[key] = meaning, self._verdict(use, meaning)
-        return judged
+        checked = self._checked.get(key)
+        if checked is None:
+            symbol = self._resolver.resolve(use.path.keys, use.binding)
+            checked = self._checked[key] = symbol, self._diagnose(use, symbol)
+        return checked
 
-    def _verdict(self, use: Use, meaning: Meaning) -> Verdict | None:
+    def _diagnose(self, use: Use, symbol: Symbol) -> Diagnosis | None:
         """The first rule that applies."""
-        if meaning.schema is None:
+        if symbol.schema is None:
             return self._unknown(use)
         if use.binding:
             return None
-        for rule in (self._beyond_query, self._family, self._out_of_scope, self._secret, self._block, self._legacy):
-            if verdict := rule(use, meaning):
-                return verdict
-        return self._maybe_empty(use, meaning)
+        for rule in (
+            self._unreadable_by_query,
+            self._family,
+            self._out_of_scope,
+            self._secret,
+            self._block,
+            self._legacy,
+        ):
+            if diagnosis := rule(use, symbol):
+                return diagnosis
+        return self._maybe_empty(use, symbol)
 
-    def _unknown(self, use: Use) -> Verdict:
+    def _unknown(self, use: Use) -> Diagnosis:
         keys, binding = use.path.keys, use.binding
         if (keys, binding) not in self._nearest:
-            self._nearest[keys, binding] = self._meanings.nearest(keys, binding)
+            self._nearest[keys, binding] = self._resolver.nearest(keys, binding)
         near = self._nearest[keys, binding]
         is_useless = near in FAMILIES and _needs_a_value(use)
-        if near and use.in_query and self._meanings.of(near).keys[0] != FETCHED_ROOT:
+        if near and use.in_query and self._resolver.resolve(near).keys[0] != FETCHED_ROOT:
             is_useless = True
-        return Verdict(
+        return Diagnosis(
             "unknown-variable", self._unknown_message(use), join_path(near) if near and not is_useless else None
         )
 
     def _unknown_message(self, use: Use) -> str:
         keys, name = use.path.keys, join_path(use.path.keys)
         if use.binding:
-            known = schemas.fields(self._meanings.of(keys[:1], use.binding).schema or {})
+            known = schemas.fields(self._resolver.resolve(keys[:1], use.binding).schema or {})
             return f"There is no {name}." + (f" Here, {keys[0]} has {', '.join(known)}." if known else "")
         if len(keys) == 2 and keys[0] == BLOCKS_ROOT:
             return f"There is no block {name}."
@@ -144,24 +151,28 @@ class Checker:
             return f"{name} has a value only inside a for loop."
         return f"There is no variable {name}."
 
-    def _beyond_query(self, use: Use, meaning: Meaning) -> Verdict | None:
-        if not use.in_query or meaning.keys[0] == FETCHED_ROOT:
+    def _unreadable_by_query(self, use: Use, symbol: Symbol) -> Diagnosis | None:
+        if not use.in_query or symbol.keys[0] == FETCHED_ROOT:
             return None
-        return Verdict("unknown-variable", f"JMESPath reads only context variables, and {_name(use)} is not one.")
+        return Diagnosis("unknown-variable", f"JMESPath reads only context variables, and {_name(use)} is not one.")
 
-    def _family(self, use: Use, meaning: Meaning) -> Verdict | None:
-        if meaning.keys not in FAMILIES or use.in_query or not _needs_a_value(use):
+    def _family(self, use: Use, symbol: Symbol) -> Diagnosis | None:
+        if symbol.keys not in FAMILIES or use.in_query or not _needs_a_value(use):
             return None
-        members = list(schemas.fields(meaning.schema or {}))
-        example = join_path((*meaning.keys, "title" if "title" in members else members[0] if members else "name"))
-        return Verdict("unknown-variable", f"{_name(use)} is a family of variables. Name one of them, like {example}.")
+        members = list(schemas.fields(symbol.schema or {}))
+        example = join_path((*symbol.keys, "title" if "title" in members else members[0] if members else "name"))
+        return Diagnosis(
+            "unknown-variable", f"{_name(use)} is a family of variables. Name one of them, like {example}."
+        )
 
-    def _out_of_scope(self, use: Use, meaning: Meaning) -> Verdict | None:
-        if is_in_scope(meaning.keys, self._kind, self._runs):
+    def _out_of_scope(self, use: Use, symbol: Symbol) -> Diagnosis | None:
+        if is_in_scope(symbol.keys, self._kind, self._runs):
             return None
-        is_covered = use.block in BUILTIN_BLOCKS and BUILTIN_BLOCKS[use.block].family in use.proved
-        message = f"{_name(use)} is {self._always_empty(runs_with(meaning.keys))}"
-        return Verdict("out-of-scope", message, severity="error" if use.is_exposed and not is_covered else "warning")
+        is_covered = use.block in BUILTIN_BLOCKS and BUILTIN_BLOCKS[use.block].family in use.narrowed
+        message = f"{_name(use)} is {self._always_empty(runs_with(symbol.keys))}"
+        return Diagnosis(
+            "out-of-scope", message, severity="error" if use.printed_unguarded and not is_covered else "warning"
+        )
 
     def _always_empty(self, works_in: frozenset[str]) -> str:
         noun, works = self._kind.noun, "prompt" if works_in == ALL_RUNS else list_runs(works_in)
@@ -171,44 +182,44 @@ class Checker:
             return f"always empty here: this role has only {list_runs(self._runs)} runs. It works in {works} runs."
         return f"always empty in {noun}. It works in {works} templates."
 
-    def _secret(self, use: Use, meaning: Meaning) -> Verdict | None:
-        if not meaning.is_secret or self._kind.is_field:
+    def _secret(self, use: Use, symbol: Symbol) -> Diagnosis | None:
+        if not symbol.is_secret or self._kind.is_field:
             return None
         message = f"{_name(use)} is a secret, which a model must not see. Use it only in fetchers and credentials."
-        return Verdict("secret-in-prompt", message)
+        return Diagnosis("secret-in-prompt", message)
 
-    def _block(self, use: Use, meaning: Meaning) -> Verdict | None:
+    def _block(self, use: Use, symbol: Symbol) -> Diagnosis | None:
         if use.block not in self._catalog.blocks:
             return None
         lacking = (family for family in RUN_FAMILIES if self._runs.isdisjoint(RUNS_OF_ROOT[family]))
-        for family in sorted(lacking, key=lambda each: (each in use.proved, each)):
+        for family in sorted(lacking, key=lambda each: (each in use.narrowed, each)):
             if variable := self._graph.prints_unguarded(use.block, family):
                 message = f"{_name(use)} prints {variable}, which is {self._always_empty(RUNS_OF_ROOT[family])}"
-                is_exposed = use.is_exposed and family not in use.proved
-                return Verdict("out-of-scope", message, severity="error" if is_exposed else "warning")
+                printed_unguarded = use.printed_unguarded and family not in use.narrowed
+                return Diagnosis("out-of-scope", message, severity="error" if printed_unguarded else "warning")
         if cycle := self._graph.cycle(use.block):
-            return Verdict("block-cycle", f"{_name(use)} leads back to itself: {' → '.join(cycle)}.")
+            return Diagnosis("block-cycle", f"{_name(use)} leads back to itself: {' → '.join(cycle)}.")
         return None
 
-    def _legacy(self, use: Use, meaning: Meaning) -> Verdict | None:
+    def _legacy(self, use: Use, symbol: Symbol) -> Diagnosis | None:
         if use.path.root not in ALIASES:
             return None
-        current = join_path(meaning.keys)
-        return Verdict("legacy-alias", f"{_name(use)} is an old name for {current}.", current)
+        current = join_path(symbol.keys)
+        return Diagnosis("legacy-alias", f"{_name(use)} is an old name for {current}.", current)
 
-    def _maybe_empty(self, use: Use, meaning: Meaning) -> Verdict | None:
-        if not use.is_exposed or use.block:
+    def _maybe_empty(self, use: Use, symbol: Symbol) -> Diagnosis | None:
+        if not use.printed_unguarded or use.block:
             return None
-        variable, runs = variable_holding(meaning.keys), runs_with(meaning.keys)
+        variable, runs = variable_holding(symbol.keys), runs_with(symbol.keys)
         conditions = [] if self._runs <= runs else [f"in {list_runs(runs)} runs"]
         if variable and variable.only:
             conditions.append(variable.only)
         if not conditions:
             return None
         advice = "Give it a default, or put it inside an if."
-        return Verdict("maybe-empty", f"{_name(use)} has a value only {', '.join(conditions)}. {advice}")
+        return Diagnosis("maybe-empty", f"{_name(use)} has a value only {', '.join(conditions)}. {advice}")
 
-    def _cache_breaker(self, use: Use) -> Verdict | None:
+    def _cache_breaker(self, use: Use) -> Diagnosis | None:
         if self._kind.name not in ("system", "developer"):
             return None
         inner = use.block and use.printed and self._blocks_new_each_run.get(use.block)
@@ -222,11 +233,13 @@ class Checker:
         what = f"{_name(use)} prints {inner}, which" if inner else _name(use)
         why = "is new in each run, and providers cache a prompt only up to its first change"
         more = f" and {len(blocks)} block{'s' * (len(blocks) > 1)}" if blocks else ""
-        return Verdict("cache-breaker", f"{what} {why}. About {own:,} characters{more} follow it: move it to the end.")
+        return Diagnosis(
+            "cache-breaker", f"{what} {why}. About {own:,} characters{more} follow it: move it to the end."
+        )
 
     @cached_property
     def _blocks_new_each_run(self) -> dict[str, str]:
-        return self._graph.printers(_is_new_each_run, through=lambda use: use.printed)
+        return self._graph.find_reachable(_is_new_each_run, through=lambda use: use.printed)
 
     @cached_property
     def _last_block_uses(self) -> dict[str, int]:
@@ -249,19 +262,19 @@ def _needs_a_value(use: Use) -> bool:
     return use.printed or use.tag.keyword == "for"
 
 
-def _finding(use: Use, verdict: Verdict) -> Finding:
-    fixes = [rename_fix(use.start, use.end, verdict.replacement)] if verdict.replacement else []
-    if verdict.code == "unknown-variable" and use.tag.kind == "output":
+def _finding(use: Use, diagnosis: Diagnosis) -> Finding:
+    fixes = [rename_fix(use.start, use.end, diagnosis.replacement)] if diagnosis.replacement else []
+    if diagnosis.code == "unknown-variable" and use.tag.kind == "output":
         fixes.append(escape_fix(use.tag.start))
-    return Finding(verdict.code, verdict.message, use.start, use.end, tuple(fixes), _name(use), verdict.severity)
+    return Finding(diagnosis.code, diagnosis.message, use.start, use.end, tuple(fixes), _name(use), diagnosis.severity)
 
 
-def _description(use: Use, meaning: Meaning) -> str:
-    if meaning.schema is None:
+def _description(use: Use, symbol: Symbol) -> str:
+    if symbol.schema is None:
         return ""
-    if own := schemas.description_of(meaning.schema):
+    if own := schemas.description_of(symbol.schema):
         return own
     if use.binding:
         return f"From the loop over {join_path(use.binding.items.keys)}." if use.binding.items else "From the loop."
-    variable = variable_holding(meaning.keys)
+    variable = variable_holding(symbol.keys)
     return f"Part of {variable.name}. {variable.description}" if variable else ""

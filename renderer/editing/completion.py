@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from ..analysis.catalog import Catalog
-from ..analysis.meanings import Meanings
+from ..analysis.resolver import Resolver
 from ..evaluation.context import RenderContext
 from ..evaluation.render import Renderer
 from ..language import schemas
@@ -19,7 +19,7 @@ from ..language.variables import BLOCKS_ROOT
 from ..syntax.expressions import COMPARISONS, Path
 from ..syntax.pairing import Group, Pairing
 from ..syntax.parser import Tree
-from ..syntax.scanner import OUTPUT_BODY, STATEMENT_BODY, WITH_EXPRESSION, Mark, Scanner
+from ..syntax.scanner import OUTPUT_BODY, STATEMENT_BODY, WITH_EXPRESSION, Scanner, Tag
 from ..syntax.tokens import PATH, TagError, Token, join_path, split_path, tokenize
 from ..syntax.uses import Binding, bind
 from .suggestions import Suggestion, is_usable, offered, paths_under, peek_within
@@ -71,13 +71,13 @@ def complete(
     names: Sequence[Suggestion] | None = None,
 ) -> Completion | None:
     """All candidates for the word at `offset`, or None where no name belongs. `names` spares a call of `offered`."""
-    marks = [mark for mark in Scanner(source).marks if mark.start < offset]
-    tag_start = _open_tag(source, offset, marks)
+    tags = [tag for tag in Scanner(source).tags if tag.start < offset]
+    tag_start = _open_tag(source, offset, tags)
     if tag_start is None:
         return None
     opener = source[tag_start : tag_start + 2]
     start, before = _word_being_typed(source, tag_start + 2 + source.startswith("-", tag_start + 2, offset), offset)
-    open_groups = Pairing(mark for mark in marks if mark.start < tag_start).open
+    open_groups = Pairing(tag for tag in tags if tag.start < tag_start).open
     if opener == "{%" and not before:
         suggestions = _statements(open_groups)
     elif before and before[-1].text == "|":
@@ -103,15 +103,15 @@ def _closer(source: str, tag_start: int, offset: int, before: Sequence[Token]) -
     return " " if in_brackets or is_condition else f" {_CLOSER[opener]}"
 
 
-def _open_tag(source: str, offset: int, earlier: Sequence[Mark]) -> int | None:
+def _open_tag(source: str, offset: int, earlier: Sequence[Tag]) -> int | None:
     """The start of the tag that `offset` is in, outside its quotes."""
-    last = earlier[-1] if earlier else Mark("comment", 0, 0)
+    last = earlier[-1] if earlier else Tag("comment", 0, 0)
     if last.end > offset:
         start = last.start if last.kind in ("output", "statement") else -1
     elif last.keyword == "raw":
         return None
     else:
-        earliest = max(last.start if last.code.error else last.end, offset - MAX_TAG_LENGTH)
+        earliest = max(last.start if last.content.error else last.end, offset - MAX_TAG_LENGTH)
         start = max(source.rfind(opener, earliest, offset) for opener in _BODY)
     if start < 0 or offset < start + 2 or source.startswith("%}", offset - 1):
         return None
@@ -156,10 +156,10 @@ class _Variables:
 
     def __init__(self, kind: str, catalog: Catalog, context: RenderContext, open_groups: Sequence[Group]) -> None:
         self._kind, self._catalog, self._context = kind_named(kind), catalog, context
-        self._meanings = Meanings(catalog)
+        self._resolver = Resolver(catalog)
         self._scope = Renderer(Tree("", self._kind), context)
         self._bindings: dict[str, Binding] = {}
-        loops = [group[0] for group in open_groups if group[-1].keyword == "for" and group[0].code.is_sound]
+        loops = [group[0] for group in open_groups if group[-1].keyword == "for" and group[0].content.is_valid]
         for statement in loops[-MAX_NESTING:]:
             self._enter(statement)
 
@@ -179,12 +179,12 @@ class _Variables:
             each._replace(value=peek_within(each.name, self._kind.name, self._context, names)) for each in candidates
         ]
 
-    def _enter(self, statement: Mark) -> None:
+    def _enter(self, statement: Tag) -> None:
         items: Sequence[object] = ()
         with suppress(RenderError):
-            items = loop_items(statement.code.expression.evaluate(self._scope))
+            items = loop_items(statement.content.expression.evaluate(self._scope))
         self._bindings = bind(self._bindings, statement)
-        self._scope.names[statement.code.loop_name] = items[0] if items else None
+        self._scope.names[statement.content.loop_name] = items[0] if items else None
         self._scope.names["loop"] = {"index": 1, "first": True, "last": len(items) == 1}
 
     def _loop_names(self) -> Iterator[Suggestion]:
@@ -197,14 +197,14 @@ class _Variables:
 
     def _under(self, written: str, parent: Keys) -> Iterator[Suggestion]:
         binding = self._bindings.get(str(parent[0]))
-        declared = paths_under(parent, self._meanings.of(parent, binding).schema or schemas.ANYTHING)
+        declared = paths_under(parent, self._resolver.resolve(parent, binding).schema or schemas.ANYTHING)
         candidates = [*(keys for keys, _ in declared), *((*parent, key) for key in self._keys_of_value(parent))]
         for keys in dict.fromkeys(candidates):
-            meaning = self._meanings.of(keys, binding)
-            if meaning.schema is not None and (binding or is_usable(meaning, self._kind, self._catalog)):
+            symbol = self._resolver.resolve(keys, binding)
+            if symbol.schema is not None and (binding or is_usable(symbol, self._kind, self._catalog)):
                 kind: Literal["variable", "block"] = "block" if keys[0] == BLOCKS_ROOT and not binding else "variable"
                 yield Suggestion(
-                    join_path((written, *keys[len(parent) :])), kind, schemas.description_of(meaning.schema)
+                    join_path((written, *keys[len(parent) :])), kind, schemas.description_of(symbol.schema)
                 )
 
     def _keys_of_value(self, keys: Keys) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from ..analysis.catalog import Catalog
 from ..analysis.check import is_in_scope
-from ..analysis.meanings import Meaning, Meanings
+from ..analysis.resolver import Resolver, Symbol
 from ..evaluation.context import RenderContext
 from ..evaluation.render import Renderer
 from ..language import schemas
@@ -30,11 +30,11 @@ class Suggestion(NamedTuple):
 def offered(kind: str, catalog: Catalog | None = None, context: RenderContext | None = None) -> list[Suggestion]:
     """Every variable and block that a template of this kind can use; with a context, each with its value."""
     catalog = catalog or Catalog()
-    template_kind, meanings = kind_named(kind), Meanings(catalog)
+    template_kind, resolver = kind_named(kind), Resolver(catalog)
     found = [
         Suggestion(join_path(keys), "block" if keys[0] == BLOCKS_ROOT else "variable", schemas.description_of(schema))
         for keys, schema in paths_under((), catalog.schema)
-        if is_usable(meanings.of(keys), template_kind, catalog)
+        if is_usable(resolver.resolve(keys), template_kind, catalog)
     ]
     return [each._replace(value=peek(each.name, kind, context)) for each in found] if context else found
 
@@ -64,16 +64,16 @@ def paths_under(keys: Keys, schema: Schema) -> Iterator[tuple[Keys, Schema]]:
         yield from paths_under((*keys, name), inner)
 
 
-def is_usable(meaning: Meaning, kind: Kind, catalog: Catalog) -> bool:
+def is_usable(symbol: Symbol, kind: Kind, catalog: Catalog) -> bool:
     return (
-        meaning.schema is not None
-        and meaning.keys not in FAMILIES
-        and is_in_scope(meaning.keys, kind, catalog.runs_of(kind))
-        and (kind.is_field or not meaning.is_secret)
+        symbol.schema is not None
+        and symbol.keys not in FAMILIES
+        and is_in_scope(symbol.keys, kind, catalog.runs_of(kind))
+        and (kind.is_field or not symbol.is_secret)
     )
 
 
 @lru_cache(maxsize=2048)
 def _one_tag(name: str, kind: str) -> Tree | None:
     tree = Tree(f"{{{{ {name} }}}}", kind_named(kind))
-    return tree if [(mark.start, mark.end) for mark in tree.marks] == [(0, len(tree.source))] else None
+    return tree if [(tag.start, tag.end) for tag in tree.tags] == [(0, len(tree.source))] else None

@@ -12,7 +12,7 @@ from ..syntax.parser import HasTree
 class RenderContext:
     """`values` are nested as the variables' names are. `run` gives standing templates and blocks that run's scope."""
 
-    __slots__ = ("_made", "blocks", "run", "values")
+    __slots__ = ("_generated", "blocks", "run", "values")
 
     def __init__(
         self,
@@ -25,10 +25,10 @@ class RenderContext:
         self.values = {} if values is None else values
         self.blocks = {} if blocks is None else blocks
         self.run = run
-        self._made: dict[str, str] | None = None
+        self._generated: dict[str, str] | None = None
 
-    def made_globals(self) -> Mapping[str, str]:
+    def generated_globals(self) -> Mapping[str, str]:
         """Stand-ins for the `global` values that were not given. They are kept, so a run sees one of each."""
-        if self._made is None:
-            self._made = {"timestamp": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"), "run_id": str(uuid4())}
-        return self._made
+        if self._generated is None:
+            self._generated = {"timestamp": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"), "run_id": str(uuid4())}
+        return self._generated

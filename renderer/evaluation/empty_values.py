@@ -23,7 +23,7 @@ _RECORDS: dict[Keys, tuple[str, str]] = {
     ("routine",): ("routine", "name"),
     ("ability",): ("ability", "name"),
 }
-_SPOKEN = {"repo url": "repository", "working dir": "working directory", "mcp servers": "MCP servers"}
+_FIELD_LABELS = {"repo url": "repository", "working dir": "working directory", "mcp servers": "MCP servers"}
 
 
 def find_empty_values(tree: Tree, empty_tags: Collection[int], scope: Scope, catalog: Catalog) -> list[Problem]:
@@ -32,11 +32,11 @@ def find_empty_values(tree: Tree, empty_tags: Collection[int], scope: Scope, cat
     checker, findings = Checker(tree, catalog), []
     run = None if tree.kind.name in ALL_RUNS else scope.context.run
     for start in empty_tags:
-        use = next(each for each in tree.uses_by_tag[start] if each.is_exposed)
-        meaning, verdict = checker.judge(use)
-        if (verdict is None or verdict.code == "maybe-empty") and (run is None or run in runs_with(meaning.keys)):
+        use = next(each for each in tree.uses_by_tag[start] if each.printed_unguarded)
+        symbol, diagnosis = checker.check_use(use)
+        if (diagnosis is None or diagnosis.code == "maybe-empty") and (run is None or run in runs_with(symbol.keys)):
             name = join_path(use.path.keys)
-            message = f"{name} is empty: {_reason(meaning.keys, scope)}."
+            message = f"{name} is empty: {_reason(symbol.keys, scope)}."
             findings.append(Finding("empty-value", message, use.start, use.end, name=name))
     return locate(tree.source, findings)
 
@@ -71,5 +71,5 @@ def _reason(keys: Keys, scope: Scope) -> str:
 def _record_lacks(family: Keys, field: Keys, scope: Scope) -> str:
     noun, naming_field = _RECORDS[family]
     title = as_text(child(scope.look_up(family), naming_field))
-    spoken = " ".join(map(str, field)).replace("_", " ") if len(field) == 1 else join_path(field)
-    return f"the {noun}{f' “{title}”' if title else ''} has no {_SPOKEN.get(spoken, spoken)}"
+    label = " ".join(map(str, field)).replace("_", " ") if len(field) == 1 else join_path(field)
+    return f"the {noun}{f' “{title}”' if title else ''} has no {_FIELD_LABELS.get(label, label)}"

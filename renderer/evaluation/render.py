@@ -10,7 +10,7 @@ from ..language.limits import MAX_BLOCK_DEPTH, RenderError, too_much_text
 from ..language.values import Xml, as_text, loop_items
 from ..syntax.batch import Batch
 from ..syntax.expressions import Expression, Filtered
-from ..syntax.nodes import Body, Branch, For, Passage
+from ..syntax.nodes import Body, For, If, Output
 from ..syntax.parser import Tree
 from ..syntax.tokens import join_path
 from .context import RenderContext
@@ -22,13 +22,13 @@ _WORK_PER_BLOCK = 50
 class Renderer(Scope):
     """One render of one tree."""
 
-    __slots__ = ("is_verbatim", "is_watched", "open_blocks", "out", "top", "tree")
+    __slots__ = ("is_tracing", "is_verbatim", "open_blocks", "out", "top", "tree")
 
     def __init__(self, tree: Tree, context: RenderContext) -> None:
         Scope.__init__(self, context, tree.kind)
         self.top = self.tree = tree
         self.is_verbatim = tree.is_verbatim
-        self.is_watched = False
+        self.is_tracing = False
         self.open_blocks: list[str] = []
         self.out: list[str] = []
 
@@ -44,46 +44,46 @@ class Renderer(Scope):
 
         A call costs as much as printing a tag, so turns, branches and short passages are all handled in place.
         """
-        out, names, is_verbatim, is_watched = self.out, self.names, self.is_verbatim, self.is_watched
+        out, names, is_verbatim, is_tracing = self.out, self.names, self.is_verbatim, self.is_tracing
         length, index, count = 0, 0, len(items)
         if loop:
-            turn = names["loop"] = {"index": 1, "first": True, "last": False}
+            loop_state = names["loop"] = {"index": 1, "first": True, "last": False}
         for item in items:
             if loop:
                 index += 1
                 names[loop.name] = item
-                turn["index"] = index
+                loop_state["index"] = index
                 if index == 2 or index == count:
-                    turn["first"], turn["last"] = index == 1, index == count
+                    loop_state["first"], loop_state["last"] = index == 1, index == count
             for node in body:
-                while type(node) is Branch:
+                while type(node) is If:
                     node = node.then if node.condition.evaluate(self) else node.otherwise
-                if type(node) is Passage:
+                if type(node) is Output:
                     length += node.text_length
                     if node.batch:
                         self._write_batch(node.batch)
                     else:
                         out.append(node.head)
                         for name, field, expression, following in node.steps:
-                            holder = names.get(name)
-                            text = holder.get(field) if type(holder) is dict else expression.evaluate(self)
+                            parent = names.get(name)
+                            text = parent.get(field) if type(parent) is dict else expression.evaluate(self)
                             if type(text) is not str or not is_verbatim:
                                 text = f"{text}" if type(text) is int else self._printed(text, expression)
                             length += len(text)
                             out.append(text)
                             out.append(following)
-                    if is_watched:
-                        self.watch(node)
+                    if is_tracing:
+                        self.trace_output(node)
                 elif type(node) is For:
                     self._write_loop(node)
-                elif type(node) is list and (node or is_watched):
+                elif type(node) is list and (node or is_tracing):
                     self.write(node)
         self.characters -= length
         if self.characters < 0:
             raise too_much_text()
 
-    def watch(self, passage: Passage) -> None:
-        """Called, if `is_watched`, when `out` ends with a passage: its head, then each tag's text and what follows."""
+    def trace_output(self, output: Output) -> None:
+        """Called, if `is_tracing`, when `out` ends with a passage: its head, then each tag's text and what follows."""
 
     def _write_batch(self, batch: Batch) -> None:
         texts = self.look_up_batch(batch)
@@ -102,7 +102,7 @@ class Renderer(Scope):
         if not items:
             self.write(loop.otherwise)
             return
-        self.spend_turns(len(items), loop.work)
+        self.spend_iterations(len(items), loop.work)
         outer = self.names
         self.names = outer.copy()
         self.write(loop.body, loop, items)
@@ -123,9 +123,9 @@ class Renderer(Scope):
         if name in BUILTIN_BLOCKS and not self.has_any(BUILTIN_BLOCKS[name].data):
             return None
         if len(self.open_blocks) == MAX_BLOCK_DEPTH:
-            way = " → ".join([*self.open_blocks, name])
-            raise RenderError(f"Blocks can nest {MAX_BLOCK_DEPTH} deep at most: {way}.")
-        self.spend_turns(1, _WORK_PER_BLOCK + tree.work)
+            path = " → ".join([*self.open_blocks, name])
+            raise RenderError(f"Blocks can nest {MAX_BLOCK_DEPTH} deep at most: {path}.")
+        self.spend_iterations(1, _WORK_PER_BLOCK + tree.work)
         text = self.write_block(name, tree)
         return Xml(text) if tree.kind.is_xml else text
 
@@ -150,5 +150,5 @@ def _total_length(values: list[Any]) -> int | None:
 
 def _require_empty_default(expression: Expression) -> None:
     if not (isinstance(expression, Filtered) and expression.ends_in_empty_default()):
-        name = join_path(next(expression.mentions(True, False)).path.keys)
+        name = join_path(next(expression.path_refs(True, False)).path.keys)
         raise RenderError(f'{name} has no value. If it may be empty, end its tag with | default("").')

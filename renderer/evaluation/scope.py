@@ -52,17 +52,17 @@ class _Blocks(Family):
 class _FamilyShape:
     """Which of a family's members print in a form of their own, and which are families themselves."""
 
-    __slots__ = ("forms", "inner")
+    __slots__ = ("inner", "wrappers")
 
     def __init__(self, keys: Keys) -> None:
-        self.forms = [(each.keys[-1], each.form) for each in VARIABLES if each.form and each.keys[:-1] == keys]
+        self.wrappers = [(each.keys[-1], each.wrapper) for each in VARIABLES if each.wrapper and each.keys[:-1] == keys]
         self.inner = [(each[-1], _FamilyShape(each)) for each in FAMILIES if each[:-1] == keys]
 
     def fill(self, given: object) -> Family:
         family = Family(given) if isinstance(given, (dict, Mapping)) else Family()
-        for name, form in self.forms:
-            if name in family and isinstance(family[name], LISTS if form is CommaList else Mapping):
-                family[name] = form(family[name])
+        for name, wrapper in self.wrappers:
+            if name in family and isinstance(family[name], LISTS if wrapper is CommaList else Mapping):
+                family[name] = wrapper(family[name])
         for name, shape in self.inner:
             family[name] = shape.fill(family.get(name))
         return family
@@ -127,13 +127,13 @@ class Scope(Budget):
     def look_up_batch(self, batch: Batch) -> list[Any]:
         """What was given for the first `expressions`, the plain ones. What is not text must still be evaluated."""
         values: list[Any] = []
-        for holder, names in batch.holders:
-            if holder is None:
+        for parent, names in batch.parents:
+            if parent is None:
                 mapping: object = self.team_values
-            elif not holder.steps and self.passes_text_through(holder.root):
-                mapping = self.context.values.get(holder.root)
+            elif not parent.steps and self.passes_text_through(parent.root):
+                mapping = self.context.values.get(parent.root)
             else:
-                mapping = holder.evaluate(self)
+                mapping = parent.evaluate(self)
             values += map(mapping.get, names) if isinstance(mapping, dict) else [None] * len(names)
         return values
 
@@ -149,15 +149,15 @@ class Scope(Budget):
             self._query_data[root] = as_data(value)
         return self._query_data[root]
 
-    def made(self, result: object, original: object) -> object:
+    def spend_on_result(self, result: object, original: object) -> object:
         """Pay for a result that is new text."""
         if result is not original and isinstance(result, str):
             self.spend_characters(len(result))
         return result
 
 
-def _with_made_globals(scope: Scope, given: Family) -> Family:
-    given.update({name: made for name, made in scope.context.made_globals().items() if given.get(name) is None})
+def _with_generated_globals(scope: Scope, given: Family) -> Family:
+    given.update({name: value for name, value in scope.context.generated_globals().items() if given.get(name) is None})
     return given
 
 
@@ -165,5 +165,5 @@ _ADJUSTMENTS: Mapping[str, Callable[[Scope, Family], Family]] = {
     BLOCKS_ROOT: lambda scope, given: _Blocks(scope.use_block),
     HEADERS_ROOT: lambda scope, given: _Headers({str(name).lower(): value for name, value in given.items()}),
     "$conversation": lambda scope, given: Family(id=None if given.get("id") == NO_CONVERSATION else given.get("id")),
-    "global": _with_made_globals,
+    "global": _with_generated_globals,
 }

@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 
 from ..analysis.catalog import Catalog
 from ..language.problems import Problem
-from ..syntax.nodes import Body, For, Passage, Text
+from ..syntax.nodes import Body, For, Output, Text
 from ..syntax.parser import Tree
-from ..syntax.scanner import Mark
+from ..syntax.scanner import Tag
 from .context import RenderContext
 from .empty_values import find_empty_values
 from .render import Renderer
@@ -26,7 +26,7 @@ class Piece(NamedTuple):
     children: tuple["Piece", ...] = ()
     guarded: bool = False
     # Its own tag allows for an empty value, or prints a loop's item. An `if` around it may not: that tests a family.
-    excused: bool = False
+    allows_empty: bool = False
 
 
 class Trace:
@@ -34,7 +34,7 @@ class Trace:
         self._tracer, self._catalog = _Tracer(tree, context), catalog
         self.text = self._tracer.render()
         self.pieces = self._tracer.pieces
-        # The nodes that the render arrived at: see `Arm.is_taken`.
+        # The nodes that the render arrived at: see `Branch.is_taken`.
         self.visited = self._tracer.visited
 
     @cached_property
@@ -50,7 +50,7 @@ class _Tracer(Renderer):
 
     def __init__(self, tree: Tree, context: RenderContext) -> None:
         super().__init__(tree, context)
-        self.is_watched = True
+        self.is_tracing = True
         self.pieces: list[Piece] = []
         self.visited: set[int] = set()
         # What each block gave when the current template last used it: loop names do not reach it, so it never varies.
@@ -64,40 +64,48 @@ class _Tracer(Renderer):
         self.visited.add(id(loop))
         super()._write_loop(loop)
 
-    def watch(self, passage: Passage) -> None:
-        self.visited.add(id(passage))
-        self.spend_work(_WORK_PER_PIECE * len(passage.items))
-        printed = iter(self.out[len(self.out) - 2 * len(passage.steps) :: 2])
-        holder = self.open_blocks[-1] if self.open_blocks else ""
-        for item in passage.items:
+    def trace_output(self, output: Output) -> None:
+        self.visited.add(id(output))
+        self.spend_work(_WORK_PER_PIECE * len(output.items))
+        printed = iter(self.out[len(self.out) - 2 * len(output.steps) :: 2])
+        block_name = self.open_blocks[-1] if self.open_blocks else ""
+        for item in output.items:
             if isinstance(item, Text):
-                self.pieces.append(Piece(item.text, "text", item.start, item.end, "", holder))
+                self.pieces.append(Piece(item.text, "text", item.start, item.end, "", block_name))
             else:
-                self.pieces.append(self._tag_piece(item, str(next(printed)), holder))
+                self.pieces.append(self._tag_piece(item, str(next(printed)), block_name))
 
     def write_block(self, name: str, tree: Tree) -> str:
         outer = self.pieces, self._block_pieces
         self.pieces, self._block_pieces = [], {}
         text = super().write_block(name, tree)
-        children = _cut(self.pieces, len(text))
+        children = _truncate(self.pieces, len(text))
         self.pieces, self._block_pieces = outer
         self._block_pieces[name] = text, children
         return text
 
-    def _tag_piece(self, tag: Mark, text: str, holder: str) -> Piece:
-        kind, name, guarded, excused = self.tree.subjects[tag.start]
+    def _tag_piece(self, tag: Tag, text: str, block_name: str) -> Piece:
+        kind, name, guarded, allows_empty = self.tree.tag_summaries[tag.start]
         block_text, children = self._block_pieces.get(name, ("", ())) if kind == "block" else ("", ())
         return Piece(
-            text, kind, tag.start, tag.end, name, holder, children if block_text == text else (), guarded, excused
+            text,
+            kind,
+            tag.start,
+            tag.end,
+            name,
+            block_name,
+            children if block_text == text else (),
+            guarded,
+            allows_empty,
         )
 
 
-def _cut(pieces: Sequence[Piece], length: int) -> tuple[Piece, ...]:
+def _truncate(pieces: Sequence[Piece], length: int) -> tuple[Piece, ...]:
     """The pieces of a block's first `length` characters. Tags past the cut stay, as empty pieces."""
     kept = []
     for piece in pieces:
         if len(piece.text) > length:
-            piece = piece._replace(text=piece.text[:length], children=_cut(piece.children, length))
+            piece = piece._replace(text=piece.text[:length], children=_truncate(piece.children, length))
         length -= len(piece.text)
         if piece.text or piece.kind != "text":
             kept.append(piece)

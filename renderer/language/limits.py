@@ -4,7 +4,7 @@ MAX_SOURCE_LENGTH = 1_000_000
 MAX_TAG_LENGTH = 2_000
 MAX_NESTING = 16
 MAX_BLOCK_DEPTH = 8
-MAX_TURNS = 1_000_000
+MAX_ITERATIONS = 1_000_000
 MAX_CHARACTERS = 10_000_000
 # Turns and characters alone would let a huge loop body that prints nothing run for hours.
 # Each kind of work is priced so that spending all of this takes a few seconds.
@@ -23,11 +23,11 @@ def too_much_text() -> RenderError:
 class Budget:
     """What one render may still spend."""
 
-    __slots__ = ("characters", "turns", "work")
+    __slots__ = ("characters", "iterations", "work")
 
     def __init__(self) -> None:
         self.characters = MAX_CHARACTERS
-        self.turns = MAX_TURNS
+        self.iterations = MAX_ITERATIONS
         self.work = MAX_WORK
 
     def spend_characters(self, count: int) -> None:
@@ -35,10 +35,10 @@ class Budget:
         if self.characters < 0:
             raise too_much_text()
 
-    def spend_turns(self, count: int, work_each: int) -> None:
-        self.turns -= count
-        if self.turns < 0:
-            raise RenderError(f"This template takes more than {MAX_TURNS:,} loop turns and block uses.")
+    def spend_iterations(self, count: int, work_each: int) -> None:
+        self.iterations -= count
+        if self.iterations < 0:
+            raise RenderError(f"This template takes more than {MAX_ITERATIONS:,} loop turns and block uses.")
         self.spend_work(count * work_each)
 
     def spend_work(self, amount: int) -> None:

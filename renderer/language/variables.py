@@ -21,7 +21,7 @@ class Variable:
     only: str = ""
     aliases: tuple[str, ...] = ()
     schema: Schema | None = None  # None stands for text
-    form: type[CommaList] | type[Metadata] | None = None
+    wrapper: type[CommaList] | type[Metadata] | None = None
 
     @property
     def keys(self) -> Keys:
@@ -47,7 +47,7 @@ _TASK = (
     Variable("task.title", "The task's title.", _WORK),
     Variable("task.description", "What the task asks for.", _WORK),
     Variable("task.acceptance_criteria", "What must be true for the task to be done.", _WORK),
-    Variable("task.tags", "The task's tags, printed with commas.", _WORK, schema=list_of(TEXT), form=CommaList),
+    Variable("task.tags", "The task's tags, printed with commas.", _WORK, schema=list_of(TEXT), wrapper=CommaList),
     Variable("task.source", "Where the task came from: user, or the role that routed it from a gate.", _WORK),
     Variable("task.status", "The task's status: open, ready, in_progress or done.", _WORK),
     Variable("task.priority", "The task's priority: low, medium, high or critical.", _WORK),
@@ -79,7 +79,7 @@ VARIABLES: Sequence[Variable] = (
     Variable("project.description", "What the project is about."),
     Variable("project.working_dir", "The folder that holds the project."),
     Variable(
-        "project.metadata", "The project's own entries, printed as XML.", schema={"type": "object"}, form=Metadata
+        "project.metadata", "The project's own entries, printed as XML.", schema={"type": "object"}, wrapper=Metadata
     ),
     Variable("project.repo_url", "The address of the project's repository."),
     _records("project.documents", "The project's documents.", "name", "content"),
@@ -87,7 +87,9 @@ VARIABLES: Sequence[Variable] = (
     Variable("role_local.description", "What the role that runs this prompt is for."),
     Variable("agent.name", "The agent's name."),
     Variable("agent.model", "The model that the agent runs on."),
-    Variable("agent.scopes", "The agent's platform scopes, printed with commas.", schema=list_of(TEXT), form=CommaList),
+    Variable(
+        "agent.scopes", "The agent's platform scopes, printed with commas.", schema=list_of(TEXT), wrapper=CommaList
+    ),
     Variable("global.timestamp", "The time of the run, in UTC and ISO 8601."),
     Variable("global.run_id", "The run's UUID."),
     Variable("routine.name", "The name of the routine that is running.", only=_IN_ROUTINE),

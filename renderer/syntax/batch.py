@@ -12,27 +12,28 @@ from .expressions import Expression, Path
 class Batch:
     """Only for passages outside loops, where a root cannot be a loop's name."""
 
-    __slots__ = ("_order", "_parts", "_repeats", "expressions", "holders", "is_all_plain")
+    __slots__ = ("_order", "_parts", "_repeats", "expressions", "is_all_plain", "parents")
 
     def __init__(self, head: str, tags: Sequence[tuple[Expression, str]]) -> None:
         """`tags` has each tag's expression, and the text after it."""
-        identities = [_identity(expression, at) for at, (expression, _) in enumerate(tags)]
-        distinct = {identity: expression for identity, (expression, _) in zip(identities, tags, strict=True)}
-        held: dict[Keys, list[Keys]] = {}
-        for identity in distinct:
-            if isinstance(identity, tuple):
-                held.setdefault(identity[:-1], []).append(identity)
-        self.holders = [
-            (Path(holder, 0, 0) if holder else None, [keys[-1] for keys in paths]) for holder, paths in held.items()
+        dedup_keys = [_dedup_key(expression, at) for at, (expression, _) in enumerate(tags)]
+        distinct = {dedup_key: expression for dedup_key, (expression, _) in zip(dedup_keys, tags, strict=True)}
+        by_parent: dict[Keys, list[Keys]] = {}
+        for dedup_key in distinct:
+            if isinstance(dedup_key, tuple):
+                by_parent.setdefault(dedup_key[:-1], []).append(dedup_key)
+        self.parents = [
+            (Path(parent, 0, 0) if parent else None, [keys[-1] for keys in paths])
+            for parent, paths in by_parent.items()
         ]
-        plain: list[object] = [keys for paths in held.values() for keys in paths]
-        ordered = plain + [identity for identity in distinct if not isinstance(identity, tuple)]
-        self.expressions = [distinct[identity] for identity in ordered]
+        plain: list[object] = [keys for paths in by_parent.values() for keys in paths]
+        ordered = plain + [dedup_key for dedup_key in distinct if not isinstance(dedup_key, tuple)]
+        self.expressions = [distinct[dedup_key] for dedup_key in ordered]
         self.is_all_plain = len(plain) == len(ordered)
 
         self._parts = [head, *(part for _, following in tags for part in ("", following))]
-        place = {identity: at for at, identity in enumerate(ordered)}
-        order = [place[identity] for identity in identities]
+        place = {dedup_key: at for at, dedup_key in enumerate(ordered)}
+        order = [place[dedup_key] for dedup_key in dedup_keys]
         self._order = itemgetter(*order)
         self._repeats = [(at, count - 1) for at, count in Counter(order).items() if count > 1]
 
@@ -49,10 +50,10 @@ class Batch:
         return parts
 
 
-def _identity(expression: Expression, position: int) -> object:
+def _dedup_key(expression: Expression, position: int) -> object:
     """What equal tags share: their keys, if they are plain. Each use of a block counts, so it equals no other."""
     if not isinstance(expression, Path):
-        uses_block = any(mention.path.root == BLOCKS_ROOT for mention in expression.mentions(True, False))
+        uses_block = any(path_ref.path.root == BLOCKS_ROOT for path_ref in expression.path_refs(True, False))
         return position if uses_block else expression
     if expression.root == BLOCKS_ROOT:
         return position

@@ -19,13 +19,13 @@ class EvaluationScope(Protocol):
 
     def load(self, root: str) -> object: ...
     def query_data(self, root: str) -> object: ...
-    def made(self, result: object, original: object) -> object: ...
+    def spend_on_result(self, result: object, original: object) -> object: ...
     def spend_work(self, amount: int) -> None: ...
     def spend_reading(self, value: object) -> None: ...
     def spend_comparing(self, value: object) -> None: ...
 
 
-class Mention(NamedTuple):
+class PathRef(NamedTuple):
     """A path, and the part that it plays in its tag."""
 
     path: "Path"
@@ -40,10 +40,10 @@ class Expression:
     def evaluate(self, scope: EvaluationScope) -> object:
         raise NotImplementedError
 
-    def mentions(self, printed: bool, guarded: bool) -> Iterator[Mention]:
+    def path_refs(self, printed: bool, guarded: bool) -> Iterator[PathRef]:
         return iter(())
 
-    def proves(self, outcome: bool) -> frozenset[str]:
+    def narrows(self, outcome: bool) -> frozenset[str]:
         """The families that must have a value if this came out true, or false."""
         return NO_FAMILIES
 
@@ -75,10 +75,10 @@ class Path(Expression):
             value = child(value, key)
         return value
 
-    def mentions(self, printed: bool, guarded: bool) -> Iterator[Mention]:
-        yield Mention(self, printed, guarded)
+    def path_refs(self, printed: bool, guarded: bool) -> Iterator[PathRef]:
+        yield PathRef(self, printed, guarded)
 
-    def proves(self, outcome: bool) -> frozenset[str]:
+    def narrows(self, outcome: bool) -> frozenset[str]:
         return frozenset({self.family}) if outcome else NO_FAMILIES
 
     @property
@@ -112,20 +112,22 @@ class Filtered(Expression):
             if isinstance(value, Family):
                 return None
             if filter.takes_text:
-                value = scope.made(as_text(value), value)
+                value = scope.spend_on_result(as_text(value), value)
                 scope.spend_reading(value)
-            value = scope.made(filter.apply(value, *[argument.evaluate(scope) for argument in arguments]), value)
+            value = scope.spend_on_result(
+                filter.apply(value, *[argument.evaluate(scope) for argument in arguments]), value
+            )
         return value
 
-    def mentions(self, printed: bool, guarded: bool) -> Iterator[Mention]:
+    def path_refs(self, printed: bool, guarded: bool) -> Iterator[PathRef]:
         last_default = self._last_default()
-        yield from self.subject.mentions(printed, guarded or last_default >= 0)
+        yield from self.subject.path_refs(printed, guarded or last_default >= 0)
         for position, call in enumerate(self.calls):
             for argument in call.arguments:
-                yield from argument.mentions(printed, guarded or position < last_default)
+                yield from argument.path_refs(printed, guarded or position < last_default)
 
-    def proves(self, outcome: bool) -> frozenset[str]:
-        return self.subject.proves(outcome) if self._last_default() < 0 else NO_FAMILIES
+    def narrows(self, outcome: bool) -> frozenset[str]:
+        return self.subject.narrows(outcome) if self._last_default() < 0 else NO_FAMILIES
 
     def ends_in_empty_default(self) -> bool:
         filter, arguments = self.calls[-1]
@@ -173,8 +175,8 @@ class Comparison(Expression):
 
     def evaluate(self, scope: EvaluationScope) -> object:
         if type(self.right) is Literal:
-            holder = scope.names.get(self.root)
-            value = holder.get(self.field) if type(holder) is dict else self.left.evaluate(scope)
+            parent = scope.names.get(self.root)
+            value = parent.get(self.field) if type(parent) is dict else self.left.evaluate(scope)
             return self.compare(value, self.right.value)
         left, right = self.left.evaluate(scope), self.right.evaluate(scope)
         if isinstance(left, (str, int)):
@@ -183,17 +185,17 @@ class Comparison(Expression):
             scope.spend_comparing(right)
         return self.compare(left, right)
 
-    def mentions(self, printed: bool, guarded: bool) -> Iterator[Mention]:
-        yield from self.left.mentions(False, guarded)
-        yield from self.right.mentions(False, guarded)
+    def path_refs(self, printed: bool, guarded: bool) -> Iterator[PathRef]:
+        yield from self.left.path_refs(False, guarded)
+        yield from self.right.path_refs(False, guarded)
 
-    def proves(self, outcome: bool) -> frozenset[str]:
+    def narrows(self, outcome: bool) -> frozenset[str]:
         """Against a literal, a value is proved when a missing one would have given the other outcome."""
         if isinstance(self.right, Literal):
-            return self.left.proves(self.compare(_when_missing(self.left), self.right.value) != outcome)
+            return self.left.narrows(self.compare(_when_missing(self.left), self.right.value) != outcome)
         if isinstance(self.left, Literal):
-            return self.right.proves(self.compare(self.left.value, _when_missing(self.right)) != outcome)
-        return self.right.proves(self.operator == ("in" if outcome else "not in"))
+            return self.right.narrows(self.compare(self.left.value, _when_missing(self.right)) != outcome)
+        return self.right.narrows(self.operator == ("in" if outcome else "not in"))
 
 
 def _when_missing(expression: Expression) -> object:
@@ -209,15 +211,15 @@ class Not(Expression):
     def evaluate(self, scope: EvaluationScope) -> object:
         return not self.operand.evaluate(scope)
 
-    def mentions(self, printed: bool, guarded: bool) -> Iterator[Mention]:
-        return self.operand.mentions(False, guarded)
+    def path_refs(self, printed: bool, guarded: bool) -> Iterator[PathRef]:
+        return self.operand.path_refs(False, guarded)
 
-    def proves(self, outcome: bool) -> frozenset[str]:
-        return self.operand.proves(not outcome)
+    def narrows(self, outcome: bool) -> frozenset[str]:
+        return self.operand.narrows(not outcome)
 
 
 @dataclass(slots=True, eq=False)
-class Junction(Expression):
+class BoolOp(Expression):
     """Operands joined by `or`, or by `and`. As in Jinja, it gives the operand that decided."""
 
     is_or: bool
@@ -231,13 +233,13 @@ class Junction(Expression):
                 break
         return value
 
-    def mentions(self, printed: bool, guarded: bool) -> Iterator[Mention]:
+    def path_refs(self, printed: bool, guarded: bool) -> Iterator[PathRef]:
         for operand in self.operands[:-1]:
-            yield from operand.mentions(printed and self.is_or, guarded or self.is_or)
-        yield from self.operands[-1].mentions(printed, guarded)
+            yield from operand.path_refs(printed and self.is_or, guarded or self.is_or)
+        yield from self.operands[-1].path_refs(printed, guarded)
 
-    def proves(self, outcome: bool) -> frozenset[str]:
-        each = [operand.proves(outcome) for operand in self.operands]
+    def narrows(self, outcome: bool) -> frozenset[str]:
+        each = [operand.narrows(outcome) for operand in self.operands]
         return frozenset.intersection(*each) if outcome is self.is_or else NO_FAMILIES.union(*each)
 
 
@@ -254,6 +256,6 @@ def filters_in(expression: Expression) -> Iterator[str]:
         yield from filters_in(expression.right)
     elif isinstance(expression, Not):
         yield from filters_in(expression.operand)
-    elif isinstance(expression, Junction):
+    elif isinstance(expression, BoolOp):
         for operand in expression.operands:
             yield from filters_in(operand)

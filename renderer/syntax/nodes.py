@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from .batch import Batch
 from .expressions import Expression, item_field
-from .scanner import Mark
+from .scanner import Tag
 
 _FEWEST_TAGS_IN_A_BATCH = 8
 
@@ -17,12 +17,12 @@ class Text(NamedTuple):
     end: int
 
 
-class Passage:
+class Output:
     """Text and tags with no statement between them."""
 
     __slots__ = ("batch", "head", "items", "steps", "text_length")
 
-    def __init__(self, items: Sequence[Text | Mark], *, in_loop: bool) -> None:
+    def __init__(self, items: Sequence[Text | Tag], *, in_loop: bool) -> None:
         self.items = items
         texts: list[list[str]] = [[]]
         expressions = []
@@ -30,7 +30,7 @@ class Passage:
             if isinstance(item, Text):
                 texts[-1].append(item.text)
             else:
-                expressions.append(item.code.expression)
+                expressions.append(item.content.expression)
                 texts.append([])
         self.head, *followers = map("".join, texts)
         self.text_length = len(self.head) + sum(map(len, followers))
@@ -40,11 +40,11 @@ class Passage:
 
 
 @dataclass(slots=True, eq=False)
-class Branch:
+class If:
     """An `if` or an `elif`. The next `elif` is its `otherwise`."""
 
     condition: Expression
-    statement: Mark
+    statement: Tag
     then: "Node"
     otherwise: "Node"
 
@@ -55,9 +55,9 @@ class For:
     items: Expression
     body: "Body"
     otherwise: "Body"
-    statement: Mark
+    statement: Tag
     work: int  # of one turn
 
 
 Body: TypeAlias = list["Node"]
-Node: TypeAlias = Passage | Branch | For | Body
+Node: TypeAlias = Output | If | For | Body

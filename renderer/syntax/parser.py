@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import Protocol
 
 from ..language.kinds import Kind
-from .nodes import Body, Branch, For, Node, Passage, Text
+from .nodes import Body, For, If, Node, Output, Text
 from .pairing import Pairing
-from .scanner import Mark, Scanner
-from .uses import Subject, Use, find_uses, subject_of
+from .scanner import Scanner, Tag
+from .uses import TagSummary, Use, find_uses, summarize_tag
 
 _WHITESPACE = re.compile(r"\s*+")
 _REST_OF_BLANK_LINE = re.compile(r"[^\S\n]*+(?:\n|\Z)")
@@ -18,19 +18,19 @@ _ENDS_A_BODY = frozenset({"elif", "else", "endif", "endfor"})
 
 
 class Tree:
-    """A parsed source. `marks` holds only those that take effect."""
+    """A parsed source. `tags` holds only those that take effect."""
 
     def __init__(self, source: str, kind: Kind) -> None:
         self.source = source
         self.kind = kind
         self.is_verbatim = kind.encode is None and not kind.is_field
         scanner = Scanner(source)
-        working, unpaired = Pairing(scanner.marks).finish()
+        effective, unpaired = Pairing(scanner.tags).finish()
         self.findings = scanner.findings + unpaired
-        self.marks = [
-            mark for mark in scanner.marks if mark.kind != "statement" or mark.start in working or "raw" in mark.keyword
+        self.tags = [
+            tag for tag in scanner.tags if tag.kind != "statement" or tag.start in effective or "raw" in tag.keyword
         ]
-        builder = _Builder(source, self.marks)
+        builder = _Builder(source, self.tags)
         self.body, _ = builder.body()
         self.work = builder.work
 
@@ -50,9 +50,9 @@ class Tree:
         return by_tag
 
     @cached_property
-    def subjects(self) -> dict[int, Subject]:
+    def tag_summaries(self) -> dict[int, TagSummary]:
         """By where each tag starts."""
-        return {start: subject_of(uses) for start, uses in self.uses_by_tag.items()}
+        return {start: summarize_tag(uses) for start, uses in self.uses_by_tag.items()}
 
 
 class HasTree(Protocol):
@@ -63,94 +63,94 @@ class HasTree(Protocol):
 
 
 class _Builder:
-    def __init__(self, source: str, marks: Sequence[Mark]) -> None:
+    def __init__(self, source: str, tags: Sequence[Tag]) -> None:
         self.work = 0
         self._source = source
-        self._marks = iter(marks)
+        self._tags = iter(tags)
         self._text_start = 0
         self._previous_end = 0
         self._loop_depth = 0
 
-    def body(self) -> tuple[Body, Mark | None]:
+    def body(self) -> tuple[Body, Tag | None]:
         """The nodes up to the next branch or end, and that statement."""
         nodes: Body = []
-        items: list[Text | Mark] = []
-        for mark in self._marks:
-            self._pass(mark, items)
-            if mark.kind == "output":
-                items.append(mark)
-            elif mark.kind == "escape":
-                items.append(self._unescaped(mark))
-            elif mark.keyword in _ENDS_A_BODY:
-                return nodes + self._passage(items), mark
-            elif mark.keyword in ("if", "for"):
-                nodes += self._passage(items)
-                nodes.append(self._if(mark) if mark.keyword == "if" else self._for(mark))
+        items: list[Text | Tag] = []
+        for tag in self._tags:
+            self._advance_past(tag, items)
+            if tag.kind == "output":
+                items.append(tag)
+            elif tag.kind == "escape":
+                items.append(self._unescaped(tag))
+            elif tag.keyword in _ENDS_A_BODY:
+                return nodes + self._output(items), tag
+            elif tag.keyword in ("if", "for"):
+                nodes += self._output(items)
+                nodes.append(self._if(tag) if tag.keyword == "if" else self._for(tag))
                 items = []
         self._take_text(len(self._source), items)
-        return nodes + self._passage(items), None
+        return nodes + self._output(items), None
 
-    def _if(self, opening: Mark) -> Node:
+    def _if(self, opening: Tag) -> Node:
         branches = []
-        statement: Mark | None = opening
+        statement: Tag | None = opening
         while statement and statement.keyword in ("if", "elif"):
             body, following = self.body()
             branches.append((statement, body))
             statement = following
         node = _unwrapped(self._else(statement))
         for statement, body in reversed(branches):
-            node = Branch(statement.code.expression, statement, _unwrapped(body), node)
+            node = If(statement.content.expression, statement, _unwrapped(body), node)
         return node
 
-    def _for(self, opening: Mark) -> For:
+    def _for(self, opening: Tag) -> For:
         work_before = self.work
         self._loop_depth += 1
         body, following = self.body()
         self._loop_depth -= 1
         work = self.work - work_before
-        return For(opening.code.loop_name, opening.code.expression, body, self._else(following), opening, work)
+        return For(opening.content.loop_name, opening.content.expression, body, self._else(following), opening, work)
 
-    def _else(self, statement: Mark | None) -> Body:
+    def _else(self, statement: Tag | None) -> Body:
         return self.body()[0] if statement and statement.keyword == "else" else []
 
-    def _pass(self, mark: Mark, items: list[Text | Mark]) -> None:
+    def _advance_past(self, tag: Tag, items: list[Text | Tag]) -> None:
         """Take the text before a mark, and step over the mark and the whitespace that it removes."""
-        start, end = self._reach(mark)
+        start, end = self._span_with_whitespace(tag)
         self._take_text(start, items)
-        self._text_start, self._previous_end = end, mark.end
-        if mark.code.tokens:
-            self.work += mark.end - mark.start + _WORK_PER_TOKEN * len(mark.code.tokens)
+        self._text_start, self._previous_end = end, tag.end
+        if tag.content.tokens:
+            self.work += tag.end - tag.start + _WORK_PER_TOKEN * len(tag.content.tokens)
 
-    def _reach(self, mark: Mark) -> tuple[int, int]:
-        source, start, end = self._source, mark.start, mark.end
-        if mark.kind == "escape":
+    def _span_with_whitespace(self, tag: Tag) -> tuple[int, int]:
+        source, start, end = self._source, tag.start, tag.end
+        if tag.kind == "escape":
             return start, end
         trims_left, trims_right = source[start + 2] == "-", source[end - 3] == "-" and end - start > 5
         if trims_left:
             start = self._previous_end + len(source[self._previous_end : start].rstrip())
         if trims_right and (whitespace := _WHITESPACE.match(source, end)):
             end = whitespace.end()
-        if trims_left or trims_right or mark.kind == "output":
+        if trims_left or trims_right or tag.kind == "output":
             return start, end
-        return self._own_line(mark) or (start, end)
+        return self._own_line(tag) or (start, end)
 
-    def _own_line(self, mark: Mark) -> tuple[int, int] | None:
-        line_start = self._source.rfind("\n", self._previous_end, mark.start) + 1
-        if (self._previous_end and not line_start) or self._source[line_start : mark.start].strip():
+    def _own_line(self, tag: Tag) -> tuple[int, int] | None:
+        line_start = self._source.rfind("\n", self._previous_end, tag.start) + 1
+        if (self._previous_end and not line_start) or self._source[line_start : tag.start].strip():
             return None
-        rest = _REST_OF_BLANK_LINE.match(self._source, mark.end)
+        rest = _REST_OF_BLANK_LINE.match(self._source, tag.end)
         return (line_start, rest.end()) if rest else None
 
-    def _take_text(self, end: int, items: list[Text | Mark]) -> None:
+    def _take_text(self, end: int, items: list[Text | Tag]) -> None:
         if end > self._text_start:
             items.append(Text(self._source[self._text_start : end], self._text_start, end))
 
-    def _unescaped(self, mark: Mark) -> Text:
-        typed = self._source[mark.start : mark.end]
-        return Text("\\" * (typed.count("\\") // 2) + typed.lstrip("\\"), mark.start, mark.end)
+    def _unescaped(self, tag: Tag) -> Text:
+        typed = self._source[tag.start : tag.end]
+        return Text("\\" * (typed.count("\\") // 2) + typed.lstrip("\\"), tag.start, tag.end)
 
-    def _passage(self, items: list[Text | Mark]) -> Body:
-        return [Passage(items, in_loop=self._loop_depth > 0)] if items else []
+    def _output(self, items: list[Text | Tag]) -> Body:
+        return [Output(items, in_loop=self._loop_depth > 0)] if items else []
 
 
 def _unwrapped(body: Body) -> Node:

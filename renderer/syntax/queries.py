@@ -10,7 +10,7 @@ from jmespath.visitor import TreeInterpreter
 
 from ..language.limits import MAX_NESTING
 from ..language.variables import BUILTIN_ROOTS, FETCHED_ROOT
-from .expressions import EvaluationScope, Expression, Mention, Path
+from .expressions import EvaluationScope, Expression, Path, PathRef
 from .tokens import TagError, Token, TooDeep, split_path
 
 FUNCTIONS = ("length", "keys", "values", "contains", "starts_with", "sum", "min", "max", "join")
@@ -40,7 +40,7 @@ class _MeteredInterpreter(TreeInterpreter):
             self.scope.spend_comparing(result)
         else:
             self.scope.spend_reading(result)
-        return self.scope.made(result, None) if node["type"] == "function_expression" else result
+        return self.scope.spend_on_result(result, None) if node["type"] == "function_expression" else result
 
 
 @dataclass(slots=True, eq=False)
@@ -55,11 +55,11 @@ class Query(Expression):
         except (ValueError, TypeError, OverflowError):  # JMESPath's own errors are ValueErrors
             return None
 
-    def mentions(self, printed: bool, guarded: bool) -> Iterator[Mention]:
+    def path_refs(self, printed: bool, guarded: bool) -> Iterator[PathRef]:
         is_choice = self.tree["type"] == "or_expression"
         last_resort = None if is_choice and self.tree["children"][-1]["type"] == "literal" else self.paths[-1]
         for path in self.paths:
-            yield Mention(path, printed, guarded or (is_choice and path is not last_resort), in_query=True)
+            yield PathRef(path, printed, guarded or (is_choice and path is not last_resort), in_query=True)
 
 
 def query_end(tokens: Sequence[Token], start: int) -> int:
@@ -81,7 +81,7 @@ def query_end(tokens: Sequence[Token], start: int) -> int:
 def parse_query(tokens: Sequence[Token]) -> Query:
     paths = list(_root_paths(tokens))
     try:
-        tree = jmespath.compile(_spell(tokens)).parsed
+        tree = jmespath.compile(_jmespath_source(tokens)).parsed
     except (ValueError, TypeError, RecursionError):
         raise TagError("This is neither a path nor valid JMESPath.") from None
     _refuse_what_is_not_allowed(tree)
@@ -109,7 +109,7 @@ def _root_paths(tokens: Sequence[Token]) -> Iterator[Path]:
             yield Path(split_path(token.text), token.start, token.end)
 
 
-def _spell(tokens: Sequence[Token]) -> str:
+def _jmespath_source(tokens: Sequence[Token]) -> str:
     """The tokens as JMESPath source. Spacing is kept, since `[?` and `[ ?` differ."""
     return "".join(
         (" " if at and token.start > tokens[at - 1].end else "") + _as_jmespath(token)

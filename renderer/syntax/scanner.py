@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 from ..language.limits import MAX_TAG_LENGTH
 from ..language.problems import Finding
-from . import mistakes
-from .tags import Code, parse_output, parse_statement
+from . import errors
+from .tags import TagContent, parse_output, parse_statement
 from .tokens import JSON_LITERAL, QUOTED, TagError
 
 WITH_EXPRESSION = ("if", "elif", "for")
@@ -24,25 +24,25 @@ _MALFORMED_REST = re.compile(r"(?:[^{%]++|%(?!\})|\{(?!%))*+%\}")
 _COMMENT_STOP = re.compile(r"#\}|\{#[\s-]")
 _ENDRAW = re.compile(r"\{%-?\s*+endraw\s*+-?%\}")
 
-_NO_CODE = Code()
+_NO_CONTENT = TagContent()
 
 
-class Mark(NamedTuple):
+class Tag(NamedTuple):
     """A stretch of the source that is not plain text."""
 
     kind: Literal["output", "statement", "comment", "escape"]
     start: int
     end: int
-    code: Code = _NO_CODE
+    content: TagContent = _NO_CONTENT
     keyword: str = ""
 
 
 class Scanner:
     def __init__(self, source: str) -> None:
         self.source = source
-        self.marks: list[Mark] = []
+        self.tags: list[Tag] = []
         self.findings: list[Finding] = []
-        self._parsed: dict[str, Code] = {}
+        self._parsed: dict[str, TagContent] = {}
         self._may_have_endraw = True
         self._scan()
 
@@ -52,7 +52,7 @@ class Scanner:
         while opener := _OPENER.search(source, position):
             start = opener.start()
             if opener.lastgroup:
-                self._report(mistakes.single_braces(source, opener))
+                self._report(errors.single_braces(source, opener))
                 position = opener.end()
             elif start > position and source[start - 1] == "\\" and self._escapes(position, start):
                 position = start + 2
@@ -63,33 +63,33 @@ class Scanner:
         """Mark the backslashes before an opener, and say whether they make it text."""
         start = earliest + len(self.source[earliest:opener].rstrip("\\"))
         is_odd = (opener - start) % 2 == 1
-        self.marks.append(Mark("escape", start, opener + 2 if is_odd else opener))
+        self.tags.append(Tag("escape", start, opener + 2 if is_odd else opener))
         return is_odd
 
     def _output(self, start: int) -> int:
         match = _OUTPUT.match(self.source, start, start + MAX_TAG_LENGTH)
         if match is None:
-            self._report(mistakes.broken_output(self.source, start, None))
+            self._report(errors.broken_output(self.source, start, None))
             return start + 1
-        tag = match[0]
-        code = self._parsed.get(tag)
-        if code is None:
-            code = self._parsed[tag] = parse_output(tag)
-        if code.error:
-            self._report(mistakes.broken_output(self.source, start, code))
+        text = match[0]
+        content = self._parsed.get(text)
+        if content is None:
+            content = self._parsed[text] = parse_output(text)
+        if content.error:
+            self._report(errors.broken_output(self.source, start, content))
             return start + 1
-        if code.fault:
-            self._forgive_stray_brace(start)
-            self._report(mistakes.wrong_filter(start, code.fault))
+        if content.filter_problem:
+            self._retract_stray_braces(start)
+            self._report(errors.wrong_filter(start, content.filter_problem))
         else:
-            self._add(Mark("output", start, match.end(), code))
+            self._add(Tag("output", start, match.end(), content))
         return match.end()
 
     def _comment(self, start: int) -> int:
         stop = _COMMENT_STOP.search(self.source, start + 2)
         if stop is None or stop[0] != "#}":
             return start + 1
-        self._add(Mark("comment", start, stop.end()))
+        self._add(Tag("comment", start, stop.end()))
         return stop.end()
 
     def _statement(self, start: int) -> int:
@@ -98,62 +98,62 @@ class Scanner:
         assert head is not None
         keyword, is_known = head[1], head[1] in WITH_EXPRESSION + BARE
         rest = _STATEMENT_REST.match(source, head.end(), limit)
-        if rest is None and (is_known or keyword in mistakes.MISSING_STATEMENTS):
+        if rest is None and (is_known or keyword in errors.MISSING_STATEMENTS):
             rest = _MALFORMED_REST.match(source, head.end(), limit)
         if rest is None:
             if is_known:
-                self._report(mistakes.unclosed_statement(source, head))
-                self._keep_for_pairing(start, head.end(), keyword, Code(error=TagError()))
+                self._report(errors.unclosed_statement(source, head))
+                self._keep_for_pairing(start, head.end(), keyword, TagContent(error=TagError()))
             return start + 1
         end = rest.end()
         if keyword in WITH_EXPRESSION:
             self._statement_with_expression(start, end, head)
         elif not is_known or rest[0].lstrip() not in ("%}", "-%}"):
-            self._report(mistakes.unknown_statement(source, head, end, WITH_EXPRESSION + BARE))
+            self._report(errors.unknown_statement(source, head, end, WITH_EXPRESSION + BARE))
         elif keyword == "raw":
-            return self._raw(Mark("statement", start, end, keyword=keyword))
+            return self._raw(Tag("statement", start, end, keyword=keyword))
         elif keyword == "endraw":
-            self._report(mistakes.unopened(start, end, keyword))
+            self._report(errors.unopened(start, end, keyword))
         else:
-            self._add(Mark("statement", start, end, keyword=keyword))
+            self._add(Tag("statement", start, end, keyword=keyword))
         return end
 
     def _statement_with_expression(self, start: int, end: int, head: re.Match[str]) -> None:
-        tag = self.source[start:end]
-        code = self._parsed.get(tag)
-        if code is None:
-            code = self._parsed[tag] = parse_statement(tag, head[1], head.end() - start)
-        if code.error:
-            self._report(Finding("syntax", f"This {head[1]} stays as typed. {code.error}", start, end))
-        elif code.fault:
-            self._report(mistakes.wrong_filter(start, code.fault))
-        self._keep_for_pairing(start, end, head[1], code)
+        text = self.source[start:end]
+        content = self._parsed.get(text)
+        if content is None:
+            content = self._parsed[text] = parse_statement(text, head[1], head.end() - start)
+        if content.error:
+            self._report(Finding("syntax", f"This {head[1]} stays as typed. {content.error}", start, end))
+        elif content.filter_problem:
+            self._report(errors.wrong_filter(start, content.filter_problem))
+        self._keep_for_pairing(start, end, head[1], content)
 
-    def _keep_for_pairing(self, start: int, end: int, keyword: str, code: Code) -> None:
+    def _keep_for_pairing(self, start: int, end: int, keyword: str, content: TagContent) -> None:
         if keyword in WITH_EXPRESSION:
-            self._add(Mark("statement", start, end, code, keyword))
+            self._add(Tag("statement", start, end, content, keyword))
 
-    def _raw(self, opening: Mark) -> int:
+    def _raw(self, opening: Tag) -> int:
         closing = _ENDRAW.search(self.source, opening.end) if self._may_have_endraw else None
         if closing is None:
             self._may_have_endraw = False
-            self._report(mistakes.never_ended(opening.start, opening.end, "raw"))
+            self._report(errors.never_ended(opening.start, opening.end, "raw"))
             return opening.end
         self._add(opening)
-        self._add(Mark("statement", *closing.span(), keyword="endraw"))
+        self._add(Tag("statement", *closing.span(), keyword="endraw"))
         return closing.end()
 
-    def _add(self, mark: Mark) -> None:
-        self._forgive_stray_brace(mark.start)
-        self.marks.append(mark)
+    def _add(self, tag: Tag) -> None:
+        self._retract_stray_braces(tag.start)
+        self.tags.append(tag)
 
     def _report(self, finding: Finding | None) -> None:
         if finding is None or (finding.code == "stray-braces" and self._is_inside_stray_braces(finding.start)):
             return
-        self._forgive_stray_brace(finding.start)
+        self._retract_stray_braces(finding.start)
         self.findings.append(finding)
 
-    def _forgive_stray_brace(self, start: int) -> None:
+    def _retract_stray_braces(self, start: int) -> None:
         """In `{{{ x }}}`, the first two braces look stray until the tag claims the second."""
         if self.findings and self._is_inside_stray_braces(start):
             self.findings.pop()

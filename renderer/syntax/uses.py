@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 from ..language.kinds import ALL_RUNS
 from ..language.variables import BLOCKS_ROOT, RUNS_OF_ROOT
 from .expressions import NO_FAMILIES, Expression, Filtered, Path
-from .nodes import Body, Branch, For, Node, Passage
-from .scanner import Mark
+from .nodes import Body, For, If, Node, Output
+from .scanner import Tag
 from .tokens import join_path
 
 RUN_FAMILIES = frozenset(root for root, runs in RUNS_OF_ROOT.items() if runs != ALL_RUNS)
@@ -19,9 +19,9 @@ class Binding:
 
     __slots__ = ("items", "items_binding", "statement")
 
-    def __init__(self, statement: Mark | None, outer: "dict[str, Binding]") -> None:
+    def __init__(self, statement: Tag | None, outer: "dict[str, Binding]") -> None:
         self.statement = statement
-        self.items = _looped_path(statement.code.expression) if statement else None
+        self.items = _looped_path(statement.content.expression) if statement else None
         self.items_binding = outer.get(self.items.root) if self.items else None
 
 
@@ -30,12 +30,12 @@ LOOP = Binding(None, {})
 
 class Use(NamedTuple):
     path: Path
-    tag: Mark
+    tag: Tag
     printed: bool
     guarded: bool
     in_query: bool
     binding: Binding | None
-    proved: frozenset[str]  # which of RUN_FAMILIES have a value here
+    narrowed: frozenset[str]  # which of RUN_FAMILIES have a value here
 
     @property
     def start(self) -> int:
@@ -51,38 +51,40 @@ class Use(NamedTuple):
         return str(self.path.steps[0]) if is_block else ""
 
     @property
-    def is_exposed(self) -> bool:
+    def printed_unguarded(self) -> bool:
         """Whether a missing value would leave a hole in the text."""
         return self.printed and not self.guarded
 
 
-class Subject(NamedTuple):
+class TagSummary(NamedTuple):
     """What a tag prints, as its pieces in a trace say it."""
 
     kind: Literal["value", "block"]
     name: str
     guarded: bool
-    excused: bool
+    allows_empty: bool
 
 
-def subject_of(uses: Sequence[Use]) -> Subject:
+def summarize_tag(uses: Sequence[Use]) -> TagSummary:
     """From all the uses of one tag."""
     main = next((use for use in uses if use.printed), uses[0])
-    own_guards = (mention.guarded for mention in main.tag.code.mentions)
-    excused = all(guard or use.binding or not use.printed for use, guard in zip(uses, own_guards, strict=True))
-    guarded = not any(use.is_exposed for use in uses)
-    return Subject("block" if main.block else "value", main.block or join_path(main.path.keys), guarded, excused)
+    own_guards = (path_ref.guarded for path_ref in main.tag.content.path_refs)
+    allows_empty = all(guard or use.binding or not use.printed for use, guard in zip(uses, own_guards, strict=True))
+    guarded = not any(use.printed_unguarded for use in uses)
+    return TagSummary(
+        "block" if main.block else "value", main.block or join_path(main.path.keys), guarded, allows_empty
+    )
 
 
 def find_uses(body: Body) -> list[Use]:
-    walk = _Walk()
-    walk.visit(body, {})
-    return walk.uses
+    collector = _UseCollector()
+    collector.visit(body, {})
+    return collector.uses
 
 
-def bind(outer: dict[str, Binding], statement: Mark) -> dict[str, Binding]:
+def bind(outer: dict[str, Binding], statement: Tag) -> dict[str, Binding]:
     """The names in force inside a `for`."""
-    return {**outer, statement.code.loop_name: Binding(statement, outer), "loop": LOOP}
+    return {**outer, statement.content.loop_name: Binding(statement, outer), "loop": LOOP}
 
 
 def _looped_path(items: Expression) -> Path | None:
@@ -91,52 +93,52 @@ def _looped_path(items: Expression) -> Path | None:
     return items if isinstance(items, Path) else None
 
 
-class _Walk:
+class _UseCollector:
     def __init__(self) -> None:
         self.uses: list[Use] = []
-        self._proofs: Counter[str] = Counter()
-        self._proved = NO_FAMILIES
+        self._guard_counts: Counter[str] = Counter()
+        self._narrowed = NO_FAMILIES
 
-    def visit(self, node: Node, bindings: dict[str, Binding], proved: frozenset[str] = NO_FAMILIES) -> None:
-        self._count_proofs(proved, 1)
-        if isinstance(node, Passage):
+    def visit(self, node: Node, bindings: dict[str, Binding], narrowed: frozenset[str] = NO_FAMILIES) -> None:
+        self._count_guards(narrowed, 1)
+        if isinstance(node, Output):
             for item in node.items:
-                if isinstance(item, Mark):
+                if isinstance(item, Tag):
                     self._tag(item, bindings)
-        elif isinstance(node, Branch):
+        elif isinstance(node, If):
             self._branches(node, bindings)
         elif isinstance(node, For):
             self._tag(node.statement, bindings)
-            self.visit(node.body, bind(bindings, node.statement), node.items.proves(True))
+            self.visit(node.body, bind(bindings, node.statement), node.items.narrows(True))
             self.visit(node.otherwise, bindings)
         else:
             for inner in node:
                 self.visit(inner, bindings)
-        self._count_proofs(proved, -1)
+        self._count_guards(narrowed, -1)
 
     def _branches(self, node: Node, bindings: dict[str, Binding]) -> None:
         """A loop and not recursion, since a chain of `elif` has no limit."""
-        proved_by_failing: list[str] = []
-        while isinstance(node, Branch):
+        narrowed_by_else: list[str] = []
+        while isinstance(node, If):
             self._tag(node.statement, bindings)
-            self.visit(node.then, bindings, node.condition.proves(True))
-            failed = node.condition.proves(False)
-            self._count_proofs(failed, 1)
-            proved_by_failing += failed
+            self.visit(node.then, bindings, node.condition.narrows(True))
+            failed = node.condition.narrows(False)
+            self._count_guards(failed, 1)
+            narrowed_by_else += failed
             node = node.otherwise
         self.visit(node, bindings)
-        self._count_proofs(proved_by_failing, -1)
+        self._count_guards(narrowed_by_else, -1)
 
-    def _tag(self, tag: Mark, bindings: dict[str, Binding]) -> None:
-        for path, printed, guarded, in_query in tag.code.mentions:
+    def _tag(self, tag: Tag, bindings: dict[str, Binding]) -> None:
+        for path, printed, guarded, in_query in tag.content.path_refs:
             binding = None if in_query else bindings.get(path.root)
-            guarded = guarded or binding is not None or (bool(self._proofs) and path.family in self._proofs)
-            self.uses.append(Use(path, tag, printed, guarded, in_query, binding, self._proved))
+            guarded = guarded or binding is not None or (bool(self._guard_counts) and path.family in self._guard_counts)
+            self.uses.append(Use(path, tag, printed, guarded, in_query, binding, self._narrowed))
 
-    def _count_proofs(self, families: Iterable[str], change: int) -> None:
+    def _count_guards(self, families: Iterable[str], change: int) -> None:
         for family in families:
-            self._proofs[family] += change
-            if not self._proofs[family]:
-                del self._proofs[family]
+            self._guard_counts[family] += change
+            if not self._guard_counts[family]:
+                del self._guard_counts[family]
             if family in RUN_FAMILIES:
-                self._proved = frozenset(each for each in RUN_FAMILIES if each in self._proofs)
+                self._narrowed = frozenset(each for each in RUN_FAMILIES if each in self._guard_counts)

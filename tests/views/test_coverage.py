@@ -99,7 +99,7 @@ def test_branches_that_no_render_takes(source, untaken):
     template = Template(source, "system")
     visited = template.trace(RenderContext({"a": [1]})).visited
     assert [
-        "else of " * arm.is_else + source[arm.start : arm.end] for arm in template.arms if not arm.is_taken(visited)
+        "else of " * arm.is_else + source[arm.start : arm.end] for arm in template.branches if not arm.is_taken(visited)
     ] == untaken
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..language.filters import FILTERS, Filter, Parameter, is_count
 from ..language.limits import MAX_NESTING
 from ..language.problems import nearest
-from .expressions import COMPARISONS, Comparison, Expression, FilterCall, Filtered, Junction, Literal, Not, Path
+from .expressions import COMPARISONS, BoolOp, Comparison, Expression, FilterCall, Filtered, Literal, Not, Path
 from .queries import TOO_DEEP, parse_query, query_end
 from .tokens import TagError, Token, TokenKind, TooDeep, is_root, split_path, tokenize, unquote
 
@@ -29,7 +29,7 @@ _ADVICE = {
 _MAY_GO_ON_AS_QUERY = frozenset({"[", ".", "(", "|", "||"})
 
 
-class FilterFault(NamedTuple):
+class FilterProblem(NamedTuple):
     """A wrong filter in a tag that is otherwise well-formed."""
 
     code: str
@@ -42,7 +42,7 @@ class FilterFault(NamedTuple):
 class ExpressionParser:
     def __init__(self, tag: str, start: int, end: int, *, allows_queries: bool) -> None:
         self.tokens = tokenize(tag, start, end)
-        self.faults: list[FilterFault] = []
+        self.filter_problems: list[FilterProblem] = []
         self._allows_queries = allows_queries
         self._at = 0
         self._depth = 0
@@ -67,10 +67,10 @@ class ExpressionParser:
         return name
 
     def _or(self) -> Expression:
-        return self._junction("or", self._and)
+        return self._bool_op("or", self._and)
 
     def _and(self) -> Expression:
-        return self._junction("and", self._not)
+        return self._bool_op("and", self._not)
 
     def _not(self) -> Expression:
         negations = 0
@@ -95,7 +95,7 @@ class ExpressionParser:
             left, left_holds_a_chain = right, self._chains > chains_before
         if not links:
             return left
-        return links[0] if len(links) == 1 else Junction(is_or=False, operands=links)
+        return links[0] if len(links) == 1 else BoolOp(is_or=False, operands=links)
 
     def _filtered(self) -> Expression:
         subject = self._primary()
@@ -169,11 +169,11 @@ class ExpressionParser:
         if filter is None:
             near = nearest(name.text, FILTERS)
             message = f"There is no filter {name.text}." + ("" if near else f" The filters are {', '.join(FILTERS)}.")
-            self.faults.append(FilterFault("unknown-filter", message, name.start, name.end, near))
+            self.filter_problems.append(FilterProblem("unknown-filter", message, name.start, name.end, near))
             filter = FILTERS["safe"]  # a tag with a fault is never evaluated
-        elif not _fit(filter, given):
+        elif not _arguments_match(filter, given):
             message = f"Write this filter as {filter.signature}{_argument_rule(filter)}."
-            self.faults.append(FilterFault("syntax", message, name.start, self.tokens[self._at - 1].end))
+            self.filter_problems.append(FilterProblem("syntax", message, name.start, self.tokens[self._at - 1].end))
         left_out = (Literal(parameter.default) for parameter in filter.parameters[len(given) :])
         return FilterCall(filter, (*(argument for _, argument in given), *left_out))
 
@@ -191,11 +191,11 @@ class ExpressionParser:
             self._close(")")
         return arguments
 
-    def _junction(self, word: str, operand: Callable[[], Expression]) -> Expression:
+    def _bool_op(self, word: str, operand: Callable[[], Expression]) -> Expression:
         operands = [operand()]
         while self._accept(word):
             operands.append(operand())
-        return operands[0] if len(operands) == 1 else Junction(word == "or", operands)
+        return operands[0] if len(operands) == 1 else BoolOp(word == "or", operands)
 
     def _comparison_operator(self) -> str | None:
         if self._accept("not"):
@@ -245,16 +245,16 @@ class ExpressionParser:
         return TagError(_ADVICE.get(text, f"“{text[:40]}” does not belong here."))
 
 
-def _fit(filter: Filter, given: list[tuple[str | None, Expression]]) -> bool:
+def _arguments_match(filter: Filter, given: list[tuple[str | None, Expression]]) -> bool:
     if len(given) > len(filter.parameters) or any(each.default is None for each in filter.parameters[len(given) :]):
         return False
     return all(
-        keyword in (None, parameter.name) and _suits(parameter, argument)
+        keyword in (None, parameter.name) and _accepts(parameter, argument)
         for parameter, (keyword, argument) in zip(filter.parameters, given, strict=False)
     )
 
 
-def _suits(parameter: Parameter, argument: Expression) -> bool:
+def _accepts(parameter: Parameter, argument: Expression) -> bool:
     if not isinstance(argument, Literal):
         return True
     return is_count(argument.value) if parameter.takes is int else isinstance(argument.value, parameter.takes)

@@ -7,8 +7,8 @@ from ..language.builtin_blocks import BUILTIN_BLOCKS
 from ..language.limits import MAX_NESTING, MAX_TAG_LENGTH
 from ..language.problems import Finding, Fix, escape_fix, nearest, rename_fix
 from ..language.variables import BLOCKS_ROOT, BUILTIN_ROOTS, REQUEST_ROOTS, VARIABLE_AT
-from .grammar import FilterFault
-from .tags import Code, is_too_deep, parse_output
+from .expression_parser import FilterProblem
+from .tags import TagContent, is_too_deep, parse_output
 from .tokens import PATH
 
 MISSING_STATEMENTS = {
@@ -30,17 +30,17 @@ _ELSE_IF = re.compile(r"else\s++if\b")
 _STRAY = "These braces open no tag, so the model gets them as typed."
 
 
-def broken_output(source: str, start: int, code: Code | None) -> Finding:
-    """For a `{{` that opens no tag. `code` is None when nothing closes it."""
+def broken_output(source: str, start: int, content: TagContent | None) -> Finding:
+    """For a `{{` that opens no tag. `content` is None when nothing closes it."""
     builtin = _BUILTIN_START.match(source, start, start + MAX_TAG_LENGTH)
-    if not builtin and not (code and is_too_deep(code)):
-        message = f"{_STRAY} {code.error}" if code else _STRAY
+    if not builtin and not (content and is_too_deep(content)):
+        message = f"{_STRAY} {content.error}" if content else _STRAY
         return Finding("stray-braces", message, start, start + 2, (escape_fix(start),))
     head_end = builtin.end() if builtin else start + 2
     braces = _UP_TO_BRACES.match(source, head_end, start + MAX_TAG_LENGTH)
     end = braces.end() if braces else head_end
-    if code:
-        reason = str(code.error)
+    if content:
+        reason = str(content.error)
     elif source.endswith("}}", start, end):
         reason = "A quotation mark is never closed, or a backslash stands outside quotes."
     else:
@@ -51,21 +51,21 @@ def broken_output(source: str, start: int, code: Code | None) -> Finding:
 def _output_fixes(source: str, start: int, end: int) -> tuple[Fix, ...]:
     typed = source[start:end]
     if typed.endswith("}}"):
-        title, mended = "Mend the dot", _LOOSE_DOT.sub(lambda gap: "." if "." in gap[0] else gap[0], typed)
+        title, corrected = "Mend the dot", _LOOSE_DOT.sub(lambda gap: "." if "." in gap[0] else gap[0], typed)
     elif typed.endswith("}"):
-        title, mended = "Close the tag", typed + "}"
+        title, corrected = "Close the tag", typed + "}"
     elif alone := _PATH_ALONE_ON_ITS_LINE.match(source, start, start + MAX_TAG_LENGTH):
-        title, mended, end = "Close the tag", alone[0] + " }}", alone.end()
+        title, corrected, end = "Close the tag", alone[0] + " }}", alone.end()
     else:
         return ()
-    is_mended = mended != typed and len(mended) <= MAX_TAG_LENGTH and parse_output(mended).is_sound
-    return (Fix(title, start, end, mended),) if is_mended else ()
+    is_corrected = corrected != typed and len(corrected) <= MAX_TAG_LENGTH and parse_output(corrected).is_valid
+    return (Fix(title, start, end, corrected),) if is_corrected else ()
 
 
-def wrong_filter(tag_start: int, fault: FilterFault) -> Finding:
-    start, end = tag_start + fault.start, tag_start + fault.end
-    fixes = (rename_fix(start, end, fault.replacement),) if fault.replacement else ()
-    return Finding(fault.code, fault.message, start, end, fixes)
+def wrong_filter(tag_start: int, filter_problem: FilterProblem) -> Finding:
+    start, end = tag_start + filter_problem.start, tag_start + filter_problem.end
+    fixes = (rename_fix(start, end, filter_problem.replacement),) if filter_problem.replacement else ()
+    return Finding(filter_problem.code, filter_problem.message, start, end, fixes)
 
 
 def single_braces(source: str, match: re.Match[str]) -> Finding | None:

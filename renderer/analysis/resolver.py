@@ -21,39 +21,39 @@ _BUILTIN_NAMES = [variable.name for variable in VARIABLES]
 _SHORTEST_ABBREVIATION = 3
 
 
-class Meaning(NamedTuple):
+class Symbol(NamedTuple):
     keys: Keys  # in full, with no alias or short form
     schema: Schema | None  # None if there is no such name
     is_secret: bool = False
 
 
-class Meanings:
+class Resolver:
     def __init__(self, catalog: Catalog) -> None:
         self._roots = schemas.fields(catalog.schema)
         self._schema = catalog.schema
         self._short_forms = catalog.context_variables or {}
         self._items: dict[Binding, Schema] = {}
 
-    def of(self, keys: Keys, binding: Binding | None = None) -> Meaning:
+    def resolve(self, keys: Keys, binding: Binding | None = None) -> Symbol:
         if binding:
-            return Meaning(keys, schemas.descend(self._bound(binding), keys[1:]))
+            return Symbol(keys, schemas.descend(self._bound(binding), keys[1:]))
         keys = canonical(keys)
         if keys[0] not in self._roots and keys[0] in self._short_forms:
             keys = (FETCHED_ROOT, *keys)
         header = schemas.descend(self._schema, keys[:2]) if keys[0] == HEADERS_ROOT else None
-        return Meaning(keys, schemas.descend(self._schema, keys), bool(header and header.get("writeOnly")))
+        return Symbol(keys, schemas.descend(self._schema, keys), bool(header and header.get("writeOnly")))
 
     def nearest(self, keys: Keys, binding: Binding | None) -> Keys | None:
         """An existing path that an unknown one is probably a slip for."""
         root = str(keys[0])
-        if binding or self.of((root,)).schema is not None:
-            return self._mend((root,), keys[1:], binding)
+        if binding or self.resolve((root,)).schema is not None:
+            return self._correct((root,), keys[1:], binding)
         near_root = _nearest_key(root, [*self._roots, *self._short_forms, *ALIASES])
-        mended = self._mend((near_root,), keys[1:], None) if near_root else None
-        return canonical(mended) if mended else _builtin_like(".".join(map(str, keys)))
+        corrected = self._correct((near_root,), keys[1:], None) if near_root else None
+        return canonical(corrected) if corrected else _builtin_like(".".join(map(str, keys)))
 
-    def _mend(self, mended: Keys, rest: Keys, binding: Binding | None) -> Keys | None:
-        schema = self.of(mended, binding).schema
+    def _correct(self, corrected: Keys, rest: Keys, binding: Binding | None) -> Keys | None:
+        schema = self.resolve(corrected, binding).schema
         for key in rest:
             if schema is None:
                 return None
@@ -62,14 +62,14 @@ class Meanings:
                 if near is None:
                     return None
                 key = near
-            mended, schema = (*mended, key), schemas.field(schema, key)
-        return mended if schema is not None else None
+            corrected, schema = (*corrected, key), schemas.field(schema, key)
+        return corrected if schema is not None else None
 
     def _bound(self, binding: Binding) -> Schema:
         if binding.statement is None:
             return _LOOP_SCHEMA
         if binding not in self._items:
-            looped = self.of(binding.items.keys, binding.items_binding).schema if binding.items else None
+            looped = self.resolve(binding.items.keys, binding.items_binding).schema if binding.items else None
             self._items[binding] = schemas.loop_item(looped or ANYTHING)
         return self._items[binding]
 

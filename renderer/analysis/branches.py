@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Set
 from typing import NamedTuple
 
-from ..syntax.nodes import Branch, For, Node
+from ..syntax.nodes import For, If, Node
 
 
-class Arm(NamedTuple):
+class Branch(NamedTuple):
     """The part of a template under one statement, or under that statement's `else`."""
 
     start: int
@@ -19,28 +19,28 @@ class Arm(NamedTuple):
         return not self.nodes.isdisjoint(visited)
 
 
-def find_arms(body: Node) -> list[Arm]:
-    arms = []
+def find_branches(body: Node) -> list[Branch]:
+    branches = []
     pending = [body]
     for node in pending:
         if isinstance(node, list):
             pending += node
-        elif isinstance(node, Branch | For):
-            first = node.then if isinstance(node, Branch) else node.body
+        elif isinstance(node, If | For):
+            first = node.then if isinstance(node, If) else node.body
             pending += [first, node.otherwise]
             span = node.statement.start, node.statement.end
-            arms.append(Arm(*span, False, frozenset(_ends(first))))
-            is_elif = isinstance(node.otherwise, Branch) and node.otherwise.statement.keyword == "elif"
+            branches.append(Branch(*span, False, frozenset(_entry_nodes(first))))
+            is_elif = isinstance(node.otherwise, If) and node.otherwise.statement.keyword == "elif"
             if node.otherwise and not is_elif:
-                arms.append(Arm(*span, True, frozenset(_ends(node.otherwise))))
-    return sorted(arms, key=lambda arm: (arm.start, arm.is_else))
+                branches.append(Branch(*span, True, frozenset(_entry_nodes(node.otherwise))))
+    return sorted(branches, key=lambda branch: (branch.start, branch.is_else))
 
 
-def _ends(node: Node) -> Iterator[int]:
+def _entry_nodes(node: Node) -> Iterator[int]:
     """The nodes at which a render can arrive from here, since it passes through an `if` without stopping."""
     pending = [node]
     for each in pending:
-        if isinstance(each, Branch):
+        if isinstance(each, If):
             pending += [each.then, each.otherwise]
         else:
             yield id(each)
