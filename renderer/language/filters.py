@@ -42,10 +42,16 @@ FILTERS: Mapping[str, Filter] = _registered
 
 
 def _filter(
-    description: str, *parameters: Parameter, takes_text: bool = True
+    description: str, *parameters: Parameter, name: str | None = None, takes_text: bool = True
 ) -> Callable[[FilterFunction], FilterFunction]:
+    """Register a filter under `name`, or else under its function's name.
+
+    Give `name` to a filter such as `list` or `int`, so that its function does not shadow Python's builtin.
+    """
+
     def register(function: FilterFunction) -> FilterFunction:
-        _registered[function.__name__] = Filter(function.__name__, description, parameters, function, takes_text)
+        filter_name = name or function.__name__
+        _registered[filter_name] = Filter(filter_name, description, parameters, function, takes_text)
         return function
 
     return register
@@ -115,8 +121,8 @@ def truncate(text: str, limit: int) -> str:
     return text[: limit - 1] + "…" if limit else ""
 
 
-@_filter("Prints the value as compact JSON. A missing value gives null.", takes_text=False)
-def tojson(value: object) -> str:
+@_filter("Prints the value as compact JSON. A missing value gives null.", name="tojson", takes_text=False)
+def to_json(value: object) -> str:
     return as_json(value)
 
 
@@ -125,6 +131,6 @@ def escape(text: str) -> str:
     return escape_xml(text)
 
 
-@_filter("Prints the text without the escaping that this kind of template would apply.")
-def safe(text: str) -> str:
+@_filter("Prints the text without the escaping that this kind of template would apply.", name="safe")
+def mark_safe(text: str) -> str:
     return Safe(text)
