@@ -1,4 +1,4 @@
-"""Pygments highlighting, from the parser's own tokens and the check's verdicts."""
+"""Pygments highlighting, from the parser's own tokens and the checker's results."""
 
 from collections.abc import Iterator, Mapping
 from operator import itemgetter
@@ -52,10 +52,10 @@ _OF_TOKEN = {
 
 
 def highlight_tokens(template: Template, analysis: Analysis) -> Iterator[tuple[int, _TokenType, str]]:
-    """Offset, type and text of each token. The texts join to the source."""
+    """Yield the offset, type and text of each token. Joined, the texts equal the source."""
     source, position = template.source, 0
     references = {each.start: _OF_STATUS[each.status] for each in analysis.references}
-    # Problems go first, so that one that spans a reference wins the tie.
+    # List problems first: the sort is stable, so a problem wins over a reference that starts at the same offset.
     spans = [(each.start, each.end, _OF_PROBLEM[each.code]) for each in analysis.problems if each.code in _OF_PROBLEM]
     for tag in template.tree.tags:
         spans += _spans(source, tag, references)
@@ -87,7 +87,7 @@ def _spans(source: str, tag: Tag, references: Mapping[int, _TokenType]) -> list[
 
 
 class GalleyLexer(Lexer):
-    """Options: `kind` (by default `system`, which may name any variable) and `catalog`."""
+    """The Pygments lexer. Its options are `catalog` and `kind` (by default `system`, which may name any variable)."""
 
     name = "Galley"
     aliases = ["galley"]
@@ -98,7 +98,7 @@ class GalleyLexer(Lexer):
         self.catalog = options.get("catalog")
 
     def get_tokens(self, text: str | bytes | bytearray, unfiltered: bool = False) -> Iterator[tuple[_TokenType, str]]:
-        """Pygments would drop a BOM and rewrite line ends, and the offsets would no longer be the source's."""
+        """Skip Pygments' preprocessing, which would shift offsets by dropping a BOM and rewriting line ends."""
         source = text if isinstance(text, str) else text.decode(errors="replace")
         tokens = ((token_type, value) for _, token_type, value in self.get_tokens_unprocessed(source))
         return tokens if unfiltered else apply_filters(tokens, self.filters, self)

@@ -1,4 +1,4 @@
-"""The door to the language: a source, parsed once."""
+"""`Template`, the entry point to parsing, checking and rendering."""
 
 from functools import cached_property
 
@@ -19,7 +19,7 @@ NO_DECLARATIONS = Catalog()
 
 
 class Template:
-    """It never changes, so threads can share it."""
+    """A parsed template. It never changes, so threads can share it."""
 
     def __init__(self, source: str, kind: str) -> None:
         if len(source) > MAX_SOURCE_LENGTH:
@@ -37,25 +37,25 @@ class Template:
 
     @cached_property
     def uses(self) -> frozenset[str]:
-        """The variables that it names itself, under their current names. Loop names are left out."""
+        """Return the variables that the source names directly, with aliases replaced and without loop variables."""
         paths = {use.path.keys for use in self.tree.uses if not use.binding}
         return frozenset(join_path(canonical(keys)) for keys in paths)
 
     @property
     def blocks(self) -> frozenset[str]:
-        """The blocks that it names itself."""
+        """Return the blocks that the source names directly."""
         return self.tree.blocks
 
     @cached_property
     def branches(self) -> list[Branch]:
-        """Each branch and loop body, in source order."""
+        """Return each branch and loop body, in source order."""
         return find_branches(self.tree.body)
 
     def render(self, context: RenderContext) -> str:
         return Renderer(self.tree, context).render()
 
     def trace(self, context: RenderContext, catalog: Catalog | None = None) -> Trace:
-        """The text of `render` in pieces, with a warning for each hole."""
+        """Render into pieces that know their source, with a warning for each tag that printed nothing."""
         return Trace(self.tree, context, catalog or Catalog(blocks=context.blocks))
 
     def check(self, catalog: Catalog | None = None) -> list[Problem]:

@@ -1,4 +1,4 @@
-"""Finding blocks by name, and how they lead to one another."""
+"""Find blocks by name, and follow which blocks use which."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, cached_property
@@ -26,17 +26,17 @@ def find_block(name: str, blocks: Mapping[str, HasTree]) -> Tree | None:
 
 
 def blocks_needed(template: HasTree, blocks: Mapping[str, HasTree]) -> set[str]:
-    """The name of every block that a template uses at any depth, whether or not such a block exists."""
+    """Return the name of every block that a template uses at any depth, whether or not such a block exists."""
     return set(BlockGraph(template.tree, blocks).dependencies)
 
 
 def family_needed(use: Use) -> str:
-    """The family whose scope decides whether a use has a value."""
+    """Return the family that must be in scope for a use to have a value."""
     return BUILTIN_BLOCKS[use.block].family if use.block in BUILTIN_BLOCKS else use.path.family
 
 
 class BlockGraph:
-    """The blocks that a tree can reach. Each question takes one pass over them, and none recurses."""
+    """The blocks that a tree uses at any depth. No method recurses, since a chain of blocks can be long."""
 
     def __init__(self, tree: Tree, blocks: Mapping[str, HasTree]) -> None:
         self.dependencies: dict[str, list[str]] = {}
@@ -50,7 +50,7 @@ class BlockGraph:
                 pending += self.dependencies[name]
 
     def prints_unguarded(self, block: str, family: str) -> str | None:
-        """A variable of the family that the block prints unguarded, itself or through other blocks."""
+        """Return a variable of the family that the block prints unguarded, itself or through other blocks."""
         if family not in self._unguarded_by_family:
             self._unguarded_by_family[family] = self.find_reachable(
                 lambda use: family_needed(use) == family and use.path.root != FETCHED_ROOT,
@@ -59,7 +59,7 @@ class BlockGraph:
         return self._unguarded_by_family[family].get(block)
 
     def cycle(self, block: str) -> list[str] | None:
-        """A way from the block back to itself. One too long to be worth finding is cut short with "…"."""
+        """Return a cycle from the block back to itself, or None. A very long one is shortened with "…"."""
         if not any(self._component[inner] == self._component[block] for inner in self.dependencies[block]):
             return None
         paths = [[block]]
@@ -74,7 +74,7 @@ class BlockGraph:
         return [block, "…", block]
 
     def find_reachable(self, is_sought: Callable[[Use], bool], through: Callable[[Use], bool]) -> dict[str, str]:
-        """For each block that has one, a sought variable that it reaches `through` such uses alone."""
+        """Map each block to a variable that matches `is_sought`, following only the uses that `through` accepts."""
         found: dict[str, str] = {}
         printed_by: dict[str, list[str]] = {}
         for name in self.dependencies:
@@ -95,7 +95,7 @@ class BlockGraph:
 
     @cached_property
     def _component(self) -> dict[str, str]:
-        """Kosaraju's algorithm: blocks that lead to each other get the same label."""
+        """Label each block with its strongly connected component, by Kosaraju's algorithm."""
         used_by: dict[str, list[str]] = {name: [] for name in self.dependencies}
         for outer, inners in self.dependencies.items():
             for inner in inners:

@@ -1,4 +1,4 @@
-"""The ways through a template's ifs and loops, for telling which of them no render took."""
+"""List the branches of a template's ifs and loops, so that coverage can tell which ones no render took."""
 
 from collections.abc import Iterator, Set
 from typing import NamedTuple
@@ -15,7 +15,7 @@ class Branch(NamedTuple):
     nodes: frozenset[int]
 
     def is_taken(self, visited: Set[int]) -> bool:
-        """`visited` is that of a trace, or the union of many."""
+        """Return whether a render took this branch. `visited` is one `Trace.visited`, or the union of many."""
         return not self.nodes.isdisjoint(visited)
 
 
@@ -37,7 +37,7 @@ def find_branches(body: Node) -> list[Branch]:
 
 
 def _entry_nodes(node: Node) -> Iterator[int]:
-    """The nodes at which a render can arrive from here, since it passes through an `if` without stopping."""
+    """Yield the ids of the nodes that a render can visit first in `node`. A trace never records an `If`."""
     pending = [node]
     for each in pending:
         if isinstance(each, If):

@@ -35,7 +35,10 @@ _BUILTIN_SCHEMA = _builtin_schema()
 
 
 class Catalog:
-    """Schemas are JSON Schema. `runs` are the kinds of run that `system` and `developer` templates are sent in."""
+    """A team's declarations, with each schema in JSON Schema.
+
+    `runs` are the kinds of run in which `system` and `developer` templates are sent.
+    """
 
     def __init__(
         self,
@@ -56,14 +59,14 @@ class Catalog:
             require_run_kind(run)
 
     def runs_of(self, kind: Kind) -> frozenset[str]:
-        """The kinds of run in which a template of this kind may be rendered."""
+        """Return the kinds of run in which a template of this kind may be rendered."""
         if kind.name in ALL_RUNS:
             return frozenset({kind.name})
         return ALL_RUNS if kind.is_block or kind.is_field else self.runs
 
     @cached_property
     def schema(self) -> Schema:
-        """Every name that exists, as one schema. Short forms and legacy aliases are not in it."""
+        """Return one schema of every name that exists, without short forms and legacy aliases."""
         roots = {
             **schemas.fields(_BUILTIN_SCHEMA),
             BLOCKS_ROOT: self._blocks_schema(),
@@ -93,7 +96,7 @@ class Catalog:
 
 
 def variable_name_error(name: str) -> str | None:
-    """Why a team may not declare a variable of this name."""
+    """Return why a team may not declare a variable of this name, or None if it may."""
     root, *rest = keys = tuple(name.split("."))
     if root.startswith("$"):
         return "Names that start with $ are reserved."
@@ -110,5 +113,5 @@ def variable_name_error(name: str) -> str | None:
 
 
 def block_name_error(name: str) -> str | None:
-    """Why a block of this name could not be used as `{{ context.<name> }}`."""
+    """Return why a block of this name could not be used as `{{ context.<name> }}`, or None if it could."""
     return None if is_name(name) else "A block's name can hold only letters, digits and _, with - between them."

@@ -1,4 +1,4 @@
-"""Judges each path that a template names."""
+"""Check each path that a template names, and report the problems."""
 
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -52,7 +52,7 @@ class Analysis(NamedTuple):
 
 
 class Diagnosis(NamedTuple):
-    """A problem without its place, shared by all equal uses."""
+    """A problem without a position, so that equal uses can share it."""
 
     code: str
     message: str
@@ -61,7 +61,7 @@ class Diagnosis(NamedTuple):
 
 
 def runs_with(keys: Keys) -> frozenset[str]:
-    """The kinds of run in which a path, given in full, is in scope."""
+    """Return the kinds of run in which a path is in scope. `keys` must hold no alias or short form."""
     if keys[0] == BLOCKS_ROOT and len(keys) > 1 and keys[1] in BUILTIN_BLOCKS:
         return BUILTIN_BLOCKS[str(keys[1])].runs
     return RUNS_OF_ROOT.get(str(keys[0]), ALL_RUNS)
@@ -107,7 +107,7 @@ class Checker:
         return checked
 
     def _diagnose(self, use: Use, symbol: Symbol) -> Diagnosis | None:
-        """The first rule that applies."""
+        """Return the diagnosis of the first rule that finds a problem."""
         if symbol.schema is None:
             return self._unknown(use)
         if use.binding:

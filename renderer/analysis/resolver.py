@@ -1,4 +1,4 @@
-"""What a path means to a catalog, and what it may have been meant to be."""
+"""Resolve a path against a catalog, and suggest a correction for an unknown one."""
 
 from typing import NamedTuple
 
@@ -12,9 +12,9 @@ from .catalog import Catalog
 
 _LOOP_SCHEMA = record(
     {
-        "index": described(NUMBER, "The number of this turn of the loop, from 1."),
-        "first": described({"type": "boolean"}, "True on the loop's first turn."),
-        "last": described({"type": "boolean"}, "True on the loop's last turn."),
+        "index": described(NUMBER, "The position of the loop's current item, from 1."),
+        "first": described({"type": "boolean"}, "True for the loop's first item."),
+        "last": described({"type": "boolean"}, "True for the loop's last item."),
     }
 )
 _BUILTIN_NAMES = [variable.name for variable in VARIABLES]
@@ -44,7 +44,7 @@ class Resolver:
         return Symbol(keys, schemas.descend(self._schema, keys), bool(header and header.get("writeOnly")))
 
     def nearest(self, keys: Keys, binding: Binding | None) -> Keys | None:
-        """An existing path that an unknown one is probably a slip for."""
+        """Return the existing path that an unknown one is probably a typo for."""
         root = str(keys[0])
         if binding or self.resolve((root,)).schema is not None:
             return self._correct((root,), keys[1:], binding)
@@ -82,7 +82,7 @@ def _nearest_key(key: str, choices: list[str]) -> str | None:
 
 
 def _builtin_like(name: str) -> Keys | None:
-    """For `project_name`, or a bare `title`."""
+    """Return the built-in variable that a name such as `project_name`, or a bare `title`, resembles."""
     fields = [each for each in _BUILTIN_NAMES if each.partition(".")[2] == name]
     found = fields[0] if len(fields) == 1 else nearest(name, _BUILTIN_NAMES, cutoff=0.8)
     return tuple(found.split(".")) if found else None

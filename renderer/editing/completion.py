@@ -1,4 +1,4 @@
-"""What could come next in the tag that a writer is typing."""
+"""Suggest what can come next in the tag that a writer is typing."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -70,7 +70,10 @@ def complete(
     context: RenderContext,
     names: Sequence[Suggestion] | None = None,
 ) -> Completion | None:
-    """All candidates for the word at `offset`, or None where no name belongs. `names` spares a call of `offered`."""
+    """Return all candidates for the word at `offset`, or None where no name belongs.
+
+    Pass the result of `offered` as `names` to avoid computing it again.
+    """
     tags = [tag for tag in Scanner(source).tags if tag.start < offset]
     tag_start = _open_tag(source, offset, tags)
     if tag_start is None:
@@ -90,11 +93,11 @@ def complete(
 
 
 def _closer(source: str, tag_start: int, offset: int, before: Sequence[Token]) -> str:
-    """What to type after a suggestion: nothing in a closed tag, and only a space where more may well follow."""
+    """Return what to type after a suggestion: the closing delimiter, a space if more may follow, or nothing."""
     opener, texts = source[tag_start : tag_start + 2], [token.text for token in before]
     end = _body_end(source, opener, offset, tag_start + MAX_TAG_LENGTH)
     in_brackets = texts.count("(") > texts.count(")")
-    # A closer further on may be the end of some JSON, or of another tag.
+    # A later `}}` or `%}` may end some JSON or another tag, so check that the text before it continues this tag.
     goes_on = _REST_OF_TAG.match(source, offset, end)
     is_own = (opener == "{%" and not before) or (goes_on and (in_brackets or goes_on["next"] != ","))
     if is_own and source.startswith(_CLOSER[opener], end):
@@ -104,7 +107,7 @@ def _closer(source: str, tag_start: int, offset: int, before: Sequence[Token]) -
 
 
 def _open_tag(source: str, offset: int, earlier: Sequence[Tag]) -> int | None:
-    """The start of the tag that `offset` is in, outside its quotes."""
+    """Return the start of the tag that `offset` is in, or None if it is outside any tag or inside quotes."""
     last = earlier[-1] if earlier else Tag("comment", 0, 0)
     if last.end > offset:
         start = last.start if last.kind in ("output", "statement") else -1
@@ -124,7 +127,7 @@ def _body_end(source: str, opener: str, start: int, limit: int) -> int:
 
 
 def _word_being_typed(source: str, start: int, offset: int) -> tuple[int, list[Token]]:
-    """Where the word that ends at `offset` starts, and the tokens before it."""
+    """Return where the word that ends at `offset` starts, and the tokens before it."""
     tokens = tokenize(source, start, offset)[:-1]
     for at, token in enumerate(tokens):
         if token.kind != "number" and _UNFINISHED_PATH.fullmatch(source, token.start, offset):
@@ -152,7 +155,7 @@ def _statements(open_groups: Sequence[Group]) -> list[Suggestion]:
 
 
 class _Variables:
-    """The names at one place in a template. A loop's name shows its first item."""
+    """The variables in scope at one place in a template. A loop variable shows the loop's first item."""
 
     def __init__(self, kind: str, catalog: Catalog, context: RenderContext, open_groups: Sequence[Group]) -> None:
         self._kind, self._catalog, self._context = kind_named(kind), catalog, context
@@ -190,7 +193,7 @@ class _Variables:
     def _loop_names(self) -> Iterator[Suggestion]:
         for name, binding in reversed(self._bindings.items()):
             if binding.statement:
-                yield Suggestion(name, "variable", "This turn's item.")
+                yield Suggestion(name, "variable", "The loop's current item.")
                 yield from self._under(name, (name,))
         if self._bindings:
             yield from self._under("loop", ("loop",))

@@ -28,7 +28,7 @@ class Suggestion(NamedTuple):
 
 
 def offered(kind: str, catalog: Catalog | None = None, context: RenderContext | None = None) -> list[Suggestion]:
-    """Every variable and block that a template of this kind can use; with a context, each with its value."""
+    """Return every variable and block that this kind of template can use, with their values if given a context."""
     catalog = catalog or Catalog()
     template_kind, resolver = kind_named(kind), Resolver(catalog)
     found = [
@@ -40,7 +40,7 @@ def offered(kind: str, catalog: Catalog | None = None, context: RenderContext | 
 
 
 def peek(name: str, kind: str, context: RenderContext) -> str:
-    """How `{{ name }}` would print now, or nothing."""
+    """Return what `{{ name }}` would print now, or "" if it cannot be rendered."""
     return peek_within(name, kind, context, {})
 
 
@@ -57,7 +57,7 @@ def peek_within(name: str, kind: str, context: RenderContext, loop_names: dict[s
 
 
 def paths_under(keys: Keys, schema: Schema) -> Iterator[tuple[Keys, Schema]]:
-    """Every path that a schema declares, each before its own fields."""
+    """Yield every path that a schema declares, each before its own fields."""
     for name in schemas.fields(schema):
         inner = schemas.field(schema, name) or schemas.ANYTHING
         yield (*keys, name), inner

@@ -10,7 +10,11 @@ from ..syntax.parser import HasTree
 
 
 class RenderContext:
-    """`values` are nested as the variables' names are. `run` gives standing templates and blocks that run's scope."""
+    """The input of a render.
+
+    `values` are nested like the variables' names. `run` is a kind of run, and limits `system`, `developer` and block
+    templates to the variables of that kind.
+    """
 
     __slots__ = ("_generated", "blocks", "run", "values")
 
@@ -28,7 +32,7 @@ class RenderContext:
         self._generated: dict[str, str] | None = None
 
     def generated_globals(self) -> Mapping[str, str]:
-        """Stand-ins for the `global` values that were not given. They are kept, so a run sees one of each."""
+        """Return defaults for the `global` values. They are generated once, so all templates in a run agree."""
         if self._generated is None:
             self._generated = {"timestamp": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"), "run_id": str(uuid4())}
         return self._generated

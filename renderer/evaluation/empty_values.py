@@ -1,4 +1,4 @@
-"""The `empty-value` warnings: which tags left a hole, and which record is to blame."""
+"""Build the `empty-value` warnings: which tags printed nothing, and which record lacks the value."""
 
 from collections.abc import Collection
 
@@ -13,7 +13,7 @@ from ..syntax.parser import Tree
 from ..syntax.tokens import join_path
 from .scope import Scope
 
-# The families that are stored records: what a writer calls one, and the field that names it.
+# For each family that is a stored record: its noun in messages, and the field that holds its name.
 _RECORDS: dict[Keys, tuple[str, str]] = {
     ("task",): ("task", "title"),
     ("cron", "task"): ("task", "title"),
@@ -46,7 +46,7 @@ def _reason(keys: Keys, scope: Scope) -> str:
     if root == BLOCKS_ROOT:
         builtin = BUILTIN_BLOCKS.get(str(keys[1]))
         if builtin is None or scope.has_any(builtin.data):
-            return "the block has nothing to say for these records"
+            return "the block prints nothing for these records"
         return _reason(tuple(builtin.data[0].split(".")), scope)
     if root == HEADERS_ROOT:
         return f"the request has no {keys[1]} header"

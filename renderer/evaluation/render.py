@@ -1,4 +1,4 @@
-"""Walks a tree and writes its text."""
+"""Walk a tree and write its text."""
 
 from collections.abc import Sequence
 from itertools import zip_longest
@@ -42,7 +42,7 @@ class Renderer(Scope):
     def write(self, body: Body, loop: For | None = None, items: Sequence[object] = (None,)) -> None:
         """Write the body once, or once for each of a loop's items.
 
-        A call costs as much as printing a tag, so turns, branches and short passages are all handled in place.
+        Iterations, ifs and short outputs are handled inline, because a method call costs as much as printing a tag.
         """
         out, names, is_verbatim, is_tracing = self.out, self.names, self.is_verbatim, self.is_tracing
         length, index, count = 0, 0, len(items)
@@ -83,7 +83,7 @@ class Renderer(Scope):
             raise too_much_text()
 
     def trace_output(self, output: Output) -> None:
-        """Called, if `is_tracing`, when `out` ends with a passage: its head, then each tag's text and what follows."""
+        """Let a tracer record the `Output` just written. `out` ends with its head, then a value and a text per tag."""
 
     def _write_batch(self, batch: Batch) -> None:
         texts = self.look_up_batch(batch)
@@ -109,11 +109,11 @@ class Renderer(Scope):
         self.names = outer
 
     def _printed(self, value: object, expression: Expression) -> str:
-        """A value as this kind of template prints it."""
+        """Return a value's text, escaped as this kind of template requires."""
         text, kind = as_text(value), self.tree.kind
         if not text and kind.is_field:
             _require_empty_default(expression)
-        self.spend_work(len(text))  # characters are counted only when a body ends, too late to stop a flood
+        self.spend_work(len(text))  # the character limit is checked only when a body ends, which may be too late
         return kind.encode(text) if kind.encode else text
 
     def use_block(self, name: str) -> object:
@@ -141,7 +141,7 @@ class Renderer(Scope):
 
 
 def _total_length(values: list[Any]) -> int | None:
-    """None unless all are text. A join is the fastest way to learn both things."""
+    """Return the total length, or None unless all values are strings. A join is the fastest way to learn both."""
     try:
         return len("".join(values))
     except TypeError:

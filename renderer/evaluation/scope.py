@@ -1,4 +1,4 @@
-"""What a root name stands for during one render."""
+"""Look up the value of each root name during one render."""
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import reduce
@@ -36,7 +36,7 @@ class _Headers(Family):
         return super().get(name.lower(), default)
 
     def __contains__(self, name: object) -> bool:
-        return False  # or a prompt could probe for a secret header unseen by the check
+        return False  # otherwise `in` could test for a secret header without the checker noticing
 
 
 class _Blocks(Family):
@@ -50,7 +50,7 @@ class _Blocks(Family):
 
 
 class _FamilyShape:
-    """Which of a family's members print in a form of their own, and which are families themselves."""
+    """Which members of a family need a wrapper type to print, and which are families themselves."""
 
     __slots__ = ("inner", "wrappers")
 
@@ -80,7 +80,7 @@ class Scope(Budget):
         self.team_values = {} if kind.is_field else context.values
         run = kind.name if kind.name in ALL_RUNS else context.run
         self.visible_roots = REQUEST_ROOTS if kind.is_field else _ROOTS_IN_RUN[run]
-        # The enclosing loops' names, and a cache of the built-in roots that they do not hide.
+        # The variables of the enclosing loops, and a cache of the built-in roots that they do not shadow.
         self.names: dict[str, object] = {}
         self._loaded: dict[str, object] = {}
         self._query_data: dict[str, object] = {}
@@ -89,7 +89,7 @@ class Scope(Budget):
         raise NotImplementedError
 
     def load(self, root: str) -> object:
-        """The value of a root for which `names` gave none."""
+        """Return the value of a root for which `names.get` gave None."""
         if root in self.names:
             return None
         if root in BUILTIN_ROOTS:
@@ -117,15 +117,15 @@ class Scope(Budget):
         return value
 
     def passes_text_through(self, root: str) -> bool:
-        """Whether the text in a built-in family is seen just as it was given."""
+        """Return whether a built-in family's strings can be read straight from `context.values`."""
         return root in self.visible_roots and root not in _ADJUSTMENTS
 
     def look_up(self, keys: Keys) -> object:
-        """The value at a path from a built-in root, whatever loops hide it."""
+        """Return the value at a path from a built-in root, even if a loop variable shadows that root."""
         return reduce(child, keys[1:], self.builtin(str(keys[0])))
 
     def look_up_batch(self, batch: Batch) -> list[Any]:
-        """What was given for the first `expressions`, the plain ones. What is not text must still be evaluated."""
+        """Return the raw values of a batch's plain paths. The caller must evaluate any that is not a string."""
         values: list[Any] = []
         for parent, names in batch.parents:
             if parent is None:
@@ -141,7 +141,7 @@ class Scope(Budget):
         return any(self.look_up(tuple(name.split("."))) for name in names)
 
     def query_data(self, root: str) -> object:
-        """A root as JMESPath sees it: plain data, and only from the context variables."""
+        """Return a root as plain data for JMESPath, which reads only the context variables."""
         if root not in self._query_data:
             fetched = self.context.values.get(FETCHED_ROOT)
             is_short_form = root not in BUILTIN_ROOTS and root not in self.context.values and root[0] != "$"
@@ -150,7 +150,7 @@ class Scope(Budget):
         return self._query_data[root]
 
     def spend_on_result(self, result: object, original: object) -> object:
-        """Pay for a result that is new text."""
+        """Return `result`, and count it against the character limit if it is a new string."""
         if result is not original and isinstance(result, str):
             self.spend_characters(len(result))
         return result

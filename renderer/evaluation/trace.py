@@ -25,7 +25,8 @@ class Piece(NamedTuple):
     block: str = ""
     children: tuple["Piece", ...] = ()
     guarded: bool = False
-    # Its own tag allows for an empty value, or prints a loop's item. An `if` around it may not: that tests a family.
+    # Whether the tag itself handles an empty value, or prints a loop variable. Unlike `guarded`, this ignores an
+    # enclosing `if`, which may test another member of the family.
     allows_empty: bool = False
 
 
@@ -34,7 +35,7 @@ class Trace:
         self._tracer, self._catalog = _Tracer(tree, context), catalog
         self.text = self._tracer.render()
         self.pieces = self._tracer.pieces
-        # The nodes that the render arrived at: see `Branch.is_taken`.
+        # The ids of the nodes that the render visited: see `Branch.is_taken`.
         self.visited = self._tracer.visited
 
     @cached_property
@@ -44,7 +45,7 @@ class Trace:
 
 
 class _Tracer(Renderer):
-    """Only watches: the text is all made by `Renderer`."""
+    """A renderer that records pieces and visited nodes. It leaves the text to `Renderer`."""
 
     __slots__ = ("_block_pieces", "pieces", "visited")
 
@@ -53,7 +54,8 @@ class _Tracer(Renderer):
         self.is_tracing = True
         self.pieces: list[Piece] = []
         self.visited: set[int] = set()
-        # What each block gave when the current template last used it: loop names do not reach it, so it never varies.
+        # The text and pieces of each block that the current template used. A block sees no loop variables, so one
+        # entry serves all its uses.
         self._block_pieces: dict[str, tuple[str, tuple[Piece, ...]]] = {}
 
     def write(self, body: Body, loop: For | None = None, items: Sequence[object] = (None,)) -> None:
@@ -101,7 +103,7 @@ class _Tracer(Renderer):
 
 
 def _truncate(pieces: Sequence[Piece], length: int) -> tuple[Piece, ...]:
-    """The pieces of a block's first `length` characters. Tags past the cut stay, as empty pieces."""
+    """Return the pieces of a block's first `length` characters. Later tags stay, as empty pieces."""
     kept = []
     for piece in pieces:
         if len(piece.text) > length:

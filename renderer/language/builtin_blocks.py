@@ -12,7 +12,7 @@ class BuiltinBlock:
     name: str
     description: str
     source: str
-    data: tuple[str, ...]  # it renders only when one of these has a value
+    data: tuple[str, ...]  # the block renders only when one of these variables has a value
     kind: str = "xml_block"
 
     @property

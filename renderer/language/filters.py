@@ -15,7 +15,7 @@ FilterFunction = Callable[..., object]
 
 class Parameter(NamedTuple):
     name: str
-    takes: type = object  # `int` stands for a count: whole, and not negative
+    takes: type = object  # `int` means a whole number that is not negative
     default: str | None = None
 
 
@@ -25,7 +25,7 @@ class Filter:
     description: str
     parameters: tuple[Parameter, ...]
     apply: FilterFunction
-    takes_text: bool  # it is given the value as it prints
+    takes_text: bool  # whether the value is converted to text before `apply` gets it
 
     @property
     def signature(self) -> str:
@@ -66,7 +66,7 @@ def _marked_like(original: str, text: str) -> str:
 
 
 def _require_room(length: int) -> None:
-    """Refuse before allocating: one call could otherwise ask for gigabytes."""
+    """Raise before a text over the limit is built: one filter call could otherwise allocate gigabytes."""
     if length > MAX_CHARACTERS:
         raise too_much_text()
 

@@ -28,7 +28,7 @@ class Kind:
 
     @property
     def noun(self) -> str:
-        """The kind as a message names it: "a chat template"."""
+        """Return the kind as a message names it, such as "a chat template"."""
         first, space, rest = self.label.partition(" ")
         label = self.label if first.isupper() else first.lower() + space + rest
         article = "an" if first.isupper() else "a"
@@ -95,6 +95,6 @@ def require_run_kind(name: str) -> None:
 
 
 def list_runs(runs: Collection[str]) -> str:
-    """Kinds of run as a message lists them: "task and gate"."""
+    """Return kinds of run as a message lists them, such as "task and gate"."""
     *others, last = (KINDS[name].label.lower() for name in RUN_KINDS if name in runs)
     return f"{', '.join(others)} and {last}" if others else last

@@ -6,14 +6,14 @@ MAX_NESTING = 16
 MAX_BLOCK_DEPTH = 8
 MAX_ITERATIONS = 1_000_000
 MAX_CHARACTERS = 10_000_000
-# Turns and characters alone would let a huge loop body that prints nothing run for hours.
-# Each kind of work is priced so that spending all of this takes a few seconds.
+# The limits on iterations and characters alone would let a huge loop body that prints nothing run for hours.
+# Each operation's cost is set so that MAX_WORK takes a few seconds.
 MAX_WORK = 100_000_000
 _WORK_PER_COMPARED_ITEM = 5
 
 
 class RenderError(Exception):
-    """A template crossed a limit, or a field refused a value. The message is fit to show to a writer."""
+    """A template exceeded a limit, or a field refused a value. The message can be shown to a writer."""
 
 
 def too_much_text() -> RenderError:
@@ -21,7 +21,7 @@ def too_much_text() -> RenderError:
 
 
 class Budget:
-    """What one render may still spend."""
+    """The characters, iterations and work that one render has left."""
 
     __slots__ = ("characters", "iterations", "work")
 
@@ -47,14 +47,14 @@ class Budget:
             raise RenderError("This template does too much work. Loop over fewer items, or do less for each.")
 
     def spend_reading(self, value: object) -> None:
-        """Pay for going through a value whose size the template's own length does not bound."""
+        """Spend work in proportion to a value's length, which the template's own length does not bound."""
         if isinstance(value, str):
             self.spend_work(len(value) // 8)
         elif isinstance(value, (list, tuple, dict)):
             self.spend_work(len(value))
 
     def spend_comparing(self, value: object) -> None:
-        """Like `spend_reading`, at every depth."""
+        """Spend work for a deep comparison: `spend_reading` for the value and everything nested in it."""
         self.spend_reading(value)
         if isinstance(value, (list, tuple, dict)):
             self.spend_work(len(value) * _WORK_PER_COMPARED_ITEM)

@@ -24,12 +24,14 @@ PROBLEM_CODES: Mapping[str, ProblemCode] = {
         ProblemCode("secret-in-prompt", "error", "A prompt names a secret header, which the model must not see."),
         ProblemCode("block-cycle", "error", "The block leads back to itself."),
         ProblemCode("legacy-alias", "warning", "The variable has a newer name."),
-        ProblemCode("maybe-empty", "hint", "The variable has a value in some runs only, and nothing covers the rest."),
-        ProblemCode("cache-breaker", "hint", "The time or the run id stands early, so the rest cannot be cached."),
+        ProblemCode(
+            "maybe-empty", "hint", "The variable has a value in some runs only, and no default or if guards it."
+        ),
+        ProblemCode("cache-breaker", "hint", "The time or run id is near the start, so the rest cannot be cached."),
         ProblemCode("unknown-filter", "error", "No filter has this name, so the tag stays as typed."),
-        ProblemCode("syntax", "error", "A tag or statement is malformed or lacks its partner, so it stays as typed."),
+        ProblemCode("syntax", "error", "A tag or statement is malformed or unmatched, so it stays as typed."),
         ProblemCode("stray-braces", "warning", "Double braces open no tag, so the model gets them as typed."),
-        ProblemCode("single-braces", "warning", "A variable stands in single braces, so it is not filled in."),
+        ProblemCode("single-braces", "warning", "A variable is in single braces, so it is not filled in."),
         ProblemCode("empty-value", "warning", "The variable is empty for the records in this preview."),
     )
 }
@@ -60,7 +62,7 @@ class Problem(NamedTuple):
 
 
 class Finding(NamedTuple):
-    """A problem that does not know its line and column yet."""
+    """A problem before `locate` has given it a line and column."""
 
     code: str
     message: str
@@ -68,11 +70,11 @@ class Finding(NamedTuple):
     end: int
     fixes: tuple[Fix, ...] = ()
     name: str = ""
-    severity: Severity | None = None  # None for the code's usual one
+    severity: Severity | None = None  # None for the severity in PROBLEM_CODES
 
 
 def locate(source: str, findings: Iterable[Finding]) -> list[Problem]:
-    """Put findings in source order, counting lines in one pass."""
+    """Turn findings into problems with lines and columns, in source order."""
     problems = []
     line, line_start, position = 1, 0, 0
     for code, message, start, end, fixes, name, severity in sorted(findings, key=attrgetter("start")):
@@ -94,7 +96,7 @@ def rename_fix(start: int, end: int, name: str) -> Fix:
 
 
 def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
-    """The choice that `word` is most likely a slip for, if any is near."""
+    """Return the choice that `word` is most likely a typo for, or None if none is close."""
     match = process.extractOne(
         word, list(choices), scorer=OSA.normalized_similarity, processor=str.lower, score_cutoff=cutoff
     )

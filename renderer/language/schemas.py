@@ -1,4 +1,4 @@
-"""The little of JSON Schema that says which paths exist."""
+"""Read and build the part of JSON Schema that says which paths exist."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -33,7 +33,7 @@ def fields(schema: Schema) -> Mapping[str, Any]:
 
 
 def field(schema: Schema, key: Key) -> Schema | None:
-    """The schema of what lies under `key`, or None where nothing can."""
+    """Return the schema of the value under `key`, or None if the schema allows no such key."""
     if str(key) in fields(schema):
         return _as_schema(fields(schema)[str(key)])
     if isinstance(key, int) and "properties" not in schema and _may_be(schema, "array"):
@@ -52,7 +52,7 @@ def descend(schema: Schema, keys: Iterable[Key]) -> Schema | None:
 
 
 def loop_item(schema: Schema) -> Schema:
-    """The schema of what a loop over such a value gives."""
+    """Return the schema of one item in a loop over a value of this schema."""
     if "items" in schema:
         return _as_schema(schema["items"])
     if "properties" in schema or schema.get("type") == "object":
@@ -61,14 +61,14 @@ def loop_item(schema: Schema) -> Schema:
 
 
 def with_field(schema: Schema, keys: list[str], leaf: Schema) -> Schema:
-    """A copy of the schema that also has `leaf` at `keys`."""
+    """Return a copy of the schema that also has `leaf` at `keys`."""
     first, *rest = keys
     inner = with_field(_as_schema(fields(schema).get(first)), rest, leaf) if rest else _as_schema(leaf)
     return {**schema, "properties": {**fields(schema), first: inner}}
 
 
 def _as_schema(value: object) -> Schema:
-    """JSON Schema allows `true` in place of a schema, and a team may store anything."""
+    """Treat anything but a mapping as ANYTHING: JSON Schema allows `true`, and a stored schema may be invalid."""
     return value if isinstance(value, (dict, Mapping)) else ANYTHING
 
 

@@ -43,7 +43,7 @@ class Metadata(dict[Any, Any]):
 
 
 class Family(dict[Any, Any]):
-    """A group of variables, such as `task`. It can be tested, but gives up its members only by name."""
+    """A group of variables, such as `task`. A template can test it and read its members, but not print or loop it."""
 
     __slots__ = ()
 
@@ -52,7 +52,7 @@ class Family(dict[Any, Any]):
 
 
 def is_blank(value: object) -> bool:
-    """Whether `default` would replace it. Zero and false are values."""
+    """Return whether `default` would replace the value. Zero and false are not blank."""
     return value is None or (isinstance(value, (str, *LISTS, Mapping)) and not value)
 
 
@@ -73,7 +73,7 @@ def loop_items(value: object) -> Sequence[object]:
 
 
 def as_data(value: object) -> object:
-    """The value in JSON's own types. What is not a mapping, a list or a scalar becomes null."""
+    """Convert a value to JSON's own types. Anything but a mapping, a list or a scalar becomes null."""
     if isinstance(value, (str, int)):
         return value
     if isinstance(value, (float, Decimal)):
@@ -95,7 +95,7 @@ def as_json(value: object) -> str:
 
 
 def as_text(value: object) -> str:
-    """How a value prints, before the kind's escaping."""
+    """Return a value's text, before any escaping."""
     if isinstance(value, str):
         return value
     if type(value) is int:

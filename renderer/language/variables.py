@@ -112,7 +112,7 @@ VARIABLES: Sequence[Variable] = (
 VARIABLE_AT: Mapping[Keys, Variable] = {variable.keys: variable for variable in VARIABLES}
 ALIASES: Mapping[str, Keys] = {alias: variable.keys for variable in VARIABLES for alias in variable.aliases}
 
-# Scope belongs to the root, so a team's `task.instructions` gets that of `task`.
+# Scope is decided by the root, so a team's `task.instructions` is in scope wherever `task` is.
 RUNS_OF_ROOT: Mapping[str, frozenset[str]] = {
     **{variable.name.partition(".")[0]: variable.runs for variable in VARIABLES},
     **dict.fromkeys((BLOCKS_ROOT, HEADERS_ROOT, FETCHED_ROOT), ALL_RUNS),
@@ -125,12 +125,12 @@ FAMILIES: frozenset[Keys] = frozenset(
 
 
 def variable_holding(keys: Keys) -> Variable | None:
-    """The built-in variable that a path names, or leads into."""
+    """Return the built-in variable that a path names, or names a part of."""
     return VARIABLE_AT.get(keys[:2]) or VARIABLE_AT.get(keys[:1]) or VARIABLE_AT.get(keys[:3])
 
 
 def canonical(keys: Keys) -> Keys:
-    """The same path with a legacy alias replaced, and a header's name in lower case."""
+    """Return the path with a legacy alias replaced, and a header's name in lower case."""
     root = keys[0]
     if root in ALIASES:
         return ALIASES[str(root)] + keys[1:]

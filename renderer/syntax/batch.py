@@ -1,4 +1,4 @@
-"""A long passage laid out so that its plain variables are looked up in bulk, each only once."""
+"""Speed up an `Output` with many tags, by looking up each distinct variable only once."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -10,12 +10,12 @@ from .expressions import Expression, Path
 
 
 class Batch:
-    """Only for passages outside loops, where a root cannot be a loop's name."""
+    """A look-up plan for one `Output`. It is valid only outside loops, where no loop variable shadows a root."""
 
     __slots__ = ("_order", "_parts", "_repeats", "expressions", "is_all_plain", "parents")
 
     def __init__(self, head: str, tags: Sequence[tuple[Expression, str]]) -> None:
-        """`tags` has each tag's expression, and the text after it."""
+        """Plan the look-ups. `tags` holds each tag's expression and the text that follows the tag."""
         dedup_keys = [_dedup_key(expression, at) for at, (expression, _) in enumerate(tags)]
         distinct = {dedup_key: expression for dedup_key, (expression, _) in zip(dedup_keys, tags, strict=True)}
         by_parent: dict[Keys, list[Keys]] = {}
@@ -44,14 +44,14 @@ class Batch:
         return length
 
     def arrange(self, texts: list[str]) -> list[str]:
-        """The head, then each tag's text and what follows it, given the text of each of `expressions`."""
+        """Return the parts of the output in order, given the text of each of `expressions`."""
         parts = self._parts.copy()
         parts[1::2] = self._order(texts)
         return parts
 
 
 def _dedup_key(expression: Expression, position: int) -> object:
-    """What equal tags share: their keys, if they are plain. Each use of a block counts, so it equals no other."""
+    """Return a key that equal tags share. A tag that uses a block gets a unique one, as limits count each use."""
     if not isinstance(expression, Path):
         uses_block = any(path_ref.path.root == BLOCKS_ROOT for path_ref in expression.path_refs(True, False))
         return position if uses_block else expression

@@ -1,4 +1,4 @@
-"""What to tell a writer about a tag that stays as typed, and how to mend it."""
+"""The message and fixes for each syntax error. A tag with one is printed as typed."""
 
 import re
 from collections.abc import Sequence
@@ -31,7 +31,7 @@ _STRAY = "These braces open no tag, so the model gets them as typed."
 
 
 def broken_output(source: str, start: int, content: TagContent | None) -> Finding:
-    """For a `{{` that opens no tag. `content` is None when nothing closes it."""
+    """Report a `{{` that opens no valid tag. `content` is None when nothing closes it."""
     builtin = _BUILTIN_START.match(source, start, start + MAX_TAG_LENGTH)
     if not builtin and not (content and is_too_deep(content)):
         message = f"{_STRAY} {content.error}" if content else _STRAY
@@ -51,7 +51,7 @@ def broken_output(source: str, start: int, content: TagContent | None) -> Findin
 def _output_fixes(source: str, start: int, end: int) -> tuple[Fix, ...]:
     typed = source[start:end]
     if typed.endswith("}}"):
-        title, corrected = "Mend the dot", _LOOSE_DOT.sub(lambda gap: "." if "." in gap[0] else gap[0], typed)
+        title, corrected = "Fix the dot", _LOOSE_DOT.sub(lambda gap: "." if "." in gap[0] else gap[0], typed)
     elif typed.endswith("}"):
         title, corrected = "Close the tag", typed + "}"
     elif alone := _PATH_ALONE_ON_ITS_LINE.match(source, start, start + MAX_TAG_LENGTH):

@@ -10,7 +10,7 @@ from .expressions import COMPARISONS, BoolOp, Comparison, Expression, FilterCall
 from .queries import TOO_DEEP, parse_query, query_end
 from .tokens import TagError, Token, TokenKind, TooDeep, is_root, split_path, tokenize, unquote
 
-_NO_ARITHMETIC = "There is no arithmetic. Have the value worked out beforehand, and pass it as a variable."
+_NO_ARITHMETIC = "There is no arithmetic. Compute the value first, and pass it as a variable."
 _ADVICE = {
     "is": "There are no “is” tests. Test the variable itself: {% if task.title %}.",
     "if": "There is no inline if. Write {% if … %}…{% else %}…{% endif %}, or use default(…).",
@@ -21,7 +21,7 @@ _ADVICE = {
     "||": "Write “or” in place of ||.",
     "!": "Write “not” in place of !.",
     "{": "Inside a tag, write a variable without braces.",
-    ".": "A dot must stand between two names.",
+    ".": "A dot must be between two names.",
     '"': "A quotation mark is never closed.",
     "'": "A quotation mark is never closed.",
     **dict.fromkeys("+-*/%", _NO_ARITHMETIC),
@@ -54,7 +54,7 @@ class ExpressionParser:
         return expression
 
     def parse_loop_name(self) -> str:
-        """The `x in` that opens a `for`."""
+        """Parse the `x in` that opens a `for`, and return `x`."""
         name = self._next.text
         if is_root(name) and self.tokens[1].text == ",":
             raise TagError("A loop takes one name. Over a mapping, use entry.key and entry.value.")
@@ -170,7 +170,7 @@ class ExpressionParser:
             near = nearest(name.text, FILTERS)
             message = f"There is no filter {name.text}." + ("" if near else f" The filters are {', '.join(FILTERS)}.")
             self.filter_problems.append(FilterProblem("unknown-filter", message, name.start, name.end, near))
-            filter = FILTERS["safe"]  # a tag with a fault is never evaluated
+            filter = FILTERS["safe"]  # a placeholder: a tag with a filter problem is never evaluated
         elif not _arguments_match(filter, given):
             message = f"Write this filter as {filter.signature}{_argument_rule(filter)}."
             self.filter_problems.append(FilterProblem("syntax", message, name.start, self.tokens[self._at - 1].end))

@@ -26,7 +26,7 @@ class EvaluationScope(Protocol):
 
 
 class PathRef(NamedTuple):
-    """A path, and the part that it plays in its tag."""
+    """A path in an expression: whether its value is printed, and whether a `default` or `or` guards it."""
 
     path: "Path"
     printed: bool
@@ -44,7 +44,7 @@ class Expression:
         return iter(())
 
     def narrows(self, outcome: bool) -> frozenset[str]:
-        """The families that must have a value if this came out true, or false."""
+        """Return the families that must have a value when this expression's truth value is `outcome`."""
         return NO_FAMILIES
 
 
@@ -69,7 +69,7 @@ class Path(Expression):
         value = scope.names.get(self.root)
         if value is None:
             value = scope.load(self.root)
-        if self.field is not None and (type(value) is dict or type(value) is Family):  # most are like `task.title`
+        if self.field is not None and (type(value) is dict or type(value) is Family):  # a fast path for `task.title`
             return value.get(self.field)
         for key in self.steps:
             value = child(value, key)
@@ -83,7 +83,7 @@ class Path(Expression):
 
     @property
     def family(self) -> str:
-        """What a test of this path vouches for. Each block and each context variable stands alone."""
+        """Return the family that a test of this path narrows. Each block and context variable is its own family."""
         if self.steps and self.root == FETCHED_ROOT:
             return str(self.steps[0])
         if self.steps and self.root == BLOCKS_ROOT:
@@ -92,7 +92,7 @@ class Path(Expression):
 
 
 def item_field(expression: Expression) -> tuple[str, str]:
-    """The two names in a tag like `{{ item.name }}`, which a loop can then read without evaluating it."""
+    """Return the two names of a path like `item.name`, or two empty strings. Loops use them as a fast path."""
     return (expression.root, expression.field) if isinstance(expression, Path) and expression.field else ("", "")
 
 
@@ -190,7 +190,7 @@ class Comparison(Expression):
         yield from self.right.path_refs(False, guarded)
 
     def narrows(self, outcome: bool) -> frozenset[str]:
-        """Against a literal, a value is proved when a missing one would have given the other outcome."""
+        """Narrow an operand that is compared with a literal, if a missing value would give the other outcome."""
         if isinstance(self.right, Literal):
             return self.left.narrows(self.compare(_when_missing(self.left), self.right.value) != outcome)
         if isinstance(self.left, Literal):
@@ -220,7 +220,7 @@ class Not(Expression):
 
 @dataclass(slots=True, eq=False)
 class BoolOp(Expression):
-    """Operands joined by `or`, or by `and`. As in Jinja, it gives the operand that decided."""
+    """Operands joined by `or`, or by `and`. As in Jinja, its value is the last operand that was evaluated."""
 
     is_or: bool
     operands: list[Expression]

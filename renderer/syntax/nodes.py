@@ -56,7 +56,7 @@ class For:
     body: "Body"
     otherwise: "Body"
     statement: Tag
-    work: int  # of one turn
+    work: int  # the cost of one iteration
 
 
 Body: TypeAlias = list["Node"]

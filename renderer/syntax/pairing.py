@@ -1,4 +1,4 @@
-"""Matches each `if` and `for` with its partners. A statement left over stays as typed."""
+"""Match each `if` and `for` with its branches and its end. An unmatched statement is printed as typed."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -27,7 +27,7 @@ class Pairing:
                 self._end(tag)
 
     def finish(self) -> tuple[set[int], list[Finding]]:
-        """The starts of the statements that take effect, and what is wrong with the others."""
+        """Return the start offsets of the statements that take effect, and the findings for the others."""
         while self.open:
             self._abandon()
         return {tag.start for group in self._effective_groups() for tag in group}, self._findings
@@ -58,7 +58,7 @@ class Pairing:
         return self.open.pop()
 
     def _effective_groups(self) -> Iterator[Group]:
-        """Only groups that work count towards the depth, so unclosed ones do not spoil what follows."""
+        """Yield the closed, valid groups within the nesting limit. A broken group does not count towards the depth."""
         enclosing_ends: list[int] = []
         for group in sorted(self._closed, key=lambda each: each[0].start):
             if not all(tag.content.is_valid for tag in group):

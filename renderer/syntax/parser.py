@@ -1,4 +1,4 @@
-"""Builds the tree from the scanner's marks, and settles the whitespace around them."""
+"""Build the tree from the scanner's tags, and trim the whitespace around them."""
 
 import re
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ _ENDS_A_BODY = frozenset({"elif", "else", "endif", "endfor"})
 
 
 class Tree:
-    """A parsed source. `tags` holds only those that take effect."""
+    """A parsed source. `tags` leaves out the broken tags, which are printed as text."""
 
     def __init__(self, source: str, kind: Kind) -> None:
         self.source = source
@@ -51,7 +51,7 @@ class Tree:
 
     @cached_property
     def tag_summaries(self) -> dict[int, TagSummary]:
-        """By where each tag starts."""
+        """Return the summary of each tag, by the tag's start offset."""
         return {start: summarize_tag(uses) for start, uses in self.uses_by_tag.items()}
 
 
@@ -72,7 +72,7 @@ class _Builder:
         self._loop_depth = 0
 
     def body(self) -> tuple[Body, Tag | None]:
-        """The nodes up to the next branch or end, and that statement."""
+        """Parse up to the next `elif`, `else` or end statement. Return the nodes and that statement."""
         nodes: Body = []
         items: list[Text | Tag] = []
         for tag in self._tags:
@@ -114,7 +114,7 @@ class _Builder:
         return self.body()[0] if statement and statement.keyword == "else" else []
 
     def _advance_past(self, tag: Tag, items: list[Text | Tag]) -> None:
-        """Take the text before a mark, and step over the mark and the whitespace that it removes."""
+        """Add the text before a tag to `items`, then skip the tag and the whitespace that it trims."""
         start, end = self._span_with_whitespace(tag)
         self._take_text(start, items)
         self._text_start, self._previous_end = end, tag.end

@@ -1,4 +1,4 @@
-"""JMESPath in place of a path into the context variables."""
+"""Parse and evaluate JMESPath queries, which a tag can use to read the context variables."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
@@ -63,7 +63,7 @@ class Query(Expression):
 
 
 def query_end(tokens: Sequence[Token], start: int) -> int:
-    """Where the operand that begins at `start` ends, leaving out its trailing filters."""
+    """Return the index of the token after the operand at `start`, not counting its trailing filters."""
     depth, filters_from, at = 0, None, start
     while tokens[at].kind != "end" and (depth or tokens[at].text not in _ENDS_AN_OPERAND):
         text = tokens[at].text
@@ -72,7 +72,9 @@ def query_end(tokens: Sequence[Token], start: int) -> int:
             following = tokens[at + 1]
             is_name = following.kind == "path" and following.text.replace("-", "_").isidentifier()
             filters_from = (filters_from or at) if is_name else None
-        elif text == "@" or (not depth and text in ("]", "||")):  # no filter is followed by these
+        elif text == "@" or (
+            not depth and text in ("]", "||")
+        ):  # these cannot follow a filter, so the pipe was JMESPath's
             filters_from = None
         at += 1
     return filters_from or at
@@ -93,7 +95,7 @@ def parse_query(tokens: Sequence[Token]) -> Query:
 
 
 def _root_paths(tokens: Sequence[Token]) -> Iterator[Path]:
-    """The paths that start from the top, and not from an item or a pipe's input."""
+    """Yield the paths that start at the query's root, and not at an item or a pipe's input."""
     from_top = [True]
     for at, token in enumerate(tokens):
         if token.text in ("(", "["):
@@ -110,7 +112,7 @@ def _root_paths(tokens: Sequence[Token]) -> Iterator[Path]:
 
 
 def _jmespath_source(tokens: Sequence[Token]) -> str:
-    """The tokens as JMESPath source. Spacing is kept, since `[?` and `[ ?` differ."""
+    """Return the tokens as JMESPath source. Spacing is kept, since `[?` and `[ ?` differ."""
     return "".join(
         (" " if at and token.start > tokens[at - 1].end else "") + _as_jmespath(token)
         for at, token in enumerate(tokens)
@@ -118,9 +120,9 @@ def _jmespath_source(tokens: Sequence[Token]) -> str:
 
 
 def _as_jmespath(token: Token) -> str:
-    """Paths here may hold dashes and any script, which JMESPath takes only in quotes."""
+    """Return one token as JMESPath, quoting the names with dashes or non-ASCII letters."""
     if token.kind == "json":
-        json.loads(token.text[1:-1].replace("\\`", "`"))  # jmespath would only warn, and guess
+        json.loads(token.text[1:-1].replace("\\`", "`"))  # raise on invalid JSON: jmespath would only warn
     if token.kind not in ("path", "steps"):
         return token.text
     written = "".join(
@@ -140,7 +142,7 @@ def _refuse_what_is_not_allowed(tree: Node) -> None:
             raise TagError("JMESPath cannot build lists or mappings here. Use one tag for each value.")
         if node["type"] == "function_expression":
             _refuse_bad_call(node["value"], node["children"])
-        if node["type"] != "slice":  # whose children are numbers
+        if node["type"] != "slice":  # a slice's children are numbers, not nodes
             pending.extend((inner, depth + 1) for inner in node["children"])
 
 

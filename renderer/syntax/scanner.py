@@ -1,4 +1,4 @@
-"""Finds the tags, statements, comments and escapes in a source. What lies between them is text."""
+"""Find the output tags, statements, comments and escapes in a source. What lies between them is text."""
 
 import re
 from typing import Literal, NamedTuple
@@ -60,7 +60,7 @@ class Scanner:
                 position = readers[opener[0]](start)
 
     def _escapes(self, earliest: int, opener: int) -> bool:
-        """Mark the backslashes before an opener, and say whether they make it text."""
+        """Record the backslashes before an opener, and return whether they escape it."""
         start = earliest + len(self.source[earliest:opener].rstrip("\\"))
         is_odd = (opener - start) % 2 == 1
         self.tags.append(Tag("escape", start, opener + 2 if is_odd else opener))
@@ -154,7 +154,7 @@ class Scanner:
         self.findings.append(finding)
 
     def _retract_stray_braces(self, start: int) -> None:
-        """In `{{{ x }}}`, the first two braces look stray until the tag claims the second."""
+        """Drop a `stray-braces` warning that overlaps `start`. In `{{{ x }}}`, the second brace opens a real tag."""
         if self.findings and self._is_inside_stray_braces(start):
             self.findings.pop()
 

@@ -1,4 +1,4 @@
-"""One tag or statement, parsed from its text alone."""
+"""Parse the content of one tag, from its text alone."""
 
 import re
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ NOTHING = Literal(None)
 
 
 class TagContent(NamedTuple):
-    """What a tag says. Its offsets count from the tag's start."""
+    """The parsed content of a tag. Its offsets count from the tag's start."""
 
     expression: Expression = NOTHING
     path_refs: Sequence[PathRef] = ()
@@ -30,7 +30,7 @@ class TagContent(NamedTuple):
 
 
 def parse_output(tag: str) -> TagContent:
-    if plain := _PLAIN.fullmatch(tag):  # most tags, so they skip the tokenizer and the parser
+    if plain := _PLAIN.fullmatch(tag):  # a fast path: most tags are a plain path
         start, end = plain.span(1)
         path = Path(tuple(plain[1].split(".")), start, end)
         return TagContent(path, (PathRef(path, True, False),), (Token("path", plain[1], start, end),))
@@ -41,7 +41,7 @@ def parse_output(tag: str) -> TagContent:
 
 
 def parse_statement(tag: str, keyword: str, keyword_end: int) -> TagContent:
-    """The expression of an `if`, `elif` or `for`."""
+    """Parse the expression of an `if`, `elif` or `for`."""
     return _parse(tag, keyword_end, is_output=False, is_loop=keyword == "for")
 
 

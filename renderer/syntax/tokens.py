@@ -1,4 +1,4 @@
-"""The words inside a tag. A whole path is one token."""
+"""Split a tag's content into tokens. A whole path is one token."""
 
 import json
 import re
@@ -36,7 +36,7 @@ TokenKind = Literal["keyword", "path", "number", "string", "json", "steps", "ope
 
 
 class Token(NamedTuple):
-    """Offsets count from the start of the tag, so equal tags share one parse."""
+    """One token. Its offsets count from the start of the tag, so that equal tags can share one parse."""
 
     kind: TokenKind
     text: str
@@ -45,15 +45,15 @@ class Token(NamedTuple):
 
 
 class TagError(Exception):
-    """Why a tag is not well-formed, in a writer's words."""
+    """A tag is malformed. The message can be shown to a writer."""
 
 
 class TooDeep(TagError):
-    """A fault that is an error even in a tag that looks like no template at all."""
+    """A tag nests too deeply. This is always an error, never just a `stray-braces` warning."""
 
 
 def tokenize(tag: str, start: int, end: int) -> list[Token]:
-    """The tokens of `tag[start:end]`, and then an "end" token."""
+    """Return the tokens of `tag[start:end]`, and then an "end" token."""
     tokens = [
         Token(cast(TokenKind, each.lastgroup), each[0], *each.span()) for each in _TOKEN.finditer(tag, start, end)
     ]
@@ -89,7 +89,7 @@ def split_path(path: str) -> Keys:
 
 
 def join_path(keys: Keys) -> str:
-    """A path as it is written, with dots wherever they will do."""
+    """Return a path as a template writes it, with dots wherever possible."""
     written = [str(keys[0])]
     for key in keys[1:]:
         if isinstance(key, int):

@@ -1,4 +1,4 @@
-"""The one walk over a tree: every path that it names, with the loops and guards around it."""
+"""Collect every path that a tree names, with the loops and guards around it."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -15,7 +15,7 @@ RUN_FAMILIES = frozenset(root for root, runs in RUNS_OF_ROOT.items() if runs != 
 
 
 class Binding:
-    """What a loop binds a name to. `loop` itself has no `statement`."""
+    """A loop variable, and the path that it loops over. The binding of `loop` itself has no `statement`."""
 
     __slots__ = ("items", "items_binding", "statement")
 
@@ -35,7 +35,7 @@ class Use(NamedTuple):
     guarded: bool
     in_query: bool
     binding: Binding | None
-    narrowed: frozenset[str]  # which of RUN_FAMILIES have a value here
+    narrowed: frozenset[str]  # the RUN_FAMILIES that an enclosing `if` or `for` shows to have a value
 
     @property
     def start(self) -> int:
@@ -52,12 +52,12 @@ class Use(NamedTuple):
 
     @property
     def printed_unguarded(self) -> bool:
-        """Whether a missing value would leave a hole in the text."""
+        """Return whether a missing value would leave a hole in the text."""
         return self.printed and not self.guarded
 
 
 class TagSummary(NamedTuple):
-    """What a tag prints, as its pieces in a trace say it."""
+    """What a tag prints, in the fields that its `Piece` needs in a trace."""
 
     kind: Literal["value", "block"]
     name: str
@@ -66,7 +66,7 @@ class TagSummary(NamedTuple):
 
 
 def summarize_tag(uses: Sequence[Use]) -> TagSummary:
-    """From all the uses of one tag."""
+    """Summarize a tag, given all its uses."""
     main = next((use for use in uses if use.printed), uses[0])
     own_guards = (path_ref.guarded for path_ref in main.tag.content.path_refs)
     allows_empty = all(guard or use.binding or not use.printed for use, guard in zip(uses, own_guards, strict=True))
@@ -83,7 +83,7 @@ def find_uses(body: Body) -> list[Use]:
 
 
 def bind(outer: dict[str, Binding], statement: Tag) -> dict[str, Binding]:
-    """The names in force inside a `for`."""
+    """Return the bindings in scope inside a `for`."""
     return {**outer, statement.content.loop_name: Binding(statement, outer), "loop": LOOP}
 
 
@@ -117,7 +117,7 @@ class _UseCollector:
         self._count_guards(narrowed, -1)
 
     def _branches(self, node: Node, bindings: dict[str, Binding]) -> None:
-        """A loop and not recursion, since a chain of `elif` has no limit."""
+        """Visit an `if` and its `elif`s without recursion, since their number has no limit."""
         narrowed_by_else: list[str] = []
         while isinstance(node, If):
             self._tag(node.statement, bindings)
