@@ -3,6 +3,8 @@ BIN := .venv/bin
 READY := .venv/ready
 BIOME := npx --yes @biomejs/biome@2.6.12
 MANAGE := DJANGO_SETTINGS_MODULE=tests.settings $(BIN)/python manage.py
+ON_POSTGRES := operations upgrade common outbound accounts publishing records serving editing transfer overview \
+	galley/test_client.py
 
 .PHONY: run test test-postgres lint format lock bench screenshots
 
@@ -16,9 +18,7 @@ test: $(READY)
 
 # What touches the database, on a throw-away PostgreSQL cluster.
 test-postgres: $(READY)
-	.ci/with-postgres $(BIN)/pytest -n 2 --dist loadfile --ignore tests/api/test_over_http.py \
-		tests/operations tests/upgrade tests/actions tests/api tests/fetching tests/transfer tests/views \
-		tests/test_client.py $(ARGS)
+	.ci/with-postgres $(BIN)/pytest -n 2 --dist loadfile $(addprefix tests/,$(ON_POSTGRES)) $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check

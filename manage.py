@@ -6,5 +6,5 @@ import os
 from django.core.management import execute_from_command_line
 
 if __name__ == "__main__":
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "editor.settings")
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "editor.site.settings")
     execute_from_command_line()

@@ -13,10 +13,10 @@ from playwright.sync_api import Page, sync_playwright
 from benchmarks.caller import Caller
 from benchmarks.scale import fill
 from benchmarks.teams import prompt
-from editor.core.checkout import Checkout
-from editor.core.labels import parsed_blocks
-from editor.core.package import PackageStore
-from editor.core.scenarios import scenario_values
+from galley.folders.checkout import Checkout
+from galley.folders.package import PackageStore
+from galley.serving.labels import parsed_blocks
+from galley.serving.scenarios import scenario_values
 from renderer import RenderContext, Template
 from tests.server import Server, chromium_path
 

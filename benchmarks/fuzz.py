@@ -19,12 +19,12 @@ from openpyxl import Workbook
 with atheris.instrument_imports(include=["renderer", "editor"], enable_loader_override=False):
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
     django.setup()
-    from editor.core.checking import check_package
-    from editor.core.errors import BadInput
-    from editor.core.files import read_file
-    from editor.core.flaws import first_flaw
     from editor.transfer.readers import read_package
     from editor.transfer.writing import as_zip
+    from galley.errors import BadInput
+    from galley.folders.checking import check_package
+    from galley.folders.files import read_file
+    from galley.folders.flaws import first_flaw
     from renderer import BUILTIN_BLOCKS, Catalog, RenderContext, RenderError, Template, complete
     from renderer.lexer import highlight_tokens
 

@@ -1,3 +1,3 @@
-from editor.cli import main
+from editor.site.commands import main
 
 main(prog_name="galley")

@@ -5,14 +5,14 @@ from django.apps import apps
 from django.db import transaction
 from django.test import Client
 
-from editor.actions.accounts import ensure_owner
-from editor.actions.records import save_record
-from editor.actions.teams import create_team
-from editor.actions.templates import save_version
-from editor.actions.tokens import create_token
-from editor.actions.watching import Notebook
-from editor.demo import create_demo
+from editor.accounts.actions.people import ensure_owner
+from editor.accounts.actions.teams import create_team
+from editor.accounts.actions.tokens import create_token
+from editor.editing.actions.versions import save_version
 from editor.models import Endpoint, Level, Member, Template, User
+from editor.records.actions.changes import save_record
+from editor.serving.watching import Notebook
+from editor.site.demo import create_demo
 from tests.calls import Api
 from tests.upstream import Upstream
 
@@ -135,5 +135,5 @@ def notebook(monkeypatch):
     """In this process a test calls `write` itself: the timer's own connection could not see its transaction."""
     fresh = Notebook()
     fresh.write_soon = lambda: None
-    monkeypatch.setattr("editor.actions.serving.notebook", fresh)
+    monkeypatch.setattr("editor.serving.rendering.notebook", fresh)
     return fresh

@@ -2,9 +2,9 @@
 
 from click.testing import CliRunner
 
-from editor.cli import main
-from editor.core.folder import write_folder
+from editor.site.commands import main
 from editor.transfer.export import export_team
+from galley.folders.folder import write_folder
 
 
 def export(team, folder, label="production"):

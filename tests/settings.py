@@ -12,8 +12,8 @@ if _postgres := os.environ.get("TEST_POSTGRES_URL"):
     _url = urlsplit(_postgres)._replace(path=f"/galley_tests_{os.getpid()}").geturl()
     os.environ |= {"GALLEY_DATABASE_URL": _url, "GALLEY_SECRET_KEY": "sample-secret-key"}
 
-from editor.settings import *  # noqa: E402, F403
-from editor.settings import DATABASES  # noqa: E402
+from editor.site.settings import *  # noqa: E402, F403
+from editor.site.settings import DATABASES  # noqa: E402
 
 # Under its own name, so that threads meet the real locks and a real `galley serve` can open it.
 DATABASES["default"]["TEST"] = {"NAME": DATABASES["default"]["NAME"]}

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from editor.cli import main
+from editor.site.commands import main
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -5,13 +5,13 @@ from datetime import UTC, datetime
 
 import pytest
 
-from editor.client import Client, FolderClient, LocalClient
-from editor.core import scenarios
-from editor.core.prompts import SLOTS, message_slots
-from editor.forms.scenarios import ChoiceForm
+from editor.common.store import store_of
 from editor.models import Scenario
 from editor.models.plain import to_plain
-from editor.rendering.store import store_of
+from editor.records.forms.scenarios import ChoiceForm
+from galley import Client, FolderClient, LocalClient
+from galley.serving import scenarios
+from galley.serving.prompts import SLOTS, message_slots
 from tests.folders import export, galley
 from tests.pages import soup
 from tests.relay import relayed_api

@@ -1,13 +1,13 @@
 from django.core.exceptions import ValidationError
 from django.db import models
 
-from editor.core.fields import Field, header_fields, read_header_lines
-from editor.core.prompts import SLOTS
 from editor.models.base import Named, Slugged
 from editor.models.capabilities import Ability, Domain, McpServer, Skill
 from editor.models.fields import HeaderLines, Line, Text, Words
 from editor.models.people import Level
 from editor.models.templates import Template
+from galley.serving.fields import Field, header_fields, read_header_lines
+from galley.serving.prompts import SLOTS
 from renderer import KINDS, RUN_KINDS
 
 

@@ -10,9 +10,9 @@ from django.db import models
 from django.db.models import Q, QuerySet
 from django.utils.text import slugify
 
-from editor.core.fields import Field
 from editor.models.fields import Line
 from editor.models.people import Level, Team
+from galley.serving.fields import Field
 
 
 def first_free(wanted: str, taken: Container[str], separator: str = "-") -> str:

@@ -1,8 +1,8 @@
 """What an agent can be given."""
 
-from editor.core.fields import Field, header_fields, read_header_lines
 from editor.models.base import Named
 from editor.models.fields import HeaderLines, Line, Text
+from galley.serving.fields import Field, header_fields, read_header_lines
 
 
 class Ability(Named):

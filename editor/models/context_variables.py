@@ -8,14 +8,14 @@ from django.db import models
 from django.db.models import Q
 from jmespath.exceptions import JMESPathError
 
-from editor.core import json_text
-from editor.core.declarations import has_short_form
-from editor.core.fetchers import DEFAULT_TIMEOUT, Fetcher, as_tag
-from editor.core.fields import HEADER_NAME, Field, check_holds_no_key, read_header_lines
 from editor.models.credentials import Credentialed
 from editor.models.declarations import Declared, Variable
 from editor.models.fields import HeaderLines, JsonText, Line, Text, Words, as_validation_error, storable
 from editor.models.people import Level
+from galley.serving.declarations import has_short_form
+from galley.serving.fetchers import DEFAULT_TIMEOUT, Fetcher, as_tag
+from galley.serving.fields import HEADER_NAME, Field, check_holds_no_key, read_header_lines
+from galley.text import json_text
 
 
 def _jmespath(expression: str) -> None:

@@ -6,10 +6,10 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import models
 
-from editor.core import json_text, schemas
 from editor.models.base import Record
 from editor.models.fields import JsonObjectText, Line, Text, as_validation_error, json_object
 from editor.models.people import Level
+from galley.text import json_text, schemas
 from renderer import variable_name_error
 
 

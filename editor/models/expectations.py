@@ -1,11 +1,11 @@
 from django.core.exceptions import ValidationError
 from django.db import models
 
-from editor.core.expectations import ARGUMENTS, RULES, demand
 from editor.models.base import Slugged
 from editor.models.fields import Text
 from editor.models.scenarios import Scenario
 from editor.models.templates import Template
+from galley.proving.expectations import ARGUMENTS, RULES, demand
 
 
 class Expectation(Slugged):

@@ -8,9 +8,9 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator
 from django.db import models
 
-from editor.core import json_text
-from editor.core.fields import check_holds_no_key, read_header_lines
-from editor.core.text import tidy_name, with_lf
+from galley.serving.fields import check_holds_no_key, read_header_lines
+from galley.text import json_text
+from galley.text.tidying import tidy_name, with_lf
 from renderer import MAX_SOURCE_LENGTH
 
 

@@ -13,13 +13,13 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import QuerySet
 
-from editor.core import json_text
-from editor.core.fields import looks_like_a_credential, read_header_lines
-from editor.core.scenarios import iso
 from editor.models.base import Record
 from editor.models.credentials import Credentialed
 from editor.models.declarations import Declared, Header
 from editor.models.fields import HeaderLines, JsonText, Sealed, Words, json_object
+from galley.serving.fields import looks_like_a_credential, read_header_lines
+from galley.serving.scenarios import iso
+from galley.text import json_text
 
 Column = models.Field[Any, Any]
 Links = dict[str, list[Record]]

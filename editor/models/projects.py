@@ -4,9 +4,9 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Q
 
-from editor.core.text import shorten, tidy_name
 from editor.models.base import Archivable, Named, Ordered, Slugged
 from editor.models.fields import JsonObjectText, Line, Text, Words
+from galley.text.tidying import shorten, tidy_name
 
 
 class Project(Archivable, Named):

@@ -5,10 +5,10 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Exists, OuterRef
 
-from editor.core.labels import LATEST
 from editor.models.fields import Line, Text
 from editor.models.people import Team, User
 from editor.models.templates import BLOCK_KINDS, Template, Version
+from galley.serving.labels import LATEST
 
 
 def check_label_name(name: str) -> None:

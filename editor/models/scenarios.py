@@ -4,7 +4,6 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import models
 
-from editor.core import json_text
 from editor.models.agents import Agent
 from editor.models.base import Named, Record
 from editor.models.capabilities import Ability
@@ -15,6 +14,7 @@ from editor.models.people import Member
 from editor.models.projects import Project, Task
 from editor.models.routines import Step
 from editor.models.templates import Template
+from galley.text import json_text
 from renderer import FAMILIES, KINDS, RUN_KINDS
 
 # The fields in which a scenario has values of its own for what a team declares.

@@ -6,10 +6,10 @@ from django.db import connection, models
 from django.db.models import Q
 from django.urls.converters import UUIDConverter
 
-from editor.core.prompts import Edition
 from editor.models.base import Archivable
 from editor.models.fields import JsonObjectText, Line, Text, Words
 from editor.models.people import Member, User
+from galley.serving.prompts import Edition
 from renderer import BUILTIN_BLOCKS, KINDS, block_name_error
 
 PROMPT_KINDS = {name: kind.label for name, kind in KINDS.items() if not kind.is_field}

@@ -1,1 +1,1 @@
-"""Export, and reading what people bring. Reads only: `actions.importing` stores it."""
+"""Import and export."""

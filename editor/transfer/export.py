@@ -5,14 +5,14 @@ from typing import Any
 
 from django.db import transaction
 
-from editor.core import json_text
-from editor.core.errors import NotFound
-from editor.core.labels import LATEST, PRODUCTION
-from editor.core.package import SECTIONS, Package
-from editor.core.prompts import SLOTS
+from editor.common.store import store_of
 from editor.models import Ordered, Record, Team, Template
 from editor.models.plain import columns, json_type, ready_for_plain, record_models, to_plain_in_use
-from editor.rendering.store import store_of
+from galley.errors import NotFound
+from galley.folders.package import SECTIONS, Package
+from galley.serving.labels import LATEST, PRODUCTION
+from galley.serving.prompts import SLOTS
+from galley.text import json_text
 from renderer import BUILTIN_BLOCKS
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from editor.core.prompts import SLOTS, STANDING_KINDS, Edition
+from galley.serving.prompts import SLOTS, STANDING_KINDS, Edition
 from renderer import BLOCKS_ROOT, BUILTIN_BLOCKS, BUILTIN_ROOTS, REQUEST_ROOTS, RUN_KINDS, Template, filters_in
 
 _OWN_ROOTS = {"available", "cron", "$conversation", *REQUEST_ROOTS}

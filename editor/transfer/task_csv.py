@@ -4,9 +4,9 @@ import csv
 import io
 from collections.abc import Iterable
 
-from editor.core.store import Fields
 from editor.models import Task
 from editor.models.plain import columns
+from galley.serving.store import Fields
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠")
 

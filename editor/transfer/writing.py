@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from editor.core.errors import BadInput
-from editor.core.files import CHECKSUMS, Files, checksum, text_of
-from editor.core.folder import read_checksums, read_template, with_checksums
-from editor.core.text import with_lf
+from galley.errors import BadInput
+from galley.folders.files import CHECKSUMS, Files, checksum, text_of
+from galley.folders.folder import read_checksums, read_template, with_checksums
+from galley.text.tidying import with_lf
 
 
 def write_to_folder(files: Files, folder: Path, imported: Mapping[str, str] = {}, *, force: bool = False) -> None:

@@ -5,8 +5,8 @@ import os
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from editor.actions.accounts import make_sign_in_link
-from editor.data_folder import data_folder
+from editor.accounts.actions.people import make_sign_in_link
+from editor.common.data_folder import data_folder
 from editor.models import User
 from tests.browser.editor_page import EditorPage
 from tests.server import Server, chromium_path

@@ -3,9 +3,9 @@ from importlib.resources import files
 import pytest
 from playwright.sync_api import expect
 
-from editor.actions.members import invite
-from editor.actions.publishing import request_review
+from editor.accounts.actions.members import invite
 from editor.models import Agent, Level, Project, Role, Scenario, Skill, Team
+from editor.publishing.actions import request_review
 from tests.browser.editor_page import EditorPage
 from tests.browser.tour import OF_THE_DEMO, OUTSIDE, WITHOUT_RECORDS
 

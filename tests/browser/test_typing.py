@@ -4,8 +4,8 @@ import random
 
 from playwright.sync_api import expect
 
-from editor.actions.records import save_record
 from editor.models import Document
+from editor.records.actions.changes import save_record
 from tests.browser.editor_page import EditorPage
 from tests.browser.network import held_back
 

@@ -1,8 +1,8 @@
 from dataclasses import replace
 
-from editor.actions.exchanges import exporting
-from editor.actions.importing import Options, import_package
-from editor.core.folder import read_folder, with_checksums
+from editor.transfer.exchanges import exporting
+from editor.transfer.importing import Options, import_package
+from galley.folders.folder import read_folder, with_checksums
 
 
 def exported(member, label="latest", checkout="elsewhere"):

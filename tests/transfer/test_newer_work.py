@@ -4,11 +4,11 @@ import random
 
 import pytest
 
-from editor.actions.exchanges import imported_whole
-from editor.core.files import CHECKSUMS
-from editor.core.folder import with_checksums
-from editor.core.package import SECTIONS, key_field
 from editor.models import Agent, Project, Template
+from editor.transfer.exchanges import imported_whole
+from galley.folders.files import CHECKSUMS
+from galley.folders.folder import with_checksums
+from galley.folders.package import SECTIONS, key_field
 from renderer import BUILTIN_BLOCKS
 from tests.transfer.exchanging import bring, edited, exported
 

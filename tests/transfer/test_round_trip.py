@@ -5,14 +5,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from editor.actions.importing import Options, import_package
-from editor.core import yaml_text
-from editor.core.errors import BadInput
-from editor.core.files import CHECKSUMS, read_file
-from editor.core.package import Package
 from editor.models import Label, Level, Routine, Task, Team, Template, Variable
+from editor.transfer.importing import Options, import_package
 from editor.transfer.readers import read_package
 from editor.transfer.writing import as_zip, write_to_folder
+from galley.errors import BadInput
+from galley.folders.files import CHECKSUMS, read_file
+from galley.folders.package import Package
+from galley.text import yaml_text
 from tests.transfer.exchanging import bring, edited, exported
 
 

@@ -2,10 +2,10 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from editor.actions.importing import Options, import_package
-from editor.core.errors import BadInput
-from editor.core.package import Package
 from editor.models import Task
+from editor.transfer.importing import Options, import_package
+from galley.errors import BadInput
+from galley.folders.package import Package
 
 
 def bring(member, *rows, **options):

@@ -14,7 +14,7 @@ from urllib.request import Request, urlopen
 import psycopg
 import pytest
 
-from editor.client import FolderClient, LocalClient
+from galley import FolderClient, LocalClient
 from tests.installations import new_database
 from tests.operations.people import succeeds
 from tests.pages import soup

@@ -2,15 +2,15 @@
 
 from pathlib import PurePosixPath
 
-from editor.core import json_text, yaml_text
-from editor.core.errors import BadInput
-from editor.core.files import Files, text_of
-from editor.core.folder import INDEX, is_template_file, read_folder, read_template
-from editor.core.package import SECTIONS, Item, Package, key_field
-from editor.core.text import with_lf
 from editor.transfer.readers import inkeep, nenjo, task_json, task_sheets
 from editor.transfer.readers.entries import Entry, Unusable
 from editor.transfer.readers.prompts import read_prompt
+from galley.errors import BadInput
+from galley.folders.files import Files, text_of
+from galley.folders.folder import INDEX, is_template_file, read_folder, read_template
+from galley.folders.package import SECTIONS, Item, Package, key_field
+from galley.text import json_text, yaml_text
+from galley.text.tidying import with_lf
 
 _PROMPT_ENDINGS = (".md", ".txt")
 

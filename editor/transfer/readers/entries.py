@@ -5,9 +5,9 @@ from typing import Any
 
 from django.utils.text import slugify
 
-from editor.core.errors import BadInput
-from editor.core.package import Package
-from editor.core.text import with_lf
+from galley.errors import BadInput
+from galley.folders.package import Package
+from galley.text.tidying import with_lf
 from renderer import MAX_SOURCE_LENGTH
 
 BLANKS: tuple[object, ...] = (None, "", [], {})

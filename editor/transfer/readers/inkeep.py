@@ -2,9 +2,9 @@
 
 from django.utils.text import slugify
 
-from editor.core.package import Package
 from editor.transfer.readers.entries import Entry, given, slug_of
 from editor.transfer.readers.inkeep_context import ContextReader
+from galley.folders.package import Package
 
 
 def read_agent(package: Package, agent: Entry) -> None:

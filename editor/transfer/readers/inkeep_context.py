@@ -5,14 +5,14 @@ import re
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
-from editor.core import schemas
-from editor.core.declarations import has_short_form
-from editor.core.errors import BadInput
-from editor.core.fetchers import Fetcher, as_tag
-from editor.core.fields import looks_like_a_credential, map_leaves
-from editor.core.package import Item, Package
 from editor.models import ContextVariable
 from editor.transfer.readers.entries import Entry, given, slug_of
+from galley.errors import BadInput
+from galley.folders.package import Item, Package
+from galley.serving.declarations import has_short_form
+from galley.serving.fetchers import Fetcher, as_tag
+from galley.serving.fields import looks_like_a_credential, map_leaves
+from galley.text import schemas
 from renderer import BUILTIN_ROOTS, FETCHED_ROOT, HEADERS_ROOT, REQUEST_ROOTS, Catalog, RenderError, Template
 
 _LONGEST_TIMEOUT = 60

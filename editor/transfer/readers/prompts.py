@@ -2,11 +2,11 @@
 
 from pathlib import PurePosixPath
 
-from editor.core.errors import BadInput
-from editor.core.package import Package
-from editor.core.text import with_lf
 from editor.models.templates import PROMPT_KINDS
 from editor.transfer.readers.entries import Unusable, given, slug_of
+from galley.errors import BadInput
+from galley.folders.package import Package
+from galley.text.tidying import with_lf
 from renderer import BUILTIN_BLOCKS, KINDS, MAX_SOURCE_LENGTH, block_name_error
 
 

@@ -5,11 +5,11 @@ import uuid
 from datetime import UTC, datetime
 from typing import Any
 
-from editor.core.errors import BadInput
-from editor.core.package import Package
 from editor.transfer.readers.entries import BLANKS, Unusable
 from editor.transfer.readers.task_words import FIELD_OF, fold
 from editor.transfer.readers.tasks import MAX_ROWS, Column, Row, add_tasks
+from galley.errors import BadInput
+from galley.folders.package import Package
 
 _WRAPPERS = ("tasks", "issues", "cards", "items", "data", "nodes", "results", "records", "rows")
 _LINES = ("paragraph", "heading", "codeBlock", "hardBreak", "taskItem", "decisionItem", "blockCard", "embedCard")

@@ -14,14 +14,14 @@ from typing import Any
 import openpyxl
 from openpyxl.utils import get_column_letter, range_boundaries
 
-from editor.core.errors import BadInput
-from editor.core.files import MAX_BYTES
-from editor.core.package import Package
-from editor.core.text import tidy_name
 from editor.transfer.readers.entries import Unusable
 from editor.transfer.readers.task_words import FIELD_OF, fold
 from editor.transfer.readers.tasks import MAX_ROWS, NO_TITLE, Column, Row, add_tasks
 from editor.transfer.task_csv import cell_text
+from galley.errors import BadInput
+from galley.folders.files import MAX_BYTES
+from galley.folders.package import Package
+from galley.text.tidying import tidy_name
 
 MAX_COLUMNS = 2_000
 MAX_CELLS = 5_000_000

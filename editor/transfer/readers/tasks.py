@@ -5,11 +5,11 @@ import uuid
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from editor.core.errors import BadInput
-from editor.core.package import Package
-from editor.core.text import shorten, tidy_name, with_lf
 from editor.transfer.readers.entries import Unusable, slug_of
 from editor.transfer.readers.task_words import BOARD_COLUMNS, CHOICES, COLUMNS, FIELD_OF, fold
+from galley.errors import BadInput
+from galley.folders.package import Package
+from galley.text.tidying import shorten, tidy_name, with_lf
 from renderer import MAX_SOURCE_LENGTH
 
 MAX_ROWS = 50_000

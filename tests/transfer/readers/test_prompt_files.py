@@ -3,13 +3,13 @@ from pathlib import Path
 
 import pytest
 
-from editor.actions.records import save_record
-from editor.core.errors import BadInput
-from editor.core.package import SECTIONS
-from editor.core.prompts import Edition
 from editor.models.plain import fill_from_plain, record_models
+from editor.records.actions.changes import save_record
 from editor.transfer.prompt_config import write_prompt_config
 from editor.transfer.readers import read_package
+from galley.errors import BadInput
+from galley.folders.package import SECTIONS
+from galley.serving.prompts import Edition
 
 SAMPLES = {path.name: path.read_bytes() for path in (Path(__file__).parent / "samples").iterdir()}
 INKEEP = {"inkeep.json": SAMPLES["inkeep.json"]}

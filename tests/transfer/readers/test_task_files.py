@@ -7,9 +7,9 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from editor.core.errors import BadInput
 from editor.transfer.readers import read_package
 from editor.transfer.task_csv import write_tasks
+from galley.errors import BadInput
 
 CLEAN = (Path(__file__).parent / "samples/tasks.csv").read_text()
 

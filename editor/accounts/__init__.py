@@ -1,0 +1,1 @@
+"""People, teams, members, tokens and signing in."""

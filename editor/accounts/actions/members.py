@@ -1,0 +1,88 @@
+"""Who is in a team, and at what level."""
+
+from datetime import timedelta
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from editor.common.activity import Verb, log
+from editor.models import Invitation, Level, Member, User
+from editor.records.secrets import digest, new_secret
+
+INVITATION_LIFETIME = timedelta(days=7)
+
+
+def open_invitations() -> QuerySet[Invitation]:
+    return Invitation.objects.filter(expires_at__gt=timezone.now()).select_related("invited_by__team")
+
+
+def find_invitation(secret: str) -> Invitation | None:
+    return open_invitations().filter(digest=digest(secret)).first()
+
+
+@transaction.atomic
+def invite(member: Member, level: int, email: str = "") -> str:
+    """The secret of a new invitation."""
+    member.require(Level.ADMIN)
+    secret = new_secret()
+    invitation = Invitation(invited_by=member, level=level, email=email, digest=digest(secret))
+    invitation.expires_at = timezone.now() + INVITATION_LIFETIME
+    invitation.full_clean()
+    invitation.save()
+    log(member, Verb.INVITED, invitation, noun="invitation")
+    return secret
+
+
+@transaction.atomic
+def revoke_invitation(member: Member, invitation: Invitation) -> None:
+    member.require(Level.ADMIN)
+    log(member, Verb.REVOKED, f"the invitation of {invitation}", noun="invitation")
+    invitation.delete()
+
+
+@transaction.atomic
+def accept_invitation(invitation: Invitation, user: User) -> Member:
+    """Join the team. A user who is not stored yet is created here: this is the only sign-up."""
+    team = invitation.invited_by.team
+    team.lock()
+    if user.pk and (existing := team.members.filter(user=user).first()):
+        return existing
+    used, _ = open_invitations().filter(pk=invitation.pk).delete()
+    if not used:
+        raise ValidationError("This invitation has just been used.")
+    if not user.pk:
+        user.full_clean()
+        user.save()
+    member = Member.objects.create(team=team, user=user, level=invitation.level)
+    log(member, Verb.JOINED, team, [("level", "", member.get_level_display())], noun="member")
+    return member
+
+
+@transaction.atomic
+def change_level(member: Member, other: Member, level: Level) -> None:
+    member.require(Level.ADMIN)
+    if level < Level.ADMIN:
+        _keep_an_admin(member, other)
+        other.invitations.all().delete()
+    if level != other.level:
+        log(member, Verb.CHANGED, other, [("level", other.get_level_display(), level.label)], noun="member")
+        Member.objects.filter(pk=other.pk).update(level=level)
+
+
+@transaction.atomic
+def remove_member(member: Member, other: Member) -> None:
+    """Anyone may leave. Only an admin removes someone else."""
+    if other != member:
+        member.require(Level.ADMIN)
+    _keep_an_admin(member, other)
+    verb, subject = (Verb.LEFT, member.team) if other == member else (Verb.REMOVED, other)
+    log(member, verb, subject, [("level", other.get_level_display(), "")], noun="member")
+    other.delete()
+
+
+def _keep_an_admin(member: Member, leaving: Member) -> None:
+    member.team.lock()
+    if not member.team.members.filter(level=Level.ADMIN).exclude(pk=leaving.pk).exists():
+        raise ValidationError(f"{leaving} is the last admin. Make someone else an admin first.")

@@ -1,0 +1,51 @@
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from editor.models import SignInLink, User
+from editor.records.secrets import digest, new_secret
+
+LINK_LIFETIME = timedelta(hours=24)
+
+
+@transaction.atomic
+def ensure_owner() -> tuple[User, bool]:
+    """The installation's owner, and whether this call made them. They start with no password."""
+    if owner := User.objects.filter(is_owner=True).first():
+        return owner, False
+    owner = User(username="owner", is_owner=True)
+    owner.set_unusable_password()
+    owner.save()
+    return owner, True
+
+
+@transaction.atomic
+def make_sign_in_link(user: User) -> str:
+    """The secret of a new one-time link."""
+    SignInLink.objects.filter(expires_at__lt=timezone.now()).delete()
+    secret = new_secret()
+    SignInLink.objects.create(user=user, digest=digest(secret), expires_at=timezone.now() + LINK_LIFETIME)
+    return secret
+
+
+@transaction.atomic
+def use_sign_in_link(secret: str) -> User | None:
+    links = SignInLink.objects.filter(digest=digest(secret), expires_at__gt=timezone.now())
+    link = links.select_for_update().first()
+    if link:
+        link.delete()
+    return link.user if link else None
+
+
+@transaction.atomic
+def set_password(user: User, password: str) -> None:
+    """Set a password, and end the links that were printed in its place."""
+    user.set_password(password)
+    user.save(update_fields=["password"])
+    SignInLink.objects.filter(user=user).delete()
+
+
+def update_profile(user: User) -> None:
+    user.full_clean()
+    user.save(update_fields=["username", "name", "email"])

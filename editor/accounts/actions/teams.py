@@ -1,0 +1,50 @@
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
+from django.utils.text import slugify
+
+from editor.common.activity import Verb, log
+from editor.models import Level, Member, Team, Template, User
+from editor.models.publishing import check_label_name
+from editor.models.snapshots import Snapshot, check_unchanged, differences, snapshot
+from renderer import BUILTIN_BLOCKS
+
+
+@transaction.atomic
+def create_team(user: User, name: str, slug: str = "") -> Member:
+    """Make a team with `user` as its admin."""
+    if not user.is_owner:
+        raise PermissionDenied("Only the owner of this installation creates teams.")
+    team = Team(name=name, slug=slug or slugify(name, allow_unicode=True)[:50])
+    team.full_clean()
+    team.save()
+    Template.objects.bulk_create(
+        Template(team=team, name=block.name, kind="xml_block", description=block.description)
+        for block in BUILTIN_BLOCKS.values()
+    )
+    member = Member.objects.create(team=team, user=user, level=Level.ADMIN)
+    log(member, Verb.CREATED, team, noun="team")
+    return member
+
+
+@transaction.atomic
+def update_team(member: Member, team: Team, seen: Snapshot | None = None) -> None:
+    """Store the settings of `team`, which is a changed copy of the member's own."""
+    member.require(Level.ADMIN)
+    member.team.lock()
+    team.full_clean()
+    try:
+        for label in team.reviewed_labels:
+            check_label_name(label)
+    except ValidationError as error:
+        raise ValidationError({"reviewed_labels": error}) from None
+    check_unchanged(seen, snapshot(member.team), snapshot(team))
+    team.save(update_fields=["name", "slug", "reviewed_labels"])
+    if changes := differences(Team, snapshot(member.team), snapshot(team)):
+        log(member, Verb.CHANGED, team, changes, noun="team")
+
+
+@transaction.atomic
+def delete_team(member: Member) -> None:
+    member.require(Level.ADMIN)
+    member.team.lock()
+    member.team.delete()

@@ -1,0 +1,45 @@
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from editor.common.activity import Verb, log
+from editor.models import Level, Member, Token
+from editor.records.secrets import digest, new_secret
+
+# Lets a secret scanner, or a person, tell what a stray token is for.
+PREFIX = "galley_"
+
+
+@transaction.atomic
+def create_token(
+    member: Member, name: str, level: int, *, days: int | None = None, resolves_credentials: bool = False
+) -> str:
+    """The new token's secret, which is not kept."""
+    member.require(Level.ADMIN)
+    secret = PREFIX + new_secret()
+    token = Token(
+        member=member, name=name, level=level, digest=digest(secret), resolves_credentials=resolves_credentials
+    )
+    token.expires_at = timezone.now() + timedelta(days=days) if days else None
+    token.full_clean()
+    token.save()
+    powers = [
+        ("level", "", token.get_level_display()),
+        *[("may resolve credentials", "", "yes")] * resolves_credentials,
+    ]
+    log(member, Verb.CREATED, f"the token {token}", powers, noun="token")
+    return secret
+
+
+@transaction.atomic
+def revoke_token(member: Member, token: Token) -> None:
+    member.require(Level.ADMIN)
+    log(member, Verb.REVOKED, f"the token {token}", noun="token")
+    token.delete()
+
+
+def find_token(secret: str) -> Token | None:
+    for token in Token.objects.filter(digest=digest(secret)).select_related("member__team").order_by():
+        return None if token.has_expired else token
+    return None

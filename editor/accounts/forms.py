@@ -1,0 +1,72 @@
+from collections.abc import Iterable
+from typing import Any
+
+from django import forms
+from django.contrib.auth.forms import BaseUserCreationForm, PasswordResetForm
+
+from editor.accounts.actions.teams import update_team
+from editor.common.forms import SharedForm
+from editor.models import Invitation, Member, Team, Token, User
+from editor.models.snapshots import Snapshot
+
+
+class ProfileForm(forms.ModelForm[User]):
+    class Meta:
+        model = User
+        fields = ["name", "username", "email"]
+
+
+class JoinForm(BaseUserCreationForm[User]):
+    class Meta:
+        model = User
+        fields = ["name", "username", "email"]
+
+
+class ForgottenPasswordForm(PasswordResetForm):
+    def get_users(self, email: str) -> Iterable[Any]:
+        return [user for user in User.objects.filter(email__iexact=email) if user.has_usable_password()]
+
+
+class InvitationForm(forms.ModelForm[Invitation]):
+    class Meta:
+        model = Invitation
+        fields = ["email", "level"]
+        labels = {"email": "Email (optional)"}
+
+
+class NewTeamForm(forms.Form):
+    name = forms.CharField(max_length=200)
+    slug = forms.SlugField(
+        max_length=50,
+        allow_unicode=True,
+        required=False,
+        help_text="Its address in links and commands. Left blank, it is made from the name.",
+    )
+
+
+class TeamForm(SharedForm):
+    class Meta(SharedForm.Meta):
+        model = Team
+        fields = ["name", "slug", "reviewed_labels"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields[
+            "reviewed_labels"
+        ].help_text = (
+            "Such as production, with commas between. A publisher other than the author must approve each release."
+        )
+        self.notice_changes()
+
+    def act(self, member: Member, seen: Snapshot | None) -> None:
+        update_team(member, self.instance, seen)
+
+
+class TokenForm(forms.ModelForm[Token]):
+    days = forms.IntegerField(
+        min_value=1, max_value=3650, required=False, help_text="Left blank, it lasts until revoked."
+    )
+
+    class Meta:
+        model = Token
+        fields = ["name", "level", "days", "resolves_credentials"]

@@ -1,1 +1,0 @@
-"""The HTTP API: thin doors onto the same actions as the pages."""

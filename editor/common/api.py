@@ -1,0 +1,89 @@
+"""What every call shares: the token, JSON in and out, pages, and errors that name their cause."""
+
+import json
+from typing import Annotated, Any
+
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.utils.cache import get_conditional_response, set_response_etag
+from ninja.parser import Parser
+from ninja.security import HttpBearer
+from pydantic import BaseModel, ConfigDict, Field
+
+from editor.accounts.actions.tokens import find_token
+from editor.models import Member, Token
+from galley.text import json_text
+
+MAX_NUMBER = 2**31 - 1
+Number = Annotated[int, Field(ge=0, le=MAX_NUMBER)]
+Key = Annotated[str, Field(max_length=200)]
+
+
+class Body(BaseModel):
+    """A mistyped key is an error, not a silent default."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Paging(BaseModel):
+    page: int = Field(1, ge=1, le=MAX_NUMBER)
+    per_page: int = Field(100, ge=1, le=500)
+    q: str = Field("", max_length=200, description="Words that each result holds.")
+
+
+class Error(BaseModel):
+    error: str = Field(description="A short code, such as not_found.")
+    detail: str
+    fields: dict[str, list[str]] | None = None
+    problems: list[dict[str, Any]] | None = None
+
+
+ERRORS = frozenset({400, 401, 403, 404, 409, 413, 422, 503})
+
+
+class TokenAuth(HttpBearer):
+    def authenticate(self, request: HttpRequest, token: str) -> Token | None:
+        return find_token(token)
+
+
+class StrictJson(Parser):
+    def parse_body(self, request: HttpRequest) -> Any:
+        body = json.loads(request.body)
+        json_text.check_storable(body)
+        return body
+
+
+def token_of(request: HttpRequest) -> Token:
+    token: Token = request.auth  # type: ignore[attr-defined]
+    return token
+
+
+def member_of(request: HttpRequest) -> Member:
+    return token_of(request).acting_member()
+
+
+def reply(data: Any, status: int = 200) -> HttpResponse:
+    """Already in its documented shape, so that it is not validated a second time."""
+    return HttpResponse(json.dumps(data, ensure_ascii=False), "application/json", status)
+
+
+def fetched(request: HttpRequest, data: Any) -> HttpResponse:
+    """With an ETag, or 304 if the caller has it."""
+    response = reply(data)
+    set_response_etag(response)
+    return unless_held(request, response)
+
+
+def unless_held(request: HttpRequest, response: HttpResponse) -> HttpResponse:
+    """A response that has its ETag, or 304 in its place."""
+    response["Cache-Control"] = "private, no-cache"
+    return get_conditional_response(request, response["ETag"], response=response) or response
+
+
+def page(rows: QuerySet[Any], paging: Paging) -> tuple[list[Any], dict[str, Any]]:
+    """The rows of one page, and the fields that tell the caller where it is."""
+    start = (paging.page - 1) * paging.per_page
+    found = list(rows[start : start + paging.per_page])
+    is_last = len(found) < paging.per_page and (found or not start)
+    count = start + len(found) if is_last else rows.count()
+    return found, {"count": count, "next_page": paging.page + 1 if start + paging.per_page < count else None}

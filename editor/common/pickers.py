@@ -1,0 +1,45 @@
+from typing import Any
+from urllib.parse import urlencode
+
+from django import forms
+from django.urls import reverse
+
+from editor.models import Team
+
+LONGEST_LIST = 15
+
+
+class Picker(forms.Widget):
+    """Picks one record by searching, so that the page never holds them all."""
+
+    template_name = "common/forms/picker.html"
+    choices: Any
+    url = ""
+    label = ""
+
+    def point_at(self, team: Team, field: Any) -> None:
+        path = reverse("record-options", args=[team.slug, field.queryset.model.section()])
+        self.url, self.label = f"{path}?{urlencode(field.limit_choices_to or {})}", field.label
+        self.choices = field.choices
+
+    def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
+        pks = [pk for pk in (value if isinstance(value, list) else [value]) if str(pk).isdecimal()]
+        picked = list(self.choices.queryset.filter(pk__in=pks))
+        return super().get_context(name, value, attrs) | {"url": self.url, "label": self.label, "picked": picked}
+
+
+class MultiPicker(Picker):
+    template_name = "common/forms/multi_picker.html"
+    use_fieldset = True
+
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> Any:
+        return data.getlist(name)
+
+    def value_omitted_from_data(self, data: Any, files: Any, name: str) -> bool:
+        return False
+
+
+def search_if_long(field: Any, team: Team) -> None:
+    if not isinstance(field.widget, Picker | forms.HiddenInput) and field.queryset.order_by()[LONGEST_LIST:].exists():
+        field.widget = MultiPicker() if isinstance(field, forms.ModelMultipleChoiceField) else Picker()
+        field.widget.point_at(team, field)

@@ -1,0 +1,66 @@
+"""Small pieces that many views answer with."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import BadRequest, ValidationError
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse, QueryDict
+
+from editor.common.forms import RecordForm
+from editor.common.refusals import described, is_about_level
+from galley.text.tidying import shorten
+
+PAGE_SIZE = 50
+
+
+def page_of(request: HttpRequest, rows: QuerySet[Any]) -> Page[Any]:
+    return Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+
+
+def posted(request: HttpRequest) -> Any:
+    """What to bind a form to: nothing until it is sent."""
+    return request.POST if request.method == "POST" else None
+
+
+def sent_name(sent: QueryDict, field: str) -> str:
+    """A field that is looked up with no form to check it. PostgreSQL would fail on a NUL."""
+    if "\0" in (name := sent.get(field, "")):
+        raise BadRequest("A name cannot hold a NUL character (U+0000).")
+    return name
+
+
+def form_status(form: forms.BaseForm) -> int:
+    if isinstance(form, RecordForm) and form.names_a_missing_record:
+        return 404
+    return refusal_status(ValidationError(form.errors.as_data())) if form.errors else 200
+
+
+def refusal_status(refused: ValidationError) -> int:
+    return 403 if is_about_level(refused) else 422
+
+
+@contextmanager
+def refusals_as_messages(request: HttpRequest) -> Iterator[None]:
+    """For a button with no form around it: show an action's refusal on the next page."""
+    try:
+        yield
+    except ValidationError as error:
+        messages.error(request, shorten(described(error), 1500))
+
+
+def from_script(request: HttpRequest) -> bool:
+    return "HX-Request" in request.headers
+
+
+def refusal(message: str, status: int = 422) -> HttpResponse:
+    """A sentence for a script to show."""
+    return HttpResponse(message, content_type="text/plain; charset=utf-8", status=status)
+
+
+def first_error(form: forms.BaseForm) -> str:
+    return str(next(iter(form.errors.values()))[0])

@@ -1,0 +1,52 @@
+"""The records on which a template's preview opens, before its writer has picked any."""
+
+from collections.abc import Sequence
+
+from django.db.models import F, Q, QuerySet
+from django.db.models.lookups import IsNull
+
+from editor.common.templates import playable_runs, roles_of
+from editor.models import Agent, Project, Role, Scenario, Step, Task, Template
+
+SAMPLE_MESSAGE = "What should I work on next?"
+SAMPLE_OUTPUT = "The change is made, and the tests pass."
+
+
+def fitting_scenarios(template: Template, roles: Sequence[Role]) -> QuerySet[Scenario]:
+    """The saved scenarios in which this template could be sent: those with an agent first."""
+    scenarios = Scenario.of(template.team).filter(run__in=[*playable_runs(template, roles), ""])
+    if roles:
+        scenarios = scenarios.filter(Q(agent__role__in=roles) | Q(agent=None))
+    related = ("team", "project", "task", "agent__role", "step__routine", "ability")
+    return (
+        scenarios.exclude(Q(project__archived=True) | Q(task__project__archived=True))
+        .select_related(*related)
+        .order_by(IsNull(F("agent"), True), "pk")
+    )
+
+
+def opening_scenario(template: Template) -> Scenario:
+    """A saved scenario that fits the template, or else an unsaved one of likely records."""
+    team = template.team
+    roles = roles_of(template)
+    if saved := fitting_scenarios(template, roles).first():
+        return saved
+    agents = Agent.of(team).filter(role__in=roles) if roles else Agent.of(team)
+    projects = Project.active(team).order_by("pk")
+    project = projects.exclude(repo_url="").first() or projects.first()
+    gates = Step.of(team).exclude(criteria="")
+    return Scenario(
+        team=team,
+        project=project,
+        task=likely_task(project.pk if project else None),
+        agent=agents.order_by("pk").first(),
+        step=gates.first() if list(playable_runs(template, roles)) == ["gate_eval"] else None,
+        message=SAMPLE_MESSAGE,
+        previous_output=SAMPLE_OUTPUT,
+    )
+
+
+def likely_task(project_id: int | None) -> Task | None:
+    """The project's newest task that is still to do and says what it is about, or failing that its newest."""
+    tasks = Task.objects.filter(project=project_id)
+    return tasks.exclude(Q(status=Task.Status.DONE) | Q(description="")).first() or tasks.first()

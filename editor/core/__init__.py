@@ -1,1 +1,0 @@
-"""From plain data to prompts. Nothing here imports Django."""

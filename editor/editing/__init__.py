@@ -1,0 +1,1 @@
+"""Templates' texts: versions, drafts, the editor page and coverage."""

@@ -1,0 +1,61 @@
+"""A template's text and its versions."""
+
+from django.core.exceptions import ValidationError
+
+from editor.common.activity import Verb, log
+from editor.common.turns import in_turn
+from editor.models import Draft, Level, Member, Template, Version
+
+
+class StaleBase(Exception):
+    """Someone else saved a version after the one that this text started from."""
+
+    def __init__(self, latest: Version) -> None:
+        super().__init__(f"{latest.author} saved version {latest.number} while you were editing.")
+        self.latest = latest
+
+
+@in_turn()
+def save_version(
+    member: Member,
+    template: Template,
+    source: str,
+    *,
+    config: str | None = None,
+    base_version: int | None = None,
+    note: str = "",
+    draft_key: str = "",
+) -> bool:
+    """Put a new version on top, and say whether there was a change to save. Without a config, the last one is kept."""
+    member.require(Level.EDITOR)
+    member.team.lock(afresh=False)
+    if template.is_stale():
+        template.refresh_from_db()
+    if template.archived:
+        raise ValidationError(f"{template} is archived. Restore it to save a version.")
+    latest = template.latest
+    last = template.latest_edition
+    version = Version(template=template, author_id=member.user_id, source=source, note=note)
+    version.number = latest.number + 1 if latest else 1
+    version.config = last.config if config is None else config
+    version.clean_fields(exclude=["template", "author"])
+    changed = (version.source, version.config) != (last.source, last.config) or not (latest or template.is_builtin)
+    if changed:
+        if latest and base_version not in (None, latest.number):
+            raise StaleBase(latest)
+        version.save()
+        template.set_latest(version)
+        noted = [("note", "", version.note)] if version.note else []
+        log(member, Verb.SAVED, template, [("version", str(latest or ""), str(version)), *noted])
+    if draft_key:
+        Draft.objects.filter(template=template, member=member, key=draft_key).delete()
+    return changed
+
+
+def copy_text(member: Member, original: Template, copy: Template) -> None:
+    edition = original.latest_edition
+    save_version(member, copy, edition.source, config=edition.config, note=f"Copied from {original}")
+
+
+def restore_version(member: Member, template: Template, version: Version) -> bool:
+    return save_version(member, template, version.source, config=version.config, note=f"Restored from {version}")

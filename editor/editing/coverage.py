@@ -1,0 +1,137 @@
+"""Every stored record that a text can meet. Each case is the preview's own choice with one thing changed."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.db.models import QuerySet
+
+from editor.common.scenarios import fitting_scenarios
+from editor.editing.stage import Stage
+from editor.models import Project, Task
+from editor.models.plain import to_plain
+from galley.proving.coverage import Case, Coverage
+from galley.serving.labels import names_any
+from galley.serving.scenarios import scenario_values, task_samples
+from galley.serving.selection import playing_role
+from galley.serving.store import Fields
+from galley.serving.values import TASK_FIELDS, Values, for_run, overlay
+from renderer import KINDS, RenderContext, RenderError, runs_with
+
+BATCH = 500
+
+
+@dataclass
+class Survey:
+    stage: Stage
+
+    @cached_property
+    def coverage(self) -> Coverage:
+        return Coverage(self.stage.parsed, self.stage.template.size_budget)
+
+    @cached_property
+    def total(self) -> int:
+        return len(self._other_cases) + self._tasks.count() * len(self._task_runs)
+
+    def run(self) -> Iterator[int]:
+        """Fill `coverage`, giving the number of cases done so far now and then."""
+        for done, (case, values) in enumerate(self._cases(), 1):
+            try:
+                context = RenderContext(for_run(values, case.run), self.stage.blocks, case.run)
+                self.coverage.add(case, self.stage.parsed.trace(context, self.stage.catalog))
+            except RenderError as error:
+                self.coverage.add_failure(case, str(error))
+            if done % BATCH == 0:
+                yield done
+
+    @cached_property
+    def _choice(self) -> Values:
+        return to_plain(self.stage.scenario) | {"captured": None}
+
+    @cached_property
+    def _tasks(self) -> QuerySet[Task]:
+        return Task.active(self.stage.template.team)
+
+    def _values(self, scenario: Fields) -> Values:
+        store, template = self.stage.store, self.stage.template
+        agent = store.get("agents", scenario["agent"]) if scenario["agent"] else None
+        return scenario_values(store, scenario, playing_role(store, agent, template.name, template.kind))
+
+    @cached_property
+    def _task_runs(self) -> list[str]:
+        """The kinds of run that have a task: one of each set in which this text would come out the same."""
+        stage = self.stage
+        names = {name for template in stage.templates_used for name in template.uses}
+        scopes = [runs_with(tuple(name.split("."))) for name in names]
+        unlike: dict[tuple[bool, ...], str] = {}
+        for run in (run for run in (stage.run, *stage.runs) if run != "chat_task"):
+            unlike.setdefault(tuple(run in scope for scope in scopes), run)
+        return list(unlike.values())
+
+    @cached_property
+    def _other_cases(self) -> list[tuple[Case, Values]]:
+        stage, choice, run = self.stage, self._choice, self.stage.run
+        roles = {role.slug for role in stage.roles}
+        agents = [row for row in stage.store.rows("agents") if not roles or row["role"] in roles]
+        # A run that has a task meets each project through that project's tasks.
+        in_chat = "chat_task" in stage.runs
+        projects = stage.store.rows("projects") if in_chat or not self._tasks.exists() else ()
+        cases = [
+            *(
+                (
+                    Case("projects", row["slug"], row["name"], "chat_task" if in_chat else run),
+                    choice | {"project": row["slug"], "task": None},
+                )
+                for row in projects
+            ),
+            *((Case("agents", row["slug"], row["name"], run), choice | {"agent": row["slug"]}) for row in agents),
+            *((Case("runs", each, KINDS[each].label, each), choice) for each in stage.runs if len(stage.runs) > 1),
+            *(
+                (Case("scenarios", row.slug, row.name, row.run or run), to_plain(row))
+                for row in fitting_scenarios(stage.template, stage.roles)
+            ),
+        ]
+        return cases or [(Case("runs", run, KINDS[run].label, run), choice)]
+
+    def _cases(self) -> Iterator[tuple[Case, Values]]:
+        for case, scenario in self._other_cases:
+            yield case, self._values(scenario)
+        needs_samples = self._names("git", "global.run_id")
+        for project in self.stage.store.rows("projects") if self._task_runs else ():
+            around = self._values(self._choice | {"project": project["slug"], "task": None})
+            for task in self._tasks_of(project["slug"]):
+                samples = task_samples(self._choice, project, task) if needs_samples else {}
+                values = overlay(around, {"task": task, **samples})
+                for run in self._task_runs:
+                    yield Case("tasks", task["slug"], task["title"], run), values
+
+    def _names(self, *names: str) -> bool:
+        return any(names_any(template, names) for template in self.stage.templates_used)
+
+    @cached_property
+    def _task_fields(self) -> list[str]:
+        """Only what the text can show, since reading the rest would cost more than a short render."""
+        return [
+            name
+            for name in TASK_FIELDS
+            if name in ("slug", "title") or self._names(f"task.{name}", f"cron.task.{name}")
+        ]
+
+    def _tasks_of(self, project: str) -> Iterator[Values]:
+        """As rows and in batches: a model for each would cost more than its render."""
+        fields = self._task_fields
+        tasks = Task.objects.filter(project=self._project_ids[project]).order_by("pk")
+        columns = ["uuid" if name == "id" else name for name in fields]
+        last = 0
+        while rows := list(tasks.filter(pk__gt=last).values_list(*columns, "pk")[:BATCH]):
+            for row in rows:
+                task = dict(zip(fields, row, strict=False))
+                yield task | {"id": str(task["id"])} if "id" in task else task
+            if len(rows) < BATCH:
+                return
+            last = rows[-1][-1]
+
+    @cached_property
+    def _project_ids(self) -> dict[str, int]:
+        return defaultdict(int, Project.of(self.stage.template.team).values_list("slug", "pk"))

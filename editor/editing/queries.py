@@ -1,0 +1,37 @@
+"""What in a team needs someone to look at it."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from functools import cache
+
+from django.db.models import Exists, OuterRef, QuerySet
+
+from editor.common.store import store_of
+from editor.models import Label, Role, Team, Template
+from galley.serving.labels import PRODUCTION, parsed_blocks
+from galley.serving.prompts import runs_of
+from renderer import Problem
+
+
+def unpublished(team: Team) -> QuerySet[Template]:
+    """Templates whose latest version is not in production, the newest first."""
+    is_live = Exists(Label.objects.filter(version=OuterRef("latest"), name=PRODUCTION))
+    return Template.active(team).filter(~is_live, latest__isnull=False).order_by("-latest_id")
+
+
+def with_problems(team: Team, among: Collection[Template] | None = None) -> dict[Template, list[Problem]]:
+    """The errors and warnings in each latest version. This reads every template."""
+    templates = list(Template.active(team).filter(latest__isnull=False).select_related("latest"))
+    editions = {template.name: template.latest_edition for template in templates}
+    runs_by_role = defaultdict(list)
+    for role in Role.of(team):
+        for template_id in role.template_ids.values():
+            runs_by_role[template_id].append(role.runs)
+    declarations, blocks = store_of(team).declarations, parsed_blocks(editions)
+    catalog_for = cache(lambda runs: declarations.catalog(blocks, runs=runs))
+    found = {}
+    for template in templates if among is None else (each for each in among if each.name in editions):
+        catalog = catalog_for(runs_of(template.kind, runs_by_role[template.pk]))
+        if problems := [each for each in editions[template.name].parsed.check(catalog) if each.severity != "hint"]:
+            found[template] = problems
+    return found

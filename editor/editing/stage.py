@@ -1,0 +1,150 @@
+"""The text being typed, with everything around it that a preview needs."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django.db.models import Q
+
+import renderer
+from editor.common.store import IS_BLOCK, TeamStore, load_shelves, store_of
+from editor.common.templates import (
+    descriptions_of,
+    latest_blocks,
+    latest_catalog,
+    latest_slots,
+    playable_runs,
+    role_in,
+    roles_of,
+)
+from editor.editing.queries import unpublished
+from editor.models import Role, Scenario, Team, Template
+from editor.models.plain import to_plain
+from editor.models.templates import BLOCK_KINDS
+from editor.publishing.impact import served_text
+from galley.errors import Refused
+from galley.proving.expectations import Outcome, outcomes
+from galley.serving.labels import DEFAULT_BLOCKS, PRODUCTION, parsed_blocks
+from galley.serving.prompts import SLOTS, Edition, as_received, joint_config, message_slots, runs_of
+from galley.serving.scenarios import scenario_values
+from galley.serving.selection import select_prompt
+from galley.serving.store import Fields
+from galley.serving.values import for_run
+from renderer import Catalog, RenderContext, Trace, blocks_needed
+
+
+@dataclass
+class Stage:
+    template: Template
+    source: str
+    scenario: Scenario
+
+    @cached_property
+    def store(self) -> TeamStore:
+        return store_of(self.template.team)
+
+    @cached_property
+    def edition(self) -> Edition:
+        return Edition(self.template.name, self.template.kind, 0, self.source, is_typed=True)
+
+    @cached_property
+    def parsed(self) -> renderer.Template:
+        return self.edition.parsed
+
+    @cached_property
+    def roles(self) -> list[Role]:
+        return self.store.remembered(_roles_of, self.template) if self.template.pk else []
+
+    @cached_property
+    def role(self) -> Fields | None:
+        return role_in(self.store, self.scenario, self.template)
+
+    @cached_property
+    def runs(self) -> Collection[str]:
+        return playable_runs(self.template, self.roles)
+
+    @cached_property
+    def run(self) -> str:
+        return self.scenario.run if self.scenario.run in self.runs else next(iter(self.runs))
+
+    @cached_property
+    def block_editions(self) -> dict[str, Edition]:
+        return self.store.remembered(latest_blocks)
+
+    @cached_property
+    def blocks(self) -> dict[str, renderer.Template]:
+        blocks = {name: edition.parsed for name, edition in self.block_editions.items()}
+        return blocks | {self.template.name: self.parsed} if self.template.is_block else blocks
+
+    @cached_property
+    def templates_used(self) -> list[renderer.Template]:
+        """The text, and the blocks that it leads to."""
+        blocks = parsed_blocks(DEFAULT_BLOCKS) | self.blocks
+        return [self.parsed, *(blocks[name] for name in blocks_needed(self.parsed, blocks) & blocks.keys())]
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        runs = runs_of(self.template.kind, [role.runs for role in self.roles])
+        if not self.template.is_block:
+            return self.store.remembered(latest_catalog, runs)
+        return self.store.declarations.catalog(self.blocks, descriptions_of(self.block_editions), runs)
+
+    @cached_property
+    def context(self) -> RenderContext:
+        values = scenario_values(self.store, to_plain(self.scenario), self.role)
+        return RenderContext(for_run(values, self.run), self.blocks, self.run)
+
+    @cached_property
+    def trace(self) -> Trace:
+        return self.parsed.trace(self.context, self.catalog)
+
+    def received(self) -> Trace:
+        """What the model gets of this text."""
+        return as_received(self.edition, self.run).trace(self.context) if self.template.is_block else self.trace
+
+    def full_prompt(self) -> Iterator[tuple[str, Edition, Trace]]:
+        """Each message of the picked agent's prompt, with the text being typed in its place."""
+        slots = latest_slots(self.store, self.role) if self.role else {}
+        if self.template.kind in SLOTS:
+            slots[self.template.kind] = self.edition
+        for speaker, edition in message_slots(slots, self.run):
+            yield speaker, edition, self.trace if edition is self.edition else edition.parsed.trace(self.context)
+
+    def to_send(self, config: str) -> tuple[list[dict[str, str]], dict[str, Any]]:
+        """The full prompt as a model takes it, and its config, with the one being typed in its place."""
+        prompt = list(self.full_prompt())
+        if not prompt:
+            raise Refused("There is no message to send. Pick an agent whose role has templates.")
+        configs = (config if edition is self.edition else edition.config for _, edition, _ in prompt)
+        return [{"role": speaker, "content": trace.text} for speaker, _, trace in prompt], joint_config(configs)
+
+    def to_send_from_production(self) -> tuple[list[dict[str, str]], dict[str, Any]]:
+        own = {self.template.kind: self.template.name} if self.template.kind in SLOTS else {}
+        selection = select_prompt(self.store, {"slug": "", **(self.role or {}), **own}, self.run, PRODUCTION)
+        context = RenderContext(self.context.values, selection.blocks, self.run)
+        messages = [{"role": speaker, "content": each.parsed.render(context)} for speaker, each in selection.messages]
+        return messages, joint_config(each.config for _, each in selection.messages)
+
+    def expectations(self) -> list[Outcome]:
+        return list(outcomes(self.store, self.edition, self.block_editions))
+
+    def in_production(self) -> tuple[Edition | None, str]:
+        """This template as production has it, and what that renders as for the same values."""
+        live = load_shelves(self.template.team, IS_BLOCK | Q(template=self.template)).at(PRODUCTION)
+        default = self.template.edition(None) if self.template.is_builtin else None
+        return live.get(self.template.name, default), served_text(self.template, live, self.context.values, self.run)
+
+    def unpublished_blocks(self) -> list[Edition]:
+        """The blocks in this preview that production does not have at the version shown."""
+        used = (blocks_needed(self.parsed, self.blocks) - {self.template.name}) & self.block_editions.keys()
+        behind = used & self.store.remembered(_unpublished_blocks) if used else ()
+        return [self.block_editions[name] for name in sorted(behind)]
+
+
+def _roles_of(team: Team, template: Template) -> list[Role]:
+    return roles_of(template)
+
+
+def _unpublished_blocks(team: Team) -> set[str]:
+    return set(unpublished(team).filter(kind__in=BLOCK_KINDS).values_list("name", flat=True))

@@ -1,0 +1,126 @@
+"""The pickers above the preview."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_POST
+
+from editor.common.access import team_view
+from editor.common.refusals import described
+from editor.common.replies import first_error, form_status, refusal, sent_name
+from editor.common.scenarios import likely_task, opening_scenario
+from editor.editing.actions.workspace import remember_choice
+from editor.editing.stage import Stage
+from editor.editing.views.common import find_template, set_stage
+from editor.models import Ability, Level, Member, RememberedChoice, Scenario, Step, Team, Template
+from editor.records.actions.changes import save_record
+from editor.records.forms.scenarios import PICKED, ChoiceForm
+from editor.records.views.reading import find_record
+from galley.text.tidying import tidy_name, with_lf
+from renderer import KINDS
+
+
+def opening_choice(member: Member, template: Template) -> ChoiceForm:
+    remembered = RememberedChoice.objects.filter(member=member, template=template).first()
+    if not remembered:
+        return _choice_of(member.team, opening_scenario(template))
+    choice = _without_missing_records(ChoiceForm(remembered.fields, team=member.team))
+    has_moved = choice.instance.task and str(choice.instance.project_id) != remembered.fields.get("project")
+    return _settled(choice, "") if has_moved else choice
+
+
+def _choice_of(team: Team, scenario: Scenario) -> ChoiceForm:
+    return _without_missing_records(ChoiceForm(_as_posted(team, scenario), team=team))
+
+
+def _as_posted(team: Team, scenario: Scenario) -> dict[str, str]:
+    return ChoiceForm(team=team, instance=scenario, initial={"scenario": scenario.pk}).as_posted()
+
+
+def _without_missing_records(choice: ChoiceForm) -> ChoiceForm:
+    if not choice.names_a_missing_record:
+        return choice
+    kept = {name: text for name, text in choice.as_posted().items() if not choice.has_error(name, "invalid_choice")}
+    return _without_missing_records(ChoiceForm(kept, team=choice.team))
+
+
+def choice_context(choice: ChoiceForm, stage: Stage) -> dict[str, Any]:
+    saved = choice.cleaned_data.get("scenario")
+    fields = {name: with_lf(text) for name, text in choice.as_posted().items()}
+    return {
+        "choice": choice,
+        "stage": stage,
+        "runs": [KINDS[run] for run in stage.runs],
+        "has_steps": Step.of(choice.team).exists(),
+        "has_abilities": Ability.of(choice.team).exists(),
+        "scenario": saved,
+        "scenario_edited": saved and _as_posted(choice.team, saved) | {"run": ""} != fields | {"run": ""},
+    }
+
+
+@require_POST
+@team_view()
+def choose(request: HttpRequest, member: Member, name: str) -> HttpResponse:
+    """Remember the choice. After a pick, bring the other pickers into line with it."""
+    template = find_template(member, name)
+    sent = ChoiceForm(request.POST, team=member.team)
+    picked = sent_name(request.POST, "picked")
+    choice = _for_case(sent, picked) if "/" in picked else _settled(sent, picked)
+    remember_choice(member, template, choice.as_posted())
+    return _pickers(request, template, choice, status=404 if sent.names_a_missing_record else 200)
+
+
+def _for_case(choice: ChoiceForm, case: str) -> ChoiceForm:
+    """The choice for one of coverage's cases, given as its section, key and kind of run."""
+    section, key, run, *_ = f"{case}/".split("/")
+    fields = choice.as_posted() | {"captured": "", "run": run}
+    if section == "runs":
+        return _settled(ChoiceForm(fields, team=choice.team), "run")
+    record = find_record(choice.team, section, key)
+    return _settled(ChoiceForm(fields | {record.noun(): str(record.pk)}, team=choice.team), record.noun())
+
+
+def _settled(choice: ChoiceForm, picked: str) -> ChoiceForm:
+    choice = _without_missing_records(choice)
+    if picked == "scenario" and (saved := choice.cleaned_data["scenario"]):
+        return _choice_of(choice.team, saved)
+    fields, scenario = choice.as_posted(), choice.instance
+    if picked in (*PICKED, "captured"):
+        fields["captured"] = ""  # It would lie over whatever was picked.
+    if picked == "project" and fields["project"] != str(scenario.project_id):
+        task = likely_task(int(fields["project"]) if fields["project"] else None)
+        fields["task"] = str(task.pk) if task else ""
+    else:
+        fields["project"] = str(scenario.project_id or "")
+    return ChoiceForm(fields, team=choice.team)
+
+
+def _pickers(request: HttpRequest, template: Template, choice: ChoiceForm, status: int = 200) -> HttpResponse:
+    context = choice_context(choice, set_stage(template, "", choice))
+    return render(request, "editing/choice.html", context | {"template": template}, status=status)
+
+
+@require_POST
+@team_view(Level.EDITOR)
+def save_scenario(request: HttpRequest, member: Member, name: str) -> HttpResponse:
+    """Save the choice under a name. Under the picked scenario's own name, that one is updated."""
+    template = find_template(member, name)
+    choice = ChoiceForm(request.POST, team=member.team)
+    if not choice.is_valid():
+        return refusal(first_error(choice), form_status(choice))
+    scenario, picked = choice.instance, choice.cleaned_data["scenario"]
+    scenario.name = tidy_name(sent_name(request.POST, "scenario_name"))
+    scenario.run = set_stage(template, "", choice).run
+    if picked and picked.name == scenario.name:
+        scenario.pk, scenario.slug, scenario.run = picked.pk, picked.slug, picked.run
+    elif not scenario.name or Scenario.of(member.team).filter(name=scenario.name).exists():
+        return refusal("Give the scenario a name that no other has.")
+    try:
+        save_record(member, scenario)
+    except ValidationError as error:
+        return refusal(described(error))
+    choice = _choice_of(member.team, scenario)
+    remember_choice(member, template, choice.as_posted())
+    return _pickers(request, template, choice)

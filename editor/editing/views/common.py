@@ -1,0 +1,85 @@
+import re
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple, TypeVar
+
+from django import forms
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404
+from django.urls.converters import UUIDConverter
+from django.views.decorators.http import require_POST
+
+from editor.common.access import team_view
+from editor.common.replies import first_error, refusal
+from editor.common.store import store_of
+from editor.editing.stage import Stage
+from editor.models import Level, Member, Scenario, Team, Template
+from editor.records.forms.scenarios import ChoiceForm
+
+Sent = dict[str, Any]
+EditorView = Callable[[HttpRequest, Member, Template, Sent], HttpResponseBase]
+Pickers = tuple[tuple[str, str], ...]
+T = TypeVar("T")
+_TYPED = ("source", "config", "caret", "view")
+_LONGEST_REMEMBERED = 4000
+
+
+def find_template(member: Member, name: str) -> Template:
+    """By its name, or by the id that an open editor page uses."""
+    key = {"uuid" if re.fullmatch(UUIDConverter.regex, name) else "name": name}
+    template = get_object_or_404(Template.of(member.team).select_related("latest"), **key)
+    template.team = member.team
+    return template
+
+
+def posted_by_editor(
+    form_class: type[forms.Form] | type[forms.ModelForm[Any]], level: Level = Level.VIEWER
+) -> Callable[[EditorView], Callable[..., HttpResponseBase]]:
+    """A request from the editor's script. The view gets the template, and the form's fields once they are valid."""
+
+    def decorate(view: EditorView) -> Callable[..., HttpResponseBase]:
+        @require_POST
+        @team_view(level)
+        def enter(request: HttpRequest, member: Member, name: str) -> HttpResponseBase:
+            template, form = find_template(member, name), form_class(request.POST)
+            return view(request, member, template, form.cleaned_data) if form.is_valid() else refusal(first_error(form))
+
+        return enter
+
+    return decorate
+
+
+class Chosen(NamedTuple):
+    """What the pickers say: an unsaved scenario of whatever was valid, and what was not."""
+
+    scenario: Scenario
+    notices: list[str]
+    names_a_missing_record: bool
+
+    @classmethod
+    def of(cls, choice: ChoiceForm) -> "Chosen":
+        notices = [f"{field.label}: {error}" for field in choice for error in field.errors] if choice.errors else []
+        return cls(choice.instance, notices, choice.names_a_missing_record)
+
+
+def for_the_pickers(request: HttpRequest, member: Member, read: Callable[..., T], *arguments: Hashable) -> T:
+    """`read(team, pickers, *arguments)`, remembered, since the pickers rarely change between keystrokes."""
+    pickers = tuple((name, text) for name, text in request.POST.dict().items() if name not in _TYPED)
+    if sum(len(text) for _, text in pickers) > _LONGEST_REMEMBERED:
+        return read(member.team, pickers, *arguments)
+    return store_of(member.team).remembered(read, pickers, *arguments)
+
+
+def chosen_in(request: HttpRequest, member: Member) -> Chosen:
+    return for_the_pickers(request, member, validated)
+
+
+def validated(team: Team, pickers: Pickers) -> Chosen:
+    return Chosen.of(ChoiceForm(dict(pickers), team=team))
+
+
+def posted_stage(request: HttpRequest, member: Member, template: Template, source: str) -> Stage:
+    return Stage(template, source, chosen_in(request, member).scenario)
+
+
+def set_stage(template: Template, source: str, choice: ChoiceForm) -> Stage:
+    return Stage(template, source, Chosen.of(choice).scenario)

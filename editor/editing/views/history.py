@@ -1,0 +1,61 @@
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from editor.common.access import team_view
+from editor.common.replies import page_of, refusals_as_messages
+from editor.editing.actions.versions import restore_version
+from editor.editing.views.common import find_template
+from editor.models import Level, Member, Template, Version
+from editor.records.types import type_of
+
+RELEASES_SHOWN = 10
+
+
+def find_version(template: Template, number: object) -> Version:
+    if not str(number).isdecimal():
+        raise Http404
+    return get_object_or_404(template.versions.select_related("author"), number=number)
+
+
+def _page(request: HttpRequest, name: str, template: Template, **context: object) -> HttpResponse:
+    return render(
+        request, f"editing/history/{name}.html", {"nav": type_of(template).group, "template": template, **context}
+    )
+
+
+@team_view()
+def history(request: HttpRequest, member: Member, name: str) -> HttpResponse:
+    template = find_template(member, name)
+    versions = template.versions.defer("source", "config").select_related("author")
+    releases = member.team.releases.for_listing().filter(moves__template=template)
+    labels = [(label, member.level >= member.team.level_to_bypass([label.name])) for label in template.labels.all()]
+    page = page_of(request, versions.prefetch_related("labels"))
+    return _page(request, "list", template, page=page, labels=labels, releases=releases[:RELEASES_SHOWN])
+
+
+@team_view()
+def compare(request: HttpRequest, member: Member, name: str) -> HttpResponse:
+    template = find_template(member, name)
+    old, new = (find_version(template, request.GET.get(side)) for side in ("from", "to"))
+    return _page(request, "compare", template, old=old, new=new)
+
+
+@team_view()
+def version(request: HttpRequest, member: Member, name: str, number: int) -> HttpResponse:
+    template = find_template(member, name)
+    return _page(request, "version", template, version=find_version(template, number))
+
+
+@require_POST
+@team_view(Level.EDITOR)
+def restore(request: HttpRequest, member: Member, name: str, number: int) -> HttpResponse:
+    template = find_template(member, name)
+    old = find_version(template, number)
+    with refusals_as_messages(request):
+        made = restore_version(member, template, old)
+        messages.success(
+            request, f"Restored {old} as {template.latest}." if made else "That is the latest text already."
+        )
+    return redirect("history", member.team.slug, name)

@@ -1,0 +1,48 @@
+from django.forms.models import model_to_dict
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.csrf import ensure_csrf_cookie
+
+from editor.common.access import team_view
+from editor.editing.forms import DraftForm
+from editor.editing.views.choice import choice_context, opening_choice
+from editor.editing.views.common import Chosen, find_template, set_stage
+from editor.editing.views.preview import preview_context
+from editor.editing.views.saving import saved_state
+from editor.models import Member
+from editor.records.types import type_of
+from editor.records.views.reading import type_context
+from editor.serving.queries import recent_holes
+
+
+@ensure_csrf_cookie
+@team_view()
+def editor_page(request: HttpRequest, member: Member, name: str) -> HttpResponse:
+    template = find_template(member, name)
+    writable = member.can_edit and not template.archived
+    own_drafts = template.drafts.filter(member=member) if writable else []
+    drafts = [model_to_dict(draft, DraftForm.Meta.fields) for draft in own_drafts]
+    saved = saved_state(template)
+    shown = drafts[0] if drafts else saved
+    choice = opening_choice(member, template)
+    stage = set_stage(template, shown["source"], choice)
+    context = {
+        "template": template,
+        "writable": writable,
+        "shown": shown,
+        "holes": recent_holes(member.team, template),
+        "state": {
+            "storageKey": f"galley:{member.pk}:{template.uuid}",
+            "url": reverse("editor", args=[member.team.slug, template.uuid]),
+            "saved": saved,
+            "drafts": drafts,
+            "defaultSource": template.default_source,
+        },
+    }
+    context |= (
+        type_context(member, type_of(template))
+        | choice_context(choice, stage)
+        | preview_context(stage, Chosen.of(choice))
+    )
+    return render(request, "editing/page.html", context)

@@ -1,0 +1,81 @@
+"""The Coverage and Run tabs. Both stream their progress, as a line of JSON for each event."""
+
+import json
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.views.decorators.http import require_POST
+
+from editor.common.access import team_view
+from editor.common.replies import first_error, refusal
+from editor.editing.coverage import Survey
+from editor.editing.forms import ModelRunForm, SourceForm
+from editor.editing.markup.chart import histogram
+from editor.editing.views.common import Sent, find_template, posted_by_editor, posted_stage
+from editor.models import Endpoint, Level, Member, Template
+from editor.outbound.chat import stream_chat
+from galley.errors import Refused
+from galley.text import json_text
+from renderer import RenderError
+
+
+def _streamed(events: Generator[dict[str, Any]]) -> StreamingHttpResponse:
+    def lines() -> Iterator[str]:
+        with closing(events):
+            for event in events:
+                yield json.dumps(event) + "\n"
+
+    # The header asks nginx not to hold the lines back.
+    return StreamingHttpResponse(lines(), content_type="application/x-ndjson", headers={"X-Accel-Buffering": "no"})
+
+
+@posted_by_editor(SourceForm)
+def coverage(request: HttpRequest, member: Member, template: Template, sent: Sent) -> HttpResponseBase:
+    survey = Survey(posted_stage(request, member, template, sent["source"]))
+
+    def events() -> Generator[dict[str, Any]]:
+        yield from ({"done": done, "total": survey.total} for done in survey.run())
+        found = survey.coverage
+        context = {
+            "template": template,
+            "coverage": found,
+            "totals": found.totals.items(),
+            "holes": found.worst_first(found.holes),
+            "failures": found.worst_first(found.failures),
+            "chart": histogram(found.bars, found.budget),
+        }
+        yield {"html": render_to_string("editing/coverage.html", context, request)}
+
+    return _streamed(events())
+
+
+@require_POST
+@team_view()
+def run_panel(request: HttpRequest, member: Member, name: str) -> HttpResponse:
+    template = find_template(member, name)
+    agent = posted_stage(request, member, template, "").scenario.agent
+    wanted = (json_text.load(template.latest_edition.config) or {}).get("model") or (agent and agent.model)
+    return render(
+        request, "editing/run.html", {"template": template, "endpoints": Endpoint.of(member.team), "wanted": wanted}
+    )
+
+
+@require_POST
+@team_view(Level.EDITOR)
+def run(request: HttpRequest, member: Member, name: str) -> HttpResponseBase:
+    template = find_template(member, name)
+    form = ModelRunForm(request.POST, team=member.team)
+    if not form.is_valid():
+        return refusal(first_error(form))
+    sent = form.cleaned_data
+    stage = posted_stage(request, member, template, sent["source"])
+    try:
+        messages, config = stage.to_send_from_production() if sent["production"] else stage.to_send(sent["config"])
+    except (Refused, RenderError) as error:
+        return refusal(str(error))
+    endpoint, model = sent["model"]
+    return _streamed(stream_chat(endpoint, model, messages, config))

@@ -1,1 +1,0 @@
-"""Forms read what was typed. Models check it, and actions store it."""

@@ -1,0 +1,146 @@
+"""One streamed chat completion from an OpenAI-compatible endpoint."""
+
+import asyncio
+import contextlib
+import json
+import time
+from collections.abc import AsyncIterator, Generator, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from editor.models import Endpoint
+from editor.outbound.http import Busy, capped_chunks, exchange, upstream_loop
+from galley.serving.fetchers import FetchFailed, Outgoing
+from galley.serving.fields import MASK
+from galley.text.tidying import shorten
+
+if TYPE_CHECKING:
+    from aiohttp import ClientResponse
+
+TIMEOUT_SECONDS = 600
+# While the model thinks, an empty event this often shows whether anyone is still listening.
+_PULSE_SECONDS = 0.5
+_REFUSALS = {
+    401: "did not accept the key",
+    403: "did not accept the key",
+    404: "has no such model or address",
+    429: "is limiting the rate. Wait a little",
+}
+
+Event = dict[str, Any]
+Message = Mapping[str, str]
+
+
+def stream_chat(
+    endpoint: Endpoint, model: str, messages: Sequence[Message], config: Mapping[str, Any]
+) -> Generator[Event]:
+    """Events with `text`, `usage` or `finish`, and last of all `seconds`, with an `error` if there was one."""
+    started, ending = time.monotonic(), {}
+    key = endpoint.opened_credential() if endpoint.credential else ""
+    body = {**config, "model": model, "messages": messages if endpoint.has_developer_role else _folded(messages)}
+    body |= {"stream": True, "stream_options": {"include_usage": True}}
+    try:
+        if key is None:
+            raise FetchFailed("its key must be entered again")
+        headers = {"Authorization": f"Bearer {key}"} if key else {}
+        base, mark, query = endpoint.url.partition("?")
+        url = f"{base.rstrip('/')}/chat/completions{mark}{query}"
+        yield from _pumped(_events(Outgoing("POST", url, headers, body)))
+    except FetchFailed as failure:
+        ending = {"error": f"{endpoint}: {str(failure).replace(key, MASK) if key else failure}"}
+    except Busy as busy:
+        ending = {"error": str(busy)}
+    yield ending | {"seconds": round(time.monotonic() - started, 1)}
+
+
+def _folded(messages: Sequence[Message]) -> list[Message]:
+    standing = [message["content"] for message in messages if message["role"] in ("system", "developer")]
+    system = [{"role": "system", "content": "\n\n".join(standing)}] if standing else []
+    return [*system, *messages[len(standing) :]]
+
+
+def _pumped(events: AsyncIterator[Event]) -> Iterator[Event]:
+    """Closing this closes the connection, which is what stops the model."""
+    queue: asyncio.Queue[Event] = asyncio.Queue()
+
+    async def fill() -> None:
+        async for event in events:
+            queue.put_nowait(event)
+
+    async def next_event(filling: asyncio.Task[None]) -> Event:
+        taking = asyncio.ensure_future(queue.get())
+        await asyncio.wait([taking, filling], timeout=_PULSE_SECONDS, return_when=asyncio.FIRST_COMPLETED)
+        return {} if taking.cancel() else taking.result()
+
+    with upstream_loop() as loop:
+        filling = loop.create_task(fill())
+        try:
+            while not (filling.done() and queue.empty()):
+                yield loop.run_until_complete(next_event(filling))
+        finally:
+            filling.cancel()
+            with contextlib.suppress(asyncio.CancelledError):
+                loop.run_until_complete(filling)
+
+
+async def _events(request: Outgoing) -> AsyncIterator[Event]:
+    async with exchange(request, TIMEOUT_SECONDS) as response:
+        if response.status != 200:
+            said = _provider_says(b"".join([chunk async for chunk in capped_chunks(response)]))
+            raise FetchFailed(
+                f"the provider {_REFUSALS.get(response.status, 'answered with an error')} ({response.status}). {said}"
+            )
+        is_whole = False
+        async for data in _data_lines(response):
+            if data == b"[DONE]":
+                return
+            event = _read_chunk(data)
+            is_whole = is_whole or "finish" in event
+            yield event
+        if not is_whole:
+            raise FetchFailed("the stream broke off before the answer was finished.")
+
+
+async def _data_lines(response: "ClientResponse") -> AsyncIterator[bytes]:
+    rest = b""
+    async for chunk in capped_chunks(response, limit=64 << 20):
+        *lines, rest = (rest + chunk).split(b"\n")
+        for line in lines:
+            if line.startswith(b"data:"):
+                yield line.removeprefix(b"data:").strip()
+
+
+def _read_chunk(data: bytes) -> Event:
+    try:
+        chunk = json.loads(data)
+        if chunk.get("error"):
+            raise FetchFailed(f"the provider stopped with an error. {_provider_says(data)}")
+        choice = (chunk.get("choices") or [{}])[0]
+        delta = choice.get("delta") or {}
+        calls = [call.get("function") or {} for call in delta.get("tool_calls") or ()]
+        called = "".join(
+            (f"\n→ {call['name']} " if call.get("name") else "") + (call.get("arguments") or "") for call in calls
+        )
+        event = {
+            "text": (delta.get("content") or delta.get("refusal") or "") + called,
+            "usage": chunk.get("usage"),
+            "finish": choice.get("finish_reason"),
+        }
+    except (ValueError, AttributeError, TypeError, LookupError):
+        raise FetchFailed("the stream is not OpenAI's chat completion format.") from None
+    return {name: value for name, value in event.items() if value}
+
+
+def _provider_says(body: bytes) -> str:
+    try:
+        return shorten(_message_in(json.loads(body)), 1000)
+    except (ValueError, RecursionError):
+        return ""
+
+
+def _message_in(said: Any) -> str:
+    """Providers wrap it in many ways."""
+    if isinstance(said, list):
+        return " ".join(map(_message_in, said))
+    if isinstance(said, dict):
+        return _message_in(next(filter(None, map(said.get, ("message", "error", "detail", "msg"))), ""))
+    return str(said)

@@ -1,0 +1,86 @@
+"""Running context fetchers."""
+
+import asyncio
+import json
+import time
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlencode
+
+from editor.models import ContextVariable, Team
+from editor.outbound.http import capped_chunks, exchange, upstream_loop
+from editor.outbound.masking import masked
+from galley.serving.fetchers import Fetcher, FetchFailed, Outgoing
+from galley.serving.gathering import Call
+from galley.text import json_text
+
+
+@dataclass
+class Attempt:
+    status: int | None = None
+    milliseconds: int = 0
+    # After the transform, whether or not it then fitted the schema.
+    value: Any = None
+    failure: FetchFailed | None = None
+
+    @property
+    def outcome(self) -> Any:
+        return self.failure or self.value
+
+
+def run_fetchers(team: Team, calls: Sequence[Call], secrets: Collection[str]) -> list[Attempt]:
+    """Make the calls at the same time. `secrets` are masked in a reply that echoes them."""
+    named = ContextVariable.of(team).filter(name__in=[fetcher.name for fetcher, _ in calls]).exclude(credential="")
+    with_credential = {row.name: row for row in named}
+
+    async def run_all() -> list[Attempt]:
+        return await asyncio.gather(*(_attempt(*call, with_credential, secrets) for call in calls))
+
+    with upstream_loop() as loop:
+        return loop.run_until_complete(run_all())
+
+
+async def _attempt(
+    fetcher: Fetcher, request: Outgoing, rows: Mapping[str, ContextVariable], secrets: Collection[str]
+) -> Attempt:
+    attempt, started = Attempt(), time.monotonic()
+    try:
+        if row := rows.get(fetcher.name):
+            credential = row.opened_credential()
+            # The URL is compared too, in case the fetcher was changed after this render read it.
+            if credential is None or row.url != fetcher.url.template.source:
+                raise FetchFailed("its credential must be entered again")
+            request = _with_credential(request, row.credential_header, credential)
+            secrets = [*secrets, credential]
+        async with exchange(request, fetcher.timeout) as response:
+            attempt.status = response.status
+            if not 200 <= response.status < 300:
+                redirect = ", and redirects are not followed" if 300 <= response.status < 400 else ""
+                raise FetchFailed(f"the reply has the status {response.status}{redirect}")
+            body = b"".join([chunk async for chunk in capped_chunks(response)])
+        attempt.value = masked(fetcher.transformed(_parsed(body)), secrets)
+        fetcher.checked(attempt.value)
+    except FetchFailed as failure:
+        attempt.failure = failure
+    attempt.milliseconds = round((time.monotonic() - started) * 1000)
+    return attempt
+
+
+def _with_credential(request: Outgoing, name: str, credential: str) -> Outgoing:
+    if not name.startswith("?"):
+        return request._replace(headers=request.headers | {name: credential})
+    url = request.url.partition("#")[0]
+    return request._replace(url=f"{url}{'&' if '?' in url else '?'}{urlencode({name[1:]: credential})}")
+
+
+def _parsed(body: bytes) -> Any:
+    try:
+        reply = json.loads(body)
+    except (ValueError, RecursionError):
+        raise FetchFailed("the reply is not JSON") from None
+    try:
+        json_text.check_storable(reply)
+    except ValueError as error:
+        raise FetchFailed(f"the reply cannot go into a prompt ({error})") from None
+    return reply

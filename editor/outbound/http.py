@@ -1,0 +1,98 @@
+"""One guarded exchange. No message holds a part of the request, which may be secret."""
+
+import asyncio
+import socket
+import threading
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, closing, contextmanager
+from typing import TYPE_CHECKING, Any
+
+from django.utils.encoding import iri_to_uri
+
+from editor.outbound.addresses import may_connect
+from galley.serving.fetchers import FetchFailed, Outgoing
+
+if TYPE_CHECKING:
+    from aiohttp import ClientResponse
+    from yarl import URL
+
+MAX_REPLY_BYTES = 5 * 1024 * 1024
+# Half of a worker's threads, so that slow upstreams always leave the other half for everyone else.
+_waiting = threading.BoundedSemaphore(8)
+
+
+class Busy(Exception):
+    def __init__(self) -> None:
+        super().__init__("Too many requests are waiting for other servers. Try again in a moment.")
+
+
+@contextmanager
+def upstream_loop() -> Iterator[asyncio.AbstractEventLoop]:
+    """An event loop for one thread's calls to other servers."""
+    if not _waiting.acquire(blocking=False):
+        raise Busy
+    try:
+        # Not asyncio.run, which would wait past the deadline for a name look-up that hangs.
+        with closing(asyncio.new_event_loop()) as loop:
+            yield loop
+    finally:
+        _waiting.release()
+
+
+@asynccontextmanager
+async def exchange(request: Outgoing, timeout: float) -> AsyncIterator["ClientResponse"]:
+    """The response, whose body must be read inside the block: the timeout covers that too."""
+    # Imported here because it takes a fifth of a second, and many installations never fetch.
+    import aiohttp
+
+    refused = []
+
+    def guarded_socket(found: Any) -> socket.socket:
+        family, kind, protocol, _, (address, port, *_) = found
+        if not may_connect(_as_written(request.url).host or "", address, port):
+            refused.append(address)
+            raise PermissionError
+        return socket.socket(family, kind, protocol)
+
+    connector = aiohttp.TCPConnector(socket_factory=guarded_socket, resolver=aiohttp.ThreadedResolver())
+    body = {} if request.body is None else {"json": request.body}
+    try:
+        async with (
+            asyncio.timeout(timeout),
+            aiohttp.ClientSession(connector=connector, timeout=aiohttp.ClientTimeout()) as session,
+            session.request(
+                request.method, _as_written(request.url), headers=request.headers, allow_redirects=False, **body
+            ) as response,
+        ):
+            yield response
+    except TimeoutError:
+        raise FetchFailed(f"there was no whole reply within {timeout:g} s") from None
+    except aiohttp.ClientSSLError:
+        raise FetchFailed("the TLS connection failed, or its certificate is not trusted") from None
+    except aiohttp.ClientConnectorError:
+        if refused:
+            raise FetchFailed(
+                "its address is not public, and GALLEY_OUTBOUND_ALLOW does not list its host:port"
+            ) from None
+        raise FetchFailed("the server could not be reached") from None
+    except ValueError:
+        raise FetchFailed("the URL or a header is not valid") from None
+    except (aiohttp.ClientError, OSError):
+        raise FetchFailed("the connection broke") from None
+
+
+def _as_written(url: str) -> "URL":
+    """Left to itself, aiohttp would decode some of a query's escapes, which spoils a signed address."""
+    from yarl import URL
+
+    address, mark, query = url.partition("#")[0].partition("?")
+    return URL(f"{URL(address)}{mark}{iri_to_uri(query)}", encoded=True)
+
+
+async def capped_chunks(response: "ClientResponse", limit: int = MAX_REPLY_BYTES) -> AsyncIterator[bytes]:
+    size = 0
+    async for chunk in response.content.iter_any():
+        size += len(chunk)
+        if size > limit:
+            raise FetchFailed(f"the reply is over {limit >> 20} MB")
+        yield chunk

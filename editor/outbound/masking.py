@@ -1,0 +1,43 @@
+"""Hiding a secret that another server echoes."""
+
+import re
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from galley.serving.fields import MASK
+
+# Masking anything shorter would mangle honest text.
+_SHORTEST_SECRET = 6
+_PLAIN_WORDS = re.compile(r"[A-Z]?[a-z]{1,15}([ _-][A-Za-z]{1,15})*")
+
+
+def masked(value: Any, secrets: Collection[str]) -> Any:
+    """A copy of a JSON value, with no secret in its texts, keys or numbers."""
+    parts = {part for secret in secrets for part in _parts(secret) if len(part) >= _SHORTEST_SECRET}
+    if not parts:
+        return value
+    return _hidden(value, re.compile("|".join(map(_spelling, sorted(parts, key=len, reverse=True)))))
+
+
+def _parts(secret: str) -> Iterator[str]:
+    """A token may come back without its Bearer, and one cookie of several alone. A plain word is no key."""
+    yield secret
+    yield secret.partition(" ")[2]
+    for pair in re.split(r"[;,]", secret):
+        value = pair.split("=", 1)[-1].strip(' "')
+        if not _PLAIN_WORDS.fullmatch(value):
+            yield value
+
+
+def _spelling(text: str) -> str:
+    """Each character as itself, or as it is in a URL."""
+    return "".join(f"(?:{re.escape(each)}|(?i:%{each.encode().hex('%')}))" for each in text)
+
+
+def _hidden(value: Any, secret: re.Pattern[str]) -> Any:
+    if isinstance(value, list):
+        return [_hidden(item, secret) for item in value]
+    if isinstance(value, dict):
+        return {_hidden(key, secret): _hidden(item, secret) for key, item in value.items()}
+    text, found = secret.subn(MASK, str(value))
+    return text if found else value

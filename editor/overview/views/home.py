@@ -1,0 +1,60 @@
+import shutil
+from collections import Counter
+
+from django.contrib.auth.decorators import login_not_required
+from django.core.paginator import Paginator
+from django.db import connection
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from editor.common.access import signed_in, team_view
+from editor.common.error_pages import unavailable
+from editor.editing.queries import unpublished, with_problems
+from editor.models import Member, Role
+from editor.overview.first_steps import first_steps
+from editor.serving.queries import recent_holes
+from galley.serving.prompts import SLOTS
+
+SHOWN = 8
+LEAST_FREE_BYTES = 1 << 20
+
+
+@login_not_required
+def health(request: HttpRequest) -> HttpResponse:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
+    if connection.vendor == "sqlite" and shutil.disk_usage(connection.settings_dict["NAME"]).free < LEAST_FREE_BYTES:
+        return unavailable(request)
+    return HttpResponse("ok", content_type="text/plain")
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    if member := user.memberships.order_by("pk").first():
+        return redirect("overview", member.team.slug)
+    return redirect("new-team" if user.is_owner else "teams")
+
+
+@team_view()
+def overview(request: HttpRequest, member: Member) -> HttpResponse:
+    team = member.team
+    context = {
+        "nav": "overview",
+        "roles": Role.of(team).select_related(*SLOTS)[:6],
+        "reviews": team.waiting_reviews.select_related("requested_by")[:SHOWN],
+        "unpublished": Paginator(unpublished(team).select_related("latest__author"), SHOWN).page(1),
+        "first_steps": first_steps(team) if member.is_admin else [],
+        "holes": recent_holes(team),
+        "entries": team.activity.select_related("user")[:SHOWN],
+    }
+    return render(request, "overview/overview.html", context)
+
+
+@team_view()
+def problem_templates(request: HttpRequest, member: Member) -> HttpResponse:
+    """A part of the overview that is loaded apart, since it reads every template."""
+    counted = [
+        (template, Counter(problem.severity for problem in problems).items())
+        for template, problems in with_problems(member.team).items()
+    ]
+    return render(request, "overview/overview.html#problems", {"counted": counted})

@@ -1,0 +1,1 @@
+"""Labels, releases, reviews, and what protects a published prompt."""

@@ -1,0 +1,139 @@
+"""What labels serve now, or would serve after a change."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+
+from django.db.models import Q
+
+from editor.common.store import IS_BLOCK, load_shelves, store_of
+from editor.models import Label, Release, Role, Team, Template, Version
+from galley.proving.expectations import Outcome, outcomes
+from galley.serving.labels import PRODUCTION, Shelves, names_any, parsed_blocks, with_blocks_that_reach
+from galley.serving.prompts import STANDING_KINDS, Edition, runs_of
+from renderer import Problem, blocks_needed
+
+Changes = Mapping[Template, Version | None]
+
+
+def label_names(team: Team) -> list[str]:
+    """Production and staging, then the team's own."""
+    in_use = team.labels.values_list("name", flat=True).distinct()
+    return list(dict.fromkeys([PRODUCTION, "staging", *team.reviewed_labels, *in_use]))
+
+
+def labels_of_role(role: Role | None) -> set[str]:
+    in_slots = role.template_ids.values() if role else ()
+    return set(Label.objects.filter(template__in=in_slots).values_list("name", flat=True))
+
+
+def may_name(source_field: str, names: Collection[str]) -> Q:
+    """A quick sieve for texts that may use these names, so that only those are parsed."""
+    words = set()
+    for name in names:
+        root, *rest = name.split(".")
+        has_own_word = rest and root in ("context", "headers", "contextVariable", "chat", "gate")
+        words.add(rest[0] if has_own_word else root)
+    if "gate" in words:
+        words |= {"criteria", "previous_output"}
+    return Q(*((f"{source_field}__icontains", word) for word in words), ("pk__in", ()), _connector=Q.OR)
+
+
+@dataclass(frozen=True)
+class Fault:
+    edition: Edition
+    problem: Problem
+
+    def __str__(self) -> str:
+        return f"{self.edition.name} v{self.edition.version}, line {self.problem.line}: {self.problem.message}"
+
+
+class Reach:
+    """The published templates that a change touches, as they would be after it."""
+
+    def __init__(
+        self,
+        team: Team,
+        label: str = PRODUCTION,
+        changes: Changes | None = None,
+        *,
+        names: Collection[str] = (),
+        templates: Collection[Template] = (),
+    ) -> None:
+        """`changes` move `label`. `names` and `templates` are touched in some other way."""
+        self.team, self.label = team, label
+        changes = changes or {}
+        subjects = [*changes, *templates]
+        self._subjects = {template.name for template in subjects}
+        self.before = load_shelves(team, IS_BLOCK)
+        names = [*names, *(name for template in subjects for name in template.used_as)]
+        self._names = with_blocks_that_reach(names, self.before.editions)
+        users = load_shelves(team, ~IS_BLOCK & (may_name("version__source", self._names) | Q(template__in=subjects)))
+        for name, shelf in users.by_label.items():
+            self.before.by_label.setdefault(name, {}).update(shelf)
+        self.after = Shelves({name: dict(shelf) for name, shelf in self.before.by_label.items()})
+        for template, version in changes.items():
+            self.after.put(label, template.name, template.edition(version) if version else None)
+
+    def touched(self, label: str) -> list[Edition]:
+        served = self.after.at(label).values()
+        return [each for each in served if each.name in self._subjects or names_any(each.parsed, self._names)]
+
+    def faults(self) -> list[Fault]:
+        """The errors in them. Other labels fall back to production, so a change there is checked under each."""
+        labels = self.after.by_label if self.label == PRODUCTION else [self.label]
+        return list({str(fault): fault for label in labels for fault in self._faults_at(label)}.values())
+
+    def expectations(self) -> list[Outcome]:
+        served, store = self.after.at(self.label), store_of(self.team)
+        expected = {row["template"] for row in store.rows("expectations")}
+        return [
+            each
+            for edition in self.touched(self.label)
+            if edition.name in expected
+            for each in outcomes(store, edition, served)
+        ]
+
+    def _faults_at(self, label: str) -> Iterator[Fault]:
+        touched = self.touched(label)
+        blocks, declarations = parsed_blocks(self.after.at(label)), store_of(self.team).declarations
+        standing = [edition.name for edition in touched if edition.kind in STANDING_KINDS]
+        holding = Role.of(self.team).filter(Q(system__name__in=standing) | Q(developer__name__in=standing))
+        roles = list(holding.select_related(*STANDING_KINDS))
+        for edition in touched:
+            runs_by_role = [role.runs for role in roles if edition.name in (str(role.system), str(role.developer))]
+            catalog = declarations.catalog(blocks, runs=runs_of(edition.kind, runs_by_role))
+            yield from (Fault(edition, each) for each in edition.parsed.check(catalog) if each.severity == "error")
+
+
+def needing_approval(team: Team, label: str, templates: Collection[Template]) -> list[str]:
+    """The reviewed labels that a move would change: `label`, and any whose templates borrow these blocks from it."""
+    found = [label] if label in team.reviewed_labels else []
+    for other in team.reviewed_labels if label == PRODUCTION and not found else ():
+        own = set(team.labels.filter(name=other).values_list("template__name", flat=True))
+        borrowed = [name for template in templates if template.name not in own for name in template.used_as]
+        if borrowed and any(edition.name in own for edition in Reach(team, names=borrowed).touched(other)):
+            found.append(other)
+    return found
+
+
+def rollback_skips_review(release: Release) -> bool:
+    """Whether rolling back would do more than give each reviewed label what it had before."""
+    team, label = release.team, release.label
+    before = {move.template: move.before for move in release.moves.select_related("template", "before")}
+    if label in team.reviewed_labels:
+        if any(not version and not template.is_block for template, version in before.items()):
+            return True
+        moved = Q(published_at__gt=release.published_at) | Q(state=Release.State.ROLLED_BACK)
+        borrowed = _borrowed_after(Reach(team, label, before)) if label != PRODUCTION else set()
+        if team.releases.filter(moved, label=PRODUCTION, moves__template__name__in=borrowed).exists():
+            return True
+    # What was approved since then may have borrowed these very versions.
+    borrowers = set(needing_approval(team, label, before)) - {label}
+    return team.releases.filter(label__in=borrowers, published_at__gt=release.published_at).exists()
+
+
+def _borrowed_after(reach: Reach) -> set[str]:
+    """The blocks that a change would have its label's own templates take from production."""
+    own, blocks = reach.after.by_label.get(reach.label, {}), parsed_blocks(reach.after.at(reach.label))
+    touched = (edition for edition in reach.touched(reach.label) if edition.name in own)
+    return {name for edition in touched for name in blocks_needed(edition.parsed, blocks)} - own.keys()

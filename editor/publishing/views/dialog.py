@@ -1,0 +1,97 @@
+"""The publish dialog, and taking a label away."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
+
+from editor.common.access import team_view
+from editor.common.replies import refusal, refusals_as_messages, sent_name
+from editor.editing.views.common import find_template
+from editor.editing.views.history import find_version
+from editor.models import Level, Member, Team, Template, Version
+from editor.models.publishing import check_label_name
+from editor.publishing import actions as publishing
+from editor.publishing.impact import effects
+from editor.publishing.proposals import (
+    fingerprint,
+    live_versions,
+    needed_blocks,
+    unpublished_siblings,
+    versions_to_publish,
+)
+from editor.publishing.published import Changes, Reach, label_names, needing_approval
+from galley.serving.labels import PRODUCTION
+
+
+def proposal_context(team: Team, label: str, changes: Changes) -> dict[str, Any]:
+    """What someone must see before they let a set of versions go live."""
+    live = live_versions(team, label, changes)
+    reach = Reach(team, label, changes)
+    expectations = reach.expectations()
+    return {
+        "seen": fingerprint(team, label, changes),
+        "faults": reach.faults(),
+        "expectations": expectations,
+        "failing": [each for each in expectations if each.failure],
+        "comparisons": [
+            (template.edition(live.get(template.pk)), template.edition(version))
+            for template, version in changes.items()
+        ],
+        "effects": list(effects(reach)),
+    }
+
+
+@team_view(Level.EDITOR)
+def publish(request: HttpRequest, member: Member, name: str) -> HttpResponse:
+    template = find_template(member, name)
+    sent = request.POST if request.method == "POST" else request.GET
+    if sent.get("version") == "0":
+        return refusal("There is nothing to publish until a version is saved.")
+    version = find_version(template, sent.get("version", template.latest_edition.version))
+    label = sent_name(sent, "new_label").strip().lower() or sent_name(sent, "label") or PRODUCTION
+    chosen, siblings = sent.getlist("move"), unpublished_siblings(template, label)
+    versions = {template: version} | {each: each.latest for each in siblings if each.latest and each.name in chosen}
+    blocks = needed_blocks(member.team, versions, label, chosen)
+    changes = versions_to_publish(versions, blocks)
+    context: dict[str, Any] = {"template": template, "version": version, "label": label, "blocks": blocks}
+    try:
+        check_label_name(label)
+        # With a label just typed, the button and the changes that were shown are still those of another.
+        if request.method == "POST" and not sent.get("new_label", "").strip():
+            return _send(request, member, label, changes)
+    except ValidationError as refused:
+        context["refused"] = refused.messages
+    context |= proposal_context(member.team, label, changes) | {
+        "labels": dict.fromkeys([*label_names(member.team), label]),
+        "may_publish": member.can_publish and not needing_approval(member.team, label, changes),
+        "siblings": [(each, each in versions) for each in siblings],
+        "note": sent.get("note", ""),
+    }
+    return render(request, "publishing/dialog.html", context, status=422 if "refused" in context else 200)
+
+
+def _send(request: HttpRequest, member: Member, label: str, versions: Mapping[Template, Version]) -> HttpResponse:
+    note, seen = request.POST.get("note", ""), request.POST.get("seen", "")
+    if "review" in request.POST:
+        review = publishing.request_review(member, label, versions, note, seen)
+        return HttpResponseClientRedirect(reverse("release", args=[member.team.slug, review.pk]))
+    release = publishing.publish(member, label, versions, note, seen, request.POST.get("reason", ""))
+    messages.success(request, f"Published {release}." if release else f"That is at {label} already.")
+    return HttpResponseClientRefresh()
+
+
+@require_POST
+@team_view(Level.PUBLISHER)
+def remove_label(request: HttpRequest, member: Member, name: str, label: str) -> HttpResponse:
+    template = find_template(member, name)
+    with refusals_as_messages(request):
+        publishing.remove_label(member, template, label)
+        messages.success(request, f"{template} is out of {label}.")
+    return redirect("history", member.team.slug, name)

@@ -1,0 +1,1 @@
+"""The pages, calls and actions that all types of record share."""

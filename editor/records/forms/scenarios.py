@@ -1,0 +1,99 @@
+"""The records and run details of a preview: above the preview itself, and saved under a name."""
+
+from typing import Any
+
+from django import forms
+
+from editor.common.forms import RecordForm
+from editor.common.pickers import Picker
+from editor.common.store import store_of
+from editor.models import Declared, Scenario, Team
+from editor.models.fields import as_validation_error
+from editor.models.scenarios import DECLARED, in_range, shaped_as_values
+from galley.text import json_text
+from galley.text.tidying import with_lf
+
+PICKED = ["project", "task", "agent", "step", "ability"]
+DETAILS = [
+    *("message", "previous_output", "criteria", "scheduled_at", "branch", "work_dir"),
+    *("parent_task", "subtask_description", "conversation_id", "parent_conversation_id", "captured"),
+]
+
+
+def _declared(team: Team) -> dict[str, list[Declared]]:
+    return {group: list(model.of(team)) for group, model in DECLARED.items()}
+
+
+class DeclaredField(forms.CharField):
+    """A value for one of the team's own names, in place of its sample."""
+
+    def __init__(self, declared: Declared, value: Any) -> None:
+        attributes = {"rows": 1, "placeholder": declared.sample, "class": "" if declared.takes_text else "code"}
+        shown = declared.text_of(value)
+        super().__init__(
+            label=declared.path, initial=shown, required=False, strip=False, widget=forms.Textarea(attributes)
+        )
+        self.declared = declared
+
+    def clean(self, value: Any) -> Any:
+        with as_validation_error():
+            return self.declared.checked_value(with_lf(super().clean(value)))
+
+
+class RunForm(RecordForm):
+    class Meta(RecordForm.Meta):
+        model = Scenario
+        fields = ["run", *PICKED, *DETAILS]
+        widgets = {
+            **dict.fromkeys(PICKED, Picker),
+            "scheduled_at": forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M"),
+        }
+
+    def __init__(self, *args: Any, team: Team, **kwargs: Any) -> None:
+        super().__init__(*args, team=team, **kwargs)
+        for field in self.fields.values():
+            if isinstance(field.widget, Picker):
+                field.widget.point_at(team, field)
+        # Checked by the form as well as the model, since a preview goes on with whatever reached its instance.
+        self.fields["scheduled_at"].validators = [in_range]
+        self.fields["captured"].validators = [shaped_as_values]
+        self.declared = store_of(team).remembered(_declared)
+        for group, rows in self.declared.items():
+            given = json_text.load(getattr(self.instance, group)) or {}
+            for row in rows:
+                if not row.is_secret:
+                    self.fields[f"{group}.{row.name}"] = DeclaredField(row, given.get(row.name))
+
+    def declared_fields_shown(self) -> list[forms.BoundField]:
+        return [self[name] for name, field in self.fields.items() if isinstance(field, DeclaredField)]
+
+    def clean(self) -> None:
+        for group, rows in self.declared.items():
+            typed = {row.name: self.cleaned_data.get(f"{group}.{row.name}") for row in rows}
+            given = {name: value for name, value in typed.items() if value is not None}
+            setattr(self.instance, group, json_text.dump(given) if given else "")
+
+
+class ScenarioForm(RunForm):
+    class Meta(RunForm.Meta):
+        fields = ["name", *RunForm.Meta.fields, "slug"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["slug"] = self.fields.pop("slug")
+
+
+class ChoiceForm(RunForm):
+    """The pickers above a preview. Its instance holds whatever was valid, so a half-typed value stops nothing."""
+
+    scenario = forms.ModelChoiceField(Scenario.objects.all(), label="Scenario", required=False, widget=Picker)
+
+    def clean(self) -> None:
+        super().clean()
+        if task := self.cleaned_data.get("task"):
+            project = self.cleaned_data.get("project")
+            self.cleaned_data["project"] = project if project and project.pk == task.project_id else task.project
+
+    def as_posted(self) -> dict[str, str]:
+        """The text of each input, as the browser would post it."""
+        return {field.name: "" if field.value() is None else str(field.value()) for field in self}

@@ -1,0 +1,49 @@
+"""Which templates use a variable or a block, and which agents a record reaches."""
+
+from collections.abc import Collection
+
+from django.db.models import Q, QuerySet
+
+from editor.common.store import IS_BLOCK, load_shelves
+from editor.models import Agent, Record, Role, Team, Template
+from editor.models.templates import BLOCK_KINDS
+from editor.publishing.published import may_name
+from galley.serving.labels import names_any, with_blocks_that_reach
+from galley.serving.prompts import SLOTS
+
+
+def templates_using(team: Team, names: Collection[str]) -> list[Template]:
+    """The templates and blocks whose latest text, or a published one, names any of these."""
+    if not names:
+        return []
+    published = load_shelves(team, may_name("version__source", names)).editions
+    live_users = {edition.name for edition in published if names_any(edition.parsed, names)}
+    likely = may_name("latest__source", names) | Q(name__in=live_users) | Q(kind__in=BLOCK_KINDS, latest=None)
+    return [
+        template
+        for template in Template.active(team).filter(likely).select_related("latest")
+        if template.name in live_users or names_any(template.latest_edition.parsed, names)
+    ]
+
+
+def affected_agents(record: Record) -> QuerySet[Agent]:
+    """The agents whose published prompts would change with this record."""
+    team = record.team
+    if not (names := record.feeds or record.used_as):
+        return Agent.objects.none()
+    agents = _agents_within_reach(record)
+    roles = Role.of(team).filter(pk__in=agents.values("role"))
+    in_slots = Q(template__in={pk for role in roles for pk in role.template_ids.values()})
+    editions = load_shelves(team, IS_BLOCK | in_slots).editions
+    reach = with_blocks_that_reach(names, editions)
+    users = {edition.name for edition in editions if names_any(edition.parsed, reach)}
+    slots = roles.values_list("pk", *(f"{kind}__name" for kind in SLOTS))
+    return agents.filter(role__in=[pk for pk, *held in slots if not users.isdisjoint(held)])
+
+
+def _agents_within_reach(record: Record) -> QuerySet[Agent]:
+    agents = Agent.of(record.team)
+    if isinstance(record, Agent):
+        return agents.filter(Q(pk=record.pk) | Q(pk__in=record.delegators.all()))
+    holders = getattr(record, "agents", None)
+    return agents.filter(pk__in=holders.all()) if holders else agents

@@ -1,0 +1,69 @@
+"""Keeping secrets out of the database."""
+
+import hashlib
+from collections.abc import Callable, Collection
+from functools import partial
+from secrets import token_urlsafe
+
+from editor.models import Capture, Entry, Header, RememberedChoice, Scenario
+from editor.models.sealing import unseal
+from galley.text import json_text
+
+FORGOTTEN = "(removed: the header is secret now)"
+
+
+def new_secret() -> str:
+    return token_urlsafe(32)
+
+
+def digest(secret: str) -> str:
+    """All that is stored of a secret that is shown once."""
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def forget_values_of(header: Header) -> None:
+    """Whatever was stored for a header before it was made secret, under any name that it has had."""
+    names = _forget_logged_samples(header)
+    for scenario in Scenario.of(header.team).exclude(headers="", captured=""):
+        scenario.headers = _without(names, "headers", scenario.headers)
+        scenario.captured = _without(names, "captured values", scenario.captured)
+        scenario.save(update_fields=["headers", "captured"])
+    for entry in header.team.activity.filter(noun=Scenario.noun()):
+        _redact(entry, partial(_without, names))
+    for choice in RememberedChoice.objects.filter(member__team=header.team):
+        captured = choice.fields.get("captured", "")
+        if any(choice.fields.get(f"headers.{name}") or name in captured for name in names):
+            choice.delete()
+    for capture in Capture.objects.filter(team=header.team):
+        if names & unseal(capture.content).get("values", {}).get("headers", {}).keys():
+            capture.delete()
+
+
+def _forget_logged_samples(header: Header) -> set[str]:
+    """Gives the header's names, which going back through the log brings to light."""
+    name, names = header.name, {header.name}
+    for entry in header.team.activity.filter(noun=Header.noun()):
+        if entry.subject == name:
+            _redact(entry, lambda field, text: FORGOTTEN if text and field == "sample" else text)
+            name = next((old for field, old, _ in entry.changes if field == "name" and old), name)
+            names.add(name)
+    # An old name may be another header's by now.
+    return names - set(Header.of(header.team).exclude(pk=header.pk).values_list("name", flat=True))
+
+
+def _redact(entry: Entry, cleaned: Callable[[str, str], str]) -> None:
+    """The one way in which the log is ever changed."""
+    changes = [[field, cleaned(field, old), cleaned(field, new)] for field, old, new in entry.changes]
+    if changes != entry.changes:
+        Entry.objects.filter(pk=entry.pk).update(changes=changes)
+
+
+def _without(names: Collection[str], field: str, text: str) -> str:
+    """The text of a scenario's field, which goes by its label, less the values of these headers."""
+    if field not in ("headers", "captured values"):
+        return text
+    values = json_text.load(text) or {}
+    headers = values if field == "headers" else values.get("headers", {})
+    for name in [name for name in headers if name.lower() in names]:
+        del headers[name]
+    return json_text.replacement(text, values)

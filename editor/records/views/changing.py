@@ -1,0 +1,168 @@
+"""Pages that change records, whatever their type."""
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+from django_htmx.http import trigger_client_event
+
+from editor.common.access import team_view
+from editor.common.forms import RecordForm, errors_shown_in
+from editor.common.links import record_url
+from editor.common.replies import form_status, from_script, posted, refusal_status, refusals_as_messages
+from editor.models import Archivable, Level, Member, Project, Record, Role, Step, Template
+from editor.models.relations import consequences_of_deleting
+from editor.records.actions import changes as actions
+from editor.records.actions import ordering
+from editor.records.types import RecordType, type_at, type_of
+from editor.records.views.reading import find_record, named_relatives, type_context
+
+
+@team_view(Level.EDITOR)
+def new_record(request: HttpRequest, member: Member, section: str) -> HttpResponse:
+    record_type = type_at(section)
+    block = Template.find(member.team, request.GET.get("name", "")) if section == "blocks" else None
+    if block and not block.latest and request.method == "GET":
+        messages.info(request, f"{block} is there already. Templates can use it once it has a saved version.")
+        return redirect(record_url(member.team, block))
+    relatives = named_relatives(member.team, record_type, request.GET)
+    if "role" in request.GET:
+        relatives["role"] = find_record(member.team, Role.section(), request.GET["role"])
+    initial = request.GET.dict() | {name: relative.pk for name, relative in relatives.items()}
+    return _form_page(
+        request, member, record_type, record_type.form(posted(request), team=member.team, initial=initial)
+    )
+
+
+@team_view(Level.EDITOR)
+def edit_record(request: HttpRequest, member: Member, section: str, key: str) -> HttpResponse:
+    if (pk := request.POST.get("pk", "")).isdecimal():
+        # Its key may have changed since the form was opened.
+        record = type_at(section).model.of(member.team).filter(pk=pk).first()
+        if not record:
+            return _deleted_meanwhile(request, member, type_at(section))
+    else:
+        record = find_record(member.team, section, key)
+    record_type = type_of(record)
+    form = record_type.form(posted(request), team=member.team, instance=record)
+    form.notice_changes()
+    return _form_page(request, member, record_type, form)
+
+
+def _deleted_meanwhile(request: HttpRequest, member: Member, record_type: RecordType) -> HttpResponse:
+    """What was typed, in the form for a new record."""
+    form = record_type.form(request.POST, team=member.team)
+    response = _form_page(request, member, record_type, form, f"Someone deleted this {record_type.noun} meanwhile.")
+    response.status_code = 404
+    return response
+
+
+def _form_page(
+    request: HttpRequest, member: Member, record_type: RecordType, form: RecordForm, why_new: str = ""
+) -> HttpResponse:
+    record = form.instance
+    member.require(record.level_to_edit)
+    form.fit_to(member)
+    # Validation writes into the record, so read what it was first.
+    context = type_context(member, record_type) | {
+        "form": form,
+        "reach_url": record_url(member.team, record, "record-reach") if record.pk else "",
+        "title": f"Edit {record}" if record.pk else f"New {record_type.noun}",
+        "back": record_url(member.team, record) if record.pk else _list_url(member, record_type),
+    }
+    if why_new:
+        form.add_error(None, f"{why_new} Save to create it again.")
+        context["action"] = reverse("new-record", args=[member.team.slug, record_type.section])
+    if form.is_valid():
+        with errors_shown_in(form):
+            form.store(member)
+            if from_script(request):
+                return trigger_client_event(HttpResponse(status=204), "galley:saved")
+            messages.success(request, f"Saved {record}.")
+            return redirect(record_url(member.team, record.routine if isinstance(record, Step) else record))
+    page = "records/form.html#dialog" if from_script(request) else "records/form.html"
+    return render(request, page, context, status=form_status(form))
+
+
+def _list_url(member: Member, record_type: RecordType) -> str:
+    return reverse("records", args=[member.team.slug, record_type.section])
+
+
+@require_POST
+@team_view(Level.EDITOR)
+def duplicate_record(request: HttpRequest, member: Member, section: str, key: str) -> HttpResponse:
+    record = find_record(member.team, section, key)
+    with refusals_as_messages(request):
+        copy = actions.duplicate_record(member, record)
+        messages.success(request, f"Made a copy of {record}.")
+        return redirect(record_url(member.team, copy, "edit-record"))
+    return redirect(record_url(member.team, record))
+
+
+@team_view(Level.EDITOR)
+def remove_record(request: HttpRequest, member: Member, section: str, key: str) -> HttpResponse:
+    record = find_record(member.team, section, key)
+    record_type = type_of(record)
+    member.require(record.level_to_edit)
+    refused = None
+    if request.method == "POST":
+        try:
+            actions.remove_record(member, record)
+        except ValidationError as refusal:
+            refused = refusal
+        else:
+            messages.success(request, f"{'Archived' if record_type.archivable else 'Deleted'} {record}.")
+            return redirect(record_url(member.team, record.parent) if record.parent else _list_url(member, record_type))
+    return _removal_page(request, member, record, "Archive" if record_type.archivable else "Delete", refused)
+
+
+@team_view(Level.ADMIN)
+def destroy_project(request: HttpRequest, member: Member, key: str) -> HttpResponse:
+    project = get_object_or_404(Project.of(member.team), slug=key)
+    if request.method == "POST":
+        with refusals_as_messages(request):
+            actions.destroy_project(member, project)
+            messages.success(request, f"Deleted {project} for good.")
+            return redirect("records", member.team.slug, Project.section())
+    return _removal_page(request, member, project, "Delete")
+
+
+def _removal_page(
+    request: HttpRequest, member: Member, record: Record, verb: str, refused: ValidationError | None = None
+) -> HttpResponse:
+    context = type_context(member, type_of(record)) | {
+        "record": record,
+        "verb": verb,
+        "reach_url": record_url(member.team, record, "record-reach"),
+        "refused": refused.messages if refused else [],
+        "consequences": consequences_of_deleting(record),
+    }
+    return render(request, "records/remove.html", context, status=refusal_status(refused) if refused else 200)
+
+
+@require_POST
+@team_view(Level.EDITOR)
+def restore_record(request: HttpRequest, member: Member, section: str, key: str) -> HttpResponse:
+    record = find_record(member.team, section, key)
+    if not isinstance(record, Archivable):
+        raise Http404
+    actions.restore_record(member, record)
+    messages.success(request, f"Restored {record}.")
+    return redirect(record_url(member.team, record))
+
+
+@require_POST
+@team_view(Level.EDITOR)
+def move_step(request: HttpRequest, member: Member, key: str) -> HttpResponse:
+    step = get_object_or_404(Step.of(member.team), slug=key)
+    ordering.move(member, step, up="up" in request.POST)
+    return redirect(record_url(member.team, step.routine))
+
+
+@require_POST
+@team_view(Level.EDITOR)
+def tag_warning(request: HttpRequest, member: Member) -> HttpResponse:
+    text = "\n".join(request.POST.dict().values())
+    return render(request, "records/plain_text_field.html#warning", {"text": text})

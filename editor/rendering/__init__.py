@@ -1,1 +1,0 @@
-"""Loads rows into `core` as plain data. Reads only."""

@@ -1,0 +1,1 @@
+"""Renders for agents: conversations, fetchers, counts of holes, and captures."""

@@ -1,0 +1,95 @@
+"""Help with field templates: checking one as it is typed, and trying a fetcher."""
+
+from typing import Any
+from urllib.parse import quote
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from editor.common.access import team_view
+from editor.common.highlighting import highlighted_lines
+from editor.common.links import record_url
+from editor.common.replies import form_status, posted, refusals_as_messages
+from editor.common.store import store_of
+from editor.models import ContextVariable, Level, Member
+from editor.models.fields import as_validation_error
+from editor.outbound.http import Busy
+from editor.records.actions.changes import save_record
+from editor.records.forms.request_context import TrialForm
+from editor.serving.rendering import try_fetcher
+from galley.errors import Refused
+from galley.serving.fields import MASK, Field, header_fields, map_leaves, read_header_lines
+from galley.serving.scenarios import sample_values
+from galley.text import json_text, schemas
+from galley.text.tidying import with_lf
+from renderer import KINDS, MAX_SOURCE_LENGTH, RenderContext, Template
+
+
+@require_POST
+@team_view(Level.ADMIN)
+def check_field(request: HttpRequest, member: Member, kind: str) -> HttpResponse:
+    """Highlighting, problems and a preview from the samples, with each secret masked."""
+    if kind not in KINDS or not KINDS[kind].is_field:
+        raise Http404
+    text = with_lf(request.POST.get("text", ""))[:MAX_SOURCE_LENGTH]
+    declarations = store_of(member.team).declarations
+    catalog, values = declarations.catalog(), sample_values({}, {}, declarations)
+    values["headers"] |= {name: MASK for name, header in declarations.headers.items() if header.secret}
+    whole = Template(text, kind)
+    context: dict[str, Any] = {"lines": highlighted_lines(whole, whole.analyse(catalog))}
+    fields: list[Field] = []
+
+    def rendered(field: Field) -> str:
+        fields.append(field)
+        try:
+            return field.render(RenderContext(values)).replace(quote(MASK), MASK)
+        except Refused:
+            return "(no value in the samples)"
+
+    try:
+        if kind == "fetcher_url":
+            context["preview"] = rendered(Field("URL", whole))
+        elif kind == "fetcher_body" and text.strip():
+            body = map_leaves(
+                json_text.parse(text), str, lambda source: rendered(Field("Body", Template(source, kind)))
+            )
+            context["preview"] = json_text.dump(body)
+        else:
+            named = header_fields(read_header_lines(text), kind, "")
+            context["preview"] = "\n".join(f"{name}: {rendered(field)}" for name, field in named.items())
+    except ValueError as error:
+        context["unreadable"] = str(error)
+    context["problems"] = [problem for field in fields for problem in field.template.check(catalog)]
+    context["has_tags"] = any(field.template.has_tags for field in fields)
+    return render(request, "serving/field_check.html", context)
+
+
+@team_view(Level.ADMIN)
+def fetch_now(request: HttpRequest, member: Member, key: str) -> HttpResponse:
+    variable = get_object_or_404(ContextVariable.of(member.team).exclude(url=""), name=key)
+    form = TrialForm(posted(request), variable.name, store_of(member.team).declarations)
+    context: dict[str, Any] = {"record": variable, "form": form}
+    if form.is_valid():
+        try:
+            attempt = try_fetcher(member, variable.name, form.cleaned_data)
+        except (Refused, Busy) as error:
+            form.add_error(None, str(error))
+        else:
+            context |= {"attempt": attempt, "result": "" if attempt.value is None else json_text.dump(attempt.value)}
+    return render(request, "serving/fetch_now.html", context, status=form_status(form))
+
+
+@require_POST
+@team_view(Level.ADMIN)
+def keep_sample(request: HttpRequest, member: Member, key: str) -> HttpResponse:
+    variable = get_object_or_404(ContextVariable.of(member.team), name=key)
+    variable.sample = request.POST.get("sample", "")
+    with refusals_as_messages(request):
+        if "infer" in request.POST:
+            with as_validation_error():
+                variable.schema = json_text.dump(schemas.inferred(json_text.parse(variable.sample)))
+        save_record(member, variable)
+        messages.success(request, "Kept it as the sample.")
+    return redirect(record_url(member.team, variable))

@@ -1,0 +1,133 @@
+"""Counting the holes in real renders, and capturing renders.
+
+Notes wait in memory for a moment and are written by a timer, so that no render waits for the database or fails with it.
+"""
+
+import logging
+import threading
+from collections import deque
+from datetime import timedelta
+from typing import Any
+
+from django.db import DatabaseError, connection, transaction
+from django.db.models import F
+from django.utils import timezone
+
+from editor.common.activity import Verb, log
+from editor.models import Capture, Hole, Level, Member, Team, Template
+from editor.models.sealing import seal
+from galley.serving.captures import without_secrets
+from galley.serving.gathering import Notice
+from galley.serving.rendering import Served
+from galley.serving.store import Store
+
+CAPTURES_LAST = timedelta(days=7)
+HOLES_LAST = timedelta(days=30)
+WAIT_SECONDS = 1
+MOST_WAITING_CAPTURES = 1000
+
+logger = logging.getLogger("django.galley")
+
+
+class Notebook:
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._holes: dict[tuple[int, str, int, str, bool], tuple[int, dict[str, Any]]] = {}
+        self._captures: deque[Capture] = deque(maxlen=MOST_WAITING_CAPTURES)
+        self._is_due = False
+
+    def note(self, team: Team, store: Store, served: Served) -> None:
+        now = timezone.now()
+        faults = [notice for notice in served.notices if notice.code in ("empty-value", "fetcher-failed")]
+        is_capturing = team.capture_until is not None and team.capture_until > now
+        if not faults and not is_capturing:
+            return
+        sighting = {"team_id": team.pk, "seen_at": now, **_ids(served)}
+        capture = is_capturing and Capture(title=served.title, content=seal(without_secrets(store, served)), **sighting)
+        with self._lock:
+            for key in {(team.pk, *_blamed(store, served, notice)) for notice in faults}:
+                self._holes[key] = self._holes.get(key, (0,))[0] + 1, sighting
+            self._captures += [capture] if capture else []
+            if not self._is_due:
+                self._is_due = True
+                self.write_soon()
+
+    def write_soon(self) -> None:
+        def write_and_close() -> None:
+            try:
+                self.write()
+            except DatabaseError:
+                logger.exception("The counts of the last second's renders could not be stored.")
+            finally:
+                connection.close()
+
+        threading.Timer(WAIT_SECONDS, write_and_close).start()
+
+    def write(self) -> None:
+        with self._lock:
+            holes, captures = self._holes, list(self._captures)
+            self._holes, self._is_due = {}, False
+            self._captures.clear()
+        with transaction.atomic():
+            # In one order, so that two nodes never wait for each other's rows.
+            for (team_id, name, version, variable, is_failed_fetch), (count, sighting) in sorted(holes.items()):
+                for template in Template.objects.filter(team=team_id, name=name):
+                    where = {
+                        "template": template,
+                        "version": version,
+                        "variable": variable,
+                        "is_failed_fetch": is_failed_fetch,
+                    }
+                    hole, _ = Hole.objects.get_or_create(**where, day=sighting["seen_at"].date(), defaults=sighting)
+                    Hole.objects.filter(pk=hole.pk).update(count=F("count") + count, **sighting)
+            Capture.objects.bulk_create(captures)
+        forget_the_old()
+
+
+notebook = Notebook()
+
+
+def forget_the_old() -> None:
+    now = timezone.now()
+    Capture.objects.filter(seen_at__lt=now - CAPTURES_LAST).delete()
+    Hole.objects.filter(seen_at__lt=now - HOLES_LAST).delete()
+
+
+def _ids(served: Served) -> dict[str, str]:
+    task = served.values.get("task") or served.values.get("cron", {}).get("task") or {}
+    ids = {
+        "conversation_id": served.reply["conversation_id"],
+        "run_id": served.values.get("global", {}).get("run_id"),
+        "task_id": task.get("id") or task.get("slug"),
+    }
+    return {name: str(value or "")[:200] for name, value in ids.items()}
+
+
+def _blamed(store: Store, served: Served, notice: Notice) -> tuple[str, int, str, bool]:
+    """The template version that holds the hole, or the first that uses the fetcher that failed."""
+    editions = served.selection.editions
+    fetched = notice.variable.removeprefix("contextVariable.")
+    holders = (
+        each
+        for each in editions
+        if each.name == notice.template
+        or (not notice.template and fetched in store.declarations.context_variables_in(each.parsed.uses))
+    )
+    edition = next(holders, editions[0])
+    return edition.name, edition.version, notice.variable[:200], notice.code == "fetcher-failed"
+
+
+@transaction.atomic
+def set_capture(member: Member, minutes: int) -> None:
+    """Capture renders for this long from now; 0 stops it."""
+    member.require(Level.ADMIN)
+    member.team.lock()
+    until = timezone.now() + timedelta(minutes=minutes) if minutes else None
+    Team.objects.filter(pk=member.team_id).update(capture_until=until)
+    log(
+        member,
+        Verb.CHANGED,
+        member.team,
+        [("capture", "", f"on for {minutes} minutes" if minutes else "off")],
+        noun="team",
+    )

@@ -1,0 +1,1 @@
+"""What joins the rooms into a server: settings, URLs, the database as a whole, and the commands."""

@@ -1,0 +1,32 @@
+from typing import Any
+
+from ninja import NinjaAPI, Swagger
+
+from editor.common.api import StrictJson, TokenAuth
+from editor.editing import api as templates
+from editor.records import api as records
+from editor.serving import api as rendering
+from editor.site.api_errors import handle_errors
+from editor.transfer import api as bundle
+
+
+class Api(NinjaAPI):
+    def get_openapi_schema(self, **options: Any) -> Any:
+        schema = super().get_openapi_schema(**options)
+        records.spell_out(schema)
+        return schema
+
+
+api = Api(
+    title="Galley",
+    version="1",
+    description="Prompts for running agents. A token belongs to one team.",
+    urls_namespace="api",
+    auth=TokenAuth(),
+    parser=StrictJson(),
+    # Swagger's badge would send the schema's address to a validator on the internet.
+    docs=Swagger(settings={"validatorUrl": None, "docExpansion": "none"}),
+)
+handle_errors(api)
+for router in (rendering.router, bundle.router, templates.router, records.router):
+    api.add_router("", router)

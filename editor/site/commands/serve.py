@@ -1,0 +1,135 @@
+import copy
+import errno
+import gc
+import os
+import socket
+import sys
+import threading
+import time
+import webbrowser
+from importlib import import_module
+
+import click
+
+from editor.common.data_folder import DEFAULT_PORT, data_folder, remember_address
+from editor.site.commands.accounts import sign_in_url
+from editor.site.commands.startup import open_installation, using_the_database
+
+THREADS_PER_WORKER = 16
+_LOOPBACK_OF = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", type=click.IntRange(1, 65535), default=DEFAULT_PORT, show_default=True)
+@click.option("--workers", type=click.IntRange(1), default=2, show_default=True, help="Server processes.")
+@click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+@click.option("--no-demo", is_flag=True, help="On the first start, do not create the demo team.")
+def serve(host: str, port: int, workers: int, no_browser: bool, no_demo: bool) -> None:
+    """Set up whatever is missing, and serve Galley."""
+    listen_on = _free_address(host, port)
+    local = _LOOPBACK_OF.get(host, host)
+    if host in _LOOPBACK_OF and not os.environ.get("GALLEY_URL"):
+        # People will come by whatever name this machine has.
+        os.environ.setdefault("GALLEY_ALLOWED_HOSTS", "*")
+    address = f"http://{f'[{local}]' if ':' in local else local}:{port}"
+    try:
+        remember_address(address)
+    except OSError:
+        # A node on PostgreSQL needs no folder that it can write to.
+        os.environ.setdefault("GALLEY_URL", address)
+    # Loading makes many objects and no garbage, so collecting would only slow it.
+    gc.disable()
+    open_installation()
+    with using_the_database():
+        url, greeting = _prepare(demo=not no_demo)
+
+    def announce() -> None:
+        _wait_until_listening(_LOOPBACK_OF.get(listen_on, listen_on), port)
+        click.echo(greeting)
+        if not no_browser:
+            webbrowser.open(url)
+
+    threading.Thread(target=announce, daemon=True).start()
+    _run(listen_on, port, workers)
+
+
+def _free_address(host: str, port: int) -> str:
+    """The IP address of `host`. Granian would share a port with another Granian without a word, so try it first."""
+    try:
+        family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        socket.create_server(address, family=family).close()
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise click.ClickException(f"Port {port} is in use. Choose another with --port.") from None
+        raise click.ClickException(f"Cannot listen on {host}, port {port}: {error.strerror}") from None
+    return str(address[0])
+
+
+def _prepare(*, demo: bool) -> tuple[str, str]:
+    """Make the owner and the demo on the first start. Gives the address to open, and what to print."""
+    from django.conf import settings
+    from django.db import connection, connections, transaction
+
+    from editor.accounts.actions.people import ensure_owner
+    from editor.serving.watching import forget_the_old
+    from editor.site.database.schema import setup_lock
+
+    with setup_lock(), transaction.atomic():
+        owner, first_start = ensure_owner()
+        if first_start and demo:
+            from editor.site.demo import create_demo
+
+            create_demo(owner)
+    forget_the_old()
+    url = settings.GALLEY_URL
+    place = data_folder() if connection.vendor == "sqlite" else "PostgreSQL"
+    greeting = f"Galley is serving at {url}, with its data in {place}"
+    if not owner.has_usable_password():
+        url = sign_in_url(owner)
+        greeting += f"\nSign in with this one-time link: {url}"
+    # Forked workers must not share this process's connection.
+    connections.close_all()
+    return url, greeting
+
+
+def _wait_until_listening(address: str, port: int) -> None:
+    while True:
+        with socket.socket(socket.AF_INET6 if ":" in address else socket.AF_INET) as probe:
+            if probe.connect_ex((address, port)) == 0:
+                return
+        time.sleep(0.02)
+
+
+def _fork_loaded_workers() -> None:
+    """Granian starts each worker as a new interpreter. Forked from a loaded one, they need half the time and memory."""
+    from granian.server.mp import WorkerProcess
+
+    import_module("editor.site.wsgi")
+    import_module("editor.site.urls")
+    WorkerProcess._spawn_method = "fork"
+    # Frozen, so that no worker's collector writes to the shared pages.
+    gc.freeze()
+
+
+def _run(address: str, port: int, workers: int) -> None:
+    from django.conf import settings
+    from granian import Granian
+    from granian.constants import Interfaces
+    from granian.log import LogLevels
+
+    if sys.platform == "linux":  # Elsewhere, forking is missing or unsafe.
+        _fork_loaded_workers()
+    gc.enable()
+    Granian(
+        "editor.site.wsgi:application",
+        address=address,
+        port=port,
+        interface=Interfaces.WSGI,
+        workers=workers,
+        blocking_threads=THREADS_PER_WORKER,
+        websockets=False,
+        respawn_failed_workers=True,
+        log_level=LogLevels.error,
+        log_dictconfig=copy.deepcopy(settings.LOGGING),
+    ).serve()

@@ -1,0 +1,84 @@
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+import click
+
+from editor.common.data_folder import data_folder
+
+if TYPE_CHECKING:
+    from editor.models import Member
+
+
+@contextmanager
+def using_the_database(failure: str = "Cannot open Galley's data") -> Iterator[None]:
+    """Load Django. Trouble with the settings, the disk or the database becomes the command's error."""
+    import django
+    from django.core.exceptions import ImproperlyConfigured
+    from django.db import DatabaseError
+
+    from galley.errors import BadInput, Refused
+
+    os.environ["DJANGO_SETTINGS_MODULE"] = "editor.site.settings"
+    try:
+        django.setup()
+        yield
+    except (ImproperlyConfigured, BadInput, Refused) as error:
+        raise click.ClickException(str(error)) from None
+    except (OSError, DatabaseError) as error:
+        raise click.ClickException(f"{failure}: {error}") from None
+
+
+def open_installation() -> None:
+    """Load Django, and bring the database up to date."""
+    with using_the_database():
+        from django.db import connection
+
+        from editor.site.database.schema import Schema, setup_lock
+
+        with setup_lock():
+            schema = Schema(connection)
+            schema.refuse_if_newer("This database")
+            if schema.applied and schema.pending and connection.vendor == "sqlite":
+                _back_up_before_upgrade()
+            schema.migrate()
+
+
+def _back_up_before_upgrade() -> None:
+    from editor.site.database.backups import back_up
+
+    path = data_folder() / f"before-upgrade-{datetime.now(UTC):%Y%m%d-%H%M%S}.zip"
+    back_up(path)
+    click.echo(f"Upgrading the database. A backup of it is in {path}", err=True)
+
+
+@contextmanager
+def acting_as_owner(team: str, *, create: bool = False) -> Iterator["Member"]:
+    """The owner's membership of a team. A refusal becomes the command's error.
+
+    With `create`, a missing team is made, in one transaction with the rest.
+    """
+    open_installation()
+    from django.core.exceptions import PermissionDenied, ValidationError
+    from django.db import transaction
+
+    from editor.accounts.actions.people import ensure_owner
+    from editor.accounts.actions.teams import create_team
+    from editor.common.refusals import described
+    from editor.models import Member
+    from galley.errors import BadInput, Refused
+
+    memberships = {each.team.slug: each for each in Member.objects.filter(user__is_owner=True).select_related("team")}
+    if team not in memberships and not create:
+        raise click.ClickException(f"The owner is in no team {team}. Their teams: {', '.join(memberships) or 'none'}.")
+    try:
+        with transaction.atomic() if create else nullcontext():
+            yield memberships.get(team) or create_team(ensure_owner()[0], team, team)
+        if team not in memberships:
+            click.echo(f"new      team {team}")
+    except ValidationError as error:
+        raise click.ClickException(described(error)) from None
+    except (PermissionDenied, BadInput, Refused, OSError) as error:
+        raise click.ClickException(str(error)) from None

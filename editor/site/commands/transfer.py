@@ -1,0 +1,93 @@
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from editor.site.commands.startup import acting_as_owner, using_the_database
+
+if TYPE_CHECKING:
+    from editor.transfer.importing import Plan
+
+LINES_SHOWN = 50
+LONG_IMPORT = 500
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--team", required=True, metavar="SLUG")
+@click.option("--label", default="latest", show_default=True, help="Which version of each template.")
+@click.option("--force", is_flag=True, help="Overwrite files that were edited since the last export.")
+def export(folder: Path, team: str, label: str, force: bool) -> None:
+    """Write a team's templates and records into a folder, for git."""
+    with acting_as_owner(team) as member:
+        from editor.transfer.exchanges import exporting, imported_whole
+        from editor.transfer.writing import write_to_folder
+
+        with exporting(member.team, label, _checkout(folder)) as files:
+            write_to_folder(files, folder, imported_whole(member.team, _checkout(folder)), force=force)
+    click.echo(f"Wrote {len(files)} files to {folder}.")
+
+
+@click.command("import")
+@click.argument("path", type=click.Path(exists=True, path_type=Path))
+@click.option("--team", required=True, metavar="SLUG", help="Created, if there is no such team.")
+@click.option("--dry-run", is_flag=True, help="Show the plan, and change nothing.")
+@click.option("--kind", help="The kind of template that plain .md and .txt files become, such as system.")
+@click.option("--project", default="", metavar="SLUG", help="The project of tasks whose file names none of yours.")
+@click.option("--declare", is_flag=True, help="Declare the unknown variables that the templates use.")
+@click.option(
+    "--publish",
+    metavar="[LABEL]",
+    is_flag=False,
+    flag_value="production",
+    default="",
+    help="Publish the templates too.",
+)
+@click.option("--reason", default="", help="Why to publish although expectations fail.")
+@click.option("--overwrite", is_flag=True, help="Let an export undo what has been changed here since.")
+def import_(path: Path, team: str, kind: str | None, **options: Any) -> None:
+    """Bring in an exported folder or zip, tasks, plain prompts, or Nenjo's or Inkeep's files.
+
+    Exits with 3 if an edit was skipped because the same thing has changed here.
+    """
+    with using_the_database():  # Apart from the transaction, for which other writers wait.
+        from editor.transfer.readers import read_package
+        from galley.folders.files import read_path
+
+        package = read_package(read_path(path), kind)
+        package.checkout = _checkout(path)
+    with acting_as_owner(team, create=True) as member:
+        from django.db import transaction
+
+        from editor.transfer.importing import Options, import_package
+
+        total = sum(map(len, package.sections.values()))
+        with click.progressbar(
+            length=total, label="Importing", file=sys.stderr, hidden=total < LONG_IMPORT, update_min_steps=100
+        ) as bar:
+            plan = import_package(member, package, Options(**options), lambda: bar.update(1))
+        transaction.set_rollback(plan.options.dry_run)
+    _show(plan)
+    if plan.has_clash:
+        raise SystemExit(3)
+
+
+def _checkout(path: Path) -> str:
+    from galley.folders.files import checksum
+
+    return checksum(bytes(path.resolve()))
+
+
+def _show(plan: "Plan") -> None:
+    for outcome, lines in plan.lines.items():
+        shown = lines if outcome == "skipped" else [] if outcome == "unchanged" else lines[:LINES_SHOWN]
+        for line in shown:
+            click.echo(f"{outcome:8} {line}")
+        if shown and len(lines) > len(shown):
+            click.echo(f"{outcome:8} and {len(lines) - len(shown):,} more")
+    for note in plan.notes:
+        click.echo(f"note     {note}")
+    if plan.declarable:
+        click.echo(f"To declare {', '.join(plan.declarable)}, import with --declare.")
+    click.echo(f"{plan.summary}." + (" This was a dry run: nothing was changed." if plan.options.dry_run else ""))

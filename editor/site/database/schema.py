@@ -1,0 +1,53 @@
+"""Which migrations a database has, and the lock under which that changes."""
+
+from collections.abc import Container, Iterator
+from contextlib import contextmanager
+
+from django.core.files import locks
+from django.db import connection, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.migrations import Migration
+from django.db.migrations.executor import MigrationExecutor
+
+from editor.common.data_folder import private_file
+from galley.errors import Refused
+
+_SETUP_LOCK = int.from_bytes(b"galley")
+
+
+@contextmanager
+def setup_lock() -> Iterator[None]:
+    """Processes that set up one installation take turns, however long that takes. A lock ends with its process."""
+    if connection.vendor == "sqlite":
+        with private_file("setup.lock").open("wb") as file:
+            locks.lock(file, locks.LOCK_EX)
+            yield
+        return
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("SET LOCAL lock_timeout = 0")
+        cursor.execute("SELECT pg_advisory_lock(%s)", [_SETUP_LOCK])
+    try:
+        yield
+    finally:
+        connection.close()
+
+
+class Schema:
+    def __init__(self, database: BaseDatabaseWrapper) -> None:
+        self._executor = MigrationExecutor(database)
+        loader = self._executor.loader
+        self.applied = set(loader.applied_migrations)
+        self.pending = [migration for migration, _ in self._executor.migration_plan(loader.graph.leaf_nodes())]
+
+    def refuse_if_newer(self, what: str) -> None:
+        on_disk = self._executor.loader.disk_migrations
+        known = set(on_disk).union(*(migration.replaces for migration in on_disk.values()))
+        if any(app == "editor" for app, _ in self.applied - known):
+            raise Refused(f"{what} was written by a newer Galley. Upgrade Galley to open it. Nothing was changed.")
+
+    def migrate(self, only: Container[tuple[str, str]] | None = None) -> None:
+        plan: list[tuple[Migration, bool]] = [
+            (each, False) for each in self.pending if only is None or (each.app_label, each.name) in only
+        ]
+        if plan:
+            self._executor.migrate([], plan)

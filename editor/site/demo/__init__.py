@@ -1,0 +1,38 @@
+"""The demo team: a made-up web shop's agents, stored through the same actions as anyone's."""
+
+import tomllib
+from importlib.resources import files
+from typing import Any
+
+from django.apps import apps
+
+from editor.accounts.actions.teams import create_team
+from editor.editing.actions.versions import save_version
+from editor.models import Member, Record, Template, User
+from editor.models.plain import fill_from_plain
+from editor.publishing.actions import publish
+from editor.records.actions.changes import save_record
+from galley.serving.labels import PRODUCTION
+
+
+def create_demo(owner: User) -> Member:
+    member = create_team(owner, "Demo team", "demo")
+    for file in ("templates.toml", "records.toml"):
+        for model_name, rows in tomllib.loads(files(__name__).joinpath(file).read_text(encoding="utf-8")).items():
+            for row in rows:
+                _create(member, apps.get_model("editor", model_name)(team=member.team), row)
+    sound = Template.of(member.team).filter(latest__isnull=False).exclude(name="common-mistakes")
+    for template in sorted(sound, key=lambda each: not each.is_block):
+        assert template.latest
+        publish(member, PRODUCTION, {template: template.latest})
+    reviewer = sound.get(name="reviewer-system")
+    stricter = reviewer.latest_edition.source.replace("done it.", "done it.\nFail any change that has no test.")
+    save_version(member, reviewer, stricter, note="Ask for tests")
+    return member
+
+
+def _create(member: Member, record: Record, row: dict[str, Any]) -> None:
+    source = row.pop("source") if isinstance(record, Template) else ""
+    save_record(member, record, fill_from_plain(record, row))
+    if isinstance(record, Template):
+        save_version(member, record, source, note="First version")

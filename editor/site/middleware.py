@@ -1,0 +1,48 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.http import HttpRequest, HttpResponse
+
+from editor.common.error_pages import error_page, is_api_call, json_error
+from editor.common.replies import from_script, refusal
+from galley.folders.files import MAX_BYTES
+
+CONTENT_SECURITY_POLICY = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
+    "frame-ancestors 'none'"
+)
+
+
+def page_policy(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    def add_policy(request: HttpRequest) -> HttpResponse:
+        if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
+            return error_page(request, 400, "This address has a NUL character", "No name or search can hold one.")
+        if "\0" in request.COOKIES.get(settings.SESSION_COOKIE_NAME, ""):
+            del request.COOKIES[settings.SESSION_COOKIE_NAME]  # PostgreSQL would fail on looking it up.
+        if int(request.META.get("CONTENT_LENGTH") or 0) > MAX_BYTES:
+            return error_page(request, 413, "That is too large", f"An upload may have {MAX_BYTES >> 20} MB.")
+        response = get_response(request)
+        if response.status_code == 405 and is_api_call(request):
+            allowed = response["Allow"]
+            response = json_error(405, f"This address takes {allowed}.")
+            response["Allow"] = allowed
+        response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
+        # A stored copy of the editor would come back with an old version and old drafts.
+        response.setdefault("Cache-Control", "no-store")
+        return response
+
+    return add_policy
+
+
+class SignInRequired(LoginRequiredMiddleware):
+    def process_view(self, request: HttpRequest, *view: Any) -> Any:
+        # The API takes tokens, and never a session.
+        return None if is_api_call(request) else super().process_view(request, *view)
+
+    def handle_no_permission(self, request: HttpRequest, view_func: Callable[..., Any]) -> Any:
+        # A script would follow the redirect and take the sign-in page for its answer.
+        if from_script(request):
+            return refusal("Your sign-in has expired.", 401)
+        return super().handle_no_permission(request, view_func)

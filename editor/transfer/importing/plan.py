@@ -1,0 +1,99 @@
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.core.exceptions import ValidationError
+
+from editor.common.refusals import described
+from editor.models import Member, Record, Release, Task
+from editor.models.plain import columns
+from galley.errors import BadInput
+from galley.folders.package import Item, Package
+
+OUTCOMES = ("new", "changed", "unchanged", "skipped")
+OVERWRITING = "What is newer here was kept. If the files are right, import them again with overwrite."
+
+
+@dataclass(frozen=True)
+class Options:
+    dry_run: bool = False
+    # The project of tasks whose file names none.
+    project: str = ""
+    # Declare the unknown variables that the templates use.
+    declare: bool = False
+    # The label to publish the templates under.
+    publish: str = ""
+    # Why to publish although expectations fail.
+    reason: str = ""
+    # Let an old export undo what has been changed here since.
+    overwrite: bool = False
+
+
+@dataclass
+class Plan:
+    """What an import did, or in a dry run would do."""
+
+    member: Member
+    package: Package
+    options: Options
+    advance: Callable[[], None]
+    lines: dict[str, list[str]] = field(default_factory=lambda: {outcome: [] for outcome in OUTCOMES})
+    notes: list[str] = field(default_factory=list)
+    # Unknown variables that could be declared, and were not.
+    declarable: list[str] = field(default_factory=list)
+    # What was published, or sent for review.
+    release: Release | None = None
+    # The files that hold something which was not imported.
+    unsettled: set[str] = field(default_factory=set)
+    has_clash: bool = False
+    # The templates whose text or config here was kept, and so is not the file's to publish.
+    newer_here: set[str] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        self.lines["skipped"] += [f"{origin}: {why}" for origin, why in self.package.skipped]
+        self.notes += self.package.notes
+
+    def report(self, outcome: str, record: Record, detail: str = "") -> None:
+        self.lines[outcome].append(f"{record.noun()} {record.key}" + (f": {detail}" if detail else ""))
+        self.advance()
+
+    def report_changes(self, record: Record, *, is_new: bool, changed: list[str]) -> None:
+        outcome = "new" if is_new else "changed" if changed else "unchanged"
+        added = f"“{record}”, in {record.parent}" if isinstance(record, Task) else ""
+        self.report(outcome, record, added if is_new else ", ".join(changed))
+
+    def fields_for(self, model: type[Record], item: Item) -> dict[str, Any]:
+        """What an item says of its record. In a whole export, a field that is left out is blank."""
+        blanks = dict.fromkeys(columns(model).keys() - {"id"}) if self.package.is_complete else {}
+        return blanks | item.fields
+
+    def skip(self, item: Item, record: Record, why: str) -> None:
+        self.unsettled.add(item.home)
+        self.report("skipped", record, why)
+
+    def keep(self, item: Item, what: str, *, is_edited: bool = False) -> None:
+        """Say that something newer here stands. If the file `is_edited` there too, that edit is not imported."""
+        clash = ", and in the file too" if is_edited else ""
+        self.lines["skipped"].append(f"{what} since the export{clash}")
+        if OVERWRITING not in self.notes:
+            self.notes.append(OVERWRITING)
+        if is_edited:
+            self.unsettled.add(item.home)
+            self.has_clash = True
+
+    @property
+    def summary(self) -> str:
+        return ", ".join(f"{len(lines):,} {outcome}" for outcome, lines in self.lines.items())
+
+    @property
+    def changes_anything(self) -> bool:
+        return bool(self.lines["new"] or self.lines["changed"] or self.release)
+
+
+@contextmanager
+def blamed_on(origin: str) -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as error:
+        raise BadInput(f"{origin}: {described(error)}") from None

@@ -1,0 +1,70 @@
+"""Publishing what an import brought, as one release."""
+
+from collections.abc import Collection, Container
+from itertools import groupby
+from operator import attrgetter
+
+from editor.common.activity import Verb, log
+from editor.models import Template, Version
+from editor.models.publishing import check_label_name
+from editor.publishing import actions as publishing
+from editor.publishing.published import needing_approval
+from editor.transfer.importing.plan import Plan, blamed_on
+from galley.text.tidying import shorten
+
+# The note of each version and release that an import makes.
+NOTE = "Imported"
+
+
+def publish(plan: Plan, templates: Collection[Template]) -> None:
+    member, label = plan.member, plan.options.publish
+    live = set(member.team.labels.values_list("version", flat=True))
+    there = set(member.team.labels.filter(name=label).values_list("version", flat=True))
+    versions: dict[Template, Version] = {}
+    for template, version in ((each, each.latest) for each in templates if each.latest):
+        if draft := _unpublished_work(version, live):
+            # It is in the folder only because an export takes everything, finished or not.
+            plan.notes.append(f"Not published: {template}, which holds what {draft.author} saved here as {draft}.")
+        elif version.pk not in there:
+            versions[template] = version
+    with blamed_on(f"Publishing to {label}"):
+        check_label_name(label)
+        if not versions:
+            plan.notes.append(f"Nothing moves to {label}.")
+            return
+        if member.can_publish and not needing_approval(member.team, label, versions):
+            release = publishing.publish(member, label, versions, NOTE, reason=plan.options.reason)
+            plan.notes.append(f"Published: {release}.")
+        else:
+            release = publishing.request_review(member, label, versions, NOTE)
+            plan.notes.append(f"Sent for review: {release}.")
+    plan.release = release
+    if release and len(moved := release.changes) > 2:
+        listed = ", ".join(f"{template} {version}" for template, version in moved.items())
+        plan.notes.append(f"That is {shorten(listed, 2000)}.")
+
+
+def _unpublished_work(latest: Version, live: Container[int]) -> Version | None:
+    """The version in which a person brought in this one's text or config, unless a label points at that by now."""
+    if latest.pk in live:
+        return None
+    history = list(latest.template.versions.all()) if latest.number > 1 else [latest]
+    for part in (attrgetter("source"), attrgetter("config")):
+        _, alike = next(groupby(history, part))
+        *_, first = since = list(alike)
+        if part(first) and first.note != NOTE and not any(each.pk in live for each in since):
+            return first
+    return None
+
+
+def check_release(plan: Plan) -> None:
+    """Against the expectations as the import leaves them."""
+    if not (release := plan.release) or release.is_waiting:
+        return
+    with blamed_on(f"Publishing to {release.label}"):
+        waived = publishing.check_expectations(plan.member, release.label, release.changes, plan.options.reason)
+        if waived and not release.reason:
+            release.reason = plan.options.reason
+            release.clean_fields()
+            release.save()
+            log(plan.member, Verb.CHANGED, release, waived)

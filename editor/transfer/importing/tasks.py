@@ -1,0 +1,111 @@
+"""Tasks come by the thousand and touch nothing that is published, so they are stored in bulk."""
+
+from collections import Counter, defaultdict
+
+from django.core.exceptions import ValidationError
+
+from editor.common.activity import Verb, entry_for
+from editor.models import Entry, Project, Task
+from editor.models.base import first_free
+from editor.models.plain import columns, fill_from_plain
+from editor.models.snapshots import differences, snapshot
+from editor.records.scenarios import follow_moved_tasks
+from editor.transfer.importing.plan import Plan, blamed_on
+from galley.folders.package import Item
+from galley.text.tidying import tidy_name
+
+BATCH = 500
+
+
+class _Matcher:
+    """Finds the stored task that a row means: by id, else by slug, else by project and title."""
+
+    def __init__(self, plan: Plan, items: list[Item]) -> None:
+        self.team = plan.member.team
+        self.projects = list(Project.of(self.team))
+        self.default_project = plan.options.project
+        tasks = list(Task.of(self.team).select_related("project").order_by("pk"))
+        self.by_id = {str(task.uuid): task for task in tasks}
+        self.by_slug = {task.slug: task for task in tasks}
+        self.taken = {*self.by_slug, *(str(item.fields["slug"]) for item in items if item.fields.get("slug"))}
+        self.by_title = defaultdict(list)
+        for task in tasks:
+            self.by_title[task.project_id, task.title].append(task)
+        self.titles = Counter(tidy_name(str(item.fields.get("title"))) for item in items)
+        self.stand_ins: set[str] = set()
+        self.origins: dict[str, str] = {}
+
+    def project(self, named: object, task: Task | None) -> Project:
+        if not named and task and not self.default_project:
+            return task.project
+        wanted = tidy_name(str(named or self.default_project))
+        active = [project for project in self.projects if not project.archived]
+        found = [each for each in self.projects if each.slug == wanted] or [
+            each for each in active if not wanted or wanted.casefold() in (each.name.casefold(), each.slug.casefold())
+        ]
+        if not found and self.default_project and wanted != self.default_project:
+            self.stand_ins.add(wanted)
+            return self.project(None, None)
+        if len(found) != 1:
+            which = f"There is no one project called {wanted}." if wanted else "The file names no project."
+            raise ValidationError(
+                f"{which} Choose one for the import: {', '.join(map(str, active)) or 'create it first'}."
+            )
+        return found[0]
+
+    def task(self, item: Item) -> Task:
+        fields = item.fields
+        task = self.by_id.get(str(fields.get("id")).lower()) or self.by_slug.get(str(fields.get("slug")))
+        project = self.project(fields.get("project"), task)
+        title = tidy_name(str(fields.get("title")))
+        if not fields.get("id") and not fields.get("slug"):
+            namesakes = self.by_title[project.pk, title]
+            if len(namesakes) > self.titles[title]:
+                raise ValidationError(f"Several tasks have the title {title}. Add a Slug column to say which this is.")
+            task = namesakes.pop(0) if namesakes else None
+        elif task and not fields.get("id") and task.project != project and "title" in fields and task.title != title:
+            raise ValidationError(f"The slug {task.slug} is that of another task, “{task}” in {task.project}.")
+        return task or Task(team=self.team, project=project)
+
+    def claim(self, task: Task, origin: str) -> None:
+        task.slug = task.slug or first_free(task.natural_slug, self.taken)
+        self.taken.add(task.slug)
+        if self.by_slug.get(task.slug, task) is not task:
+            raise ValidationError({"slug": f"Another task has the slug {task.slug}."})
+        for key in (task.slug, str(task.uuid)):
+            if self.origins.setdefault(key, origin) != origin:
+                raise ValidationError(f"The task {key} is also at {self.origins[key]}.")
+
+
+def import_tasks(plan: Plan, section: str) -> None:
+    items = plan.package.sections[section]
+    matcher = _Matcher(plan, items)
+    new: list[Task] = []
+    changed: list[Task] = []
+    entries = []
+    for item in items:
+        with blamed_on(item.origin):
+            task = matcher.task(item)
+            before = snapshot(task) if task.pk else {}
+            fields = plan.fields_for(Task, item)
+            task.project = matcher.project(fields.get("project"), task)
+            kept = {"project", *("id",) * bool(task.pk), *("slug",) * (not fields.get("slug"))}
+            fill_from_plain(task, {name: value for name, value in fields.items() if name not in kept})
+            task.clean_fields(exclude=["team", "project"])
+            matcher.claim(task, item.origin)
+        if task.project.archived:
+            plan.skip(item, task, "its project is archived here")
+            continue
+        changes = differences(Task, before, snapshot(task))
+        plan.report_changes(task, is_new=not task.pk, changed=[name for name, *_ in changes])
+        if changes:
+            (changed if task.pk else new).append(task)
+            entries.append(entry_for(plan.member, Verb.CHANGED if task.pk else Verb.CREATED, task, changes))
+    if matcher.stand_ins:
+        plan.notes.append(f"Tasks of {', '.join(sorted(matcher.stand_ins))} go into {plan.options.project}.")
+    if not plan.options.dry_run or len(plan.package.sections) > 1:  # Other records may name them.
+        updated = [*(name for name in columns(Task) if name != "id"), "updated_at"]
+        Task.objects.bulk_create(changed, BATCH, update_conflicts=True, unique_fields=["id"], update_fields=updated)
+        Task.objects.bulk_create(new, BATCH)
+        Entry.objects.bulk_create(entries, BATCH)
+        follow_moved_tasks(plan.member)

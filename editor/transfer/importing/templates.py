@@ -1,0 +1,85 @@
+"""An imported template gets a new version if its text differs, and is published only if that is asked for."""
+
+from collections.abc import Collection
+
+from django.core.exceptions import ValidationError
+
+from editor.common.store import store_of
+from editor.editing.actions.versions import save_version
+from editor.editing.queries import with_problems
+from editor.models import Template
+from editor.models.plain import fill_from_plain, record_models
+from editor.records.actions.changes import save_record
+from editor.transfer.importing.plan import Plan, blamed_on
+from editor.transfer.importing.publishing import NOTE, publish
+from editor.transfer.importing.records import store_record
+from galley.folders.package import Item
+from galley.serving.declarations import declaration_for, unknown_names
+from galley.text import json_text
+from renderer import Problem
+
+
+def import_templates(plan: Plan, section: str) -> None:
+    stored = {template.name: template for template in Template.of(plan.member.team).select_related("latest")}
+    written = []
+    for item in plan.package.sections[section]:
+        template = stored.setdefault(item.fields["name"], Template(team=plan.member.team))
+        with blamed_on(item.origin):
+            if _store(plan, template, item):
+                written.append(template)
+    _offer_declarations(plan, written)
+    if plan.options.publish:
+        publish(plan, written)
+
+
+def _store(plan: Plan, template: Template, item: Item) -> bool:
+    """Whether the template now has the item's text."""
+    fields, is_new = plan.fields_for(Template, item), not template.pk
+    source, config = fields.pop("source"), fields.pop("config", None)
+    changed = store_record(plan, item, template, fields)
+    if changed is None:
+        return False
+    last = template.latest_edition
+    has_config = config or plan.package.is_complete
+    settings = json_text.replacement(last.config, config or {}) if has_config else last.config
+    is_saved = template.latest and (source, settings) == (last.source, last.config)
+    if source is not None and not is_saved and save_version(plan.member, template, source, config=settings, note=NOTE):
+        changed.append(f"a new version, {template.latest}")
+    plan.report_changes(template, is_new=is_new, changed=changed)
+    return source is not None and template.name not in plan.newer_here
+
+
+def _offer_declarations(plan: Plan, templates: Collection[Template]) -> None:
+    found = with_problems(plan.member.team, templates)
+    unknown = {name for each, problems in found.items() for name in unknown_names(each.latest_edition.parsed, problems)}
+    # In order, a name comes just before its own parts, which declaring it covers.
+    covered, declared = "", store_of(plan.member.team).declarations
+    for name in sorted(unknown, key=lambda name: name.split(".")):
+        declarable = declaration_for(name, declared)
+        model = declarable and record_models()[declarable.section]
+        if (
+            not declarable
+            or not model
+            or plan.member.level < model.level_to_edit
+            or f"{name}.".startswith(f"{covered}.")
+        ):
+            continue
+        covered = name
+        if not plan.options.declare:
+            plan.declarable.append(name)
+            continue
+        record = model(team=plan.member.team)
+        try:
+            save_record(plan.member, record, fill_from_plain(record, {"name": declarable.name}))
+            plan.lines["new"].append(f"{record.noun()} {record.key}: declared")
+        except ValidationError:
+            pass  # It stays unknown, and is reported below.
+    for template, problems in (with_problems(plan.member.team, templates) if plan.options.declare else found).items():
+        errors = dict.fromkeys(_with_guess(each) for each in problems if each.severity == "error")
+        plan.notes += [f"{template}: {message}" for message in errors]
+
+
+def _with_guess(problem: Problem) -> str:
+    """So that a slip is mended, and not declared."""
+    guesses = (fix.text for fix in problem.fixes if fix.title == f"Use {fix.text}")
+    return " ".join([problem.message, *(f"Did you mean {name}?" for name in guesses)])

@@ -1,0 +1,93 @@
+"""Import, and the downloads."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_POST
+
+from editor.common.access import team_view
+from editor.common.replies import first_error
+from editor.models import Level, Member, Role, Task
+from editor.models.plain import ready_for_plain, to_plain
+from editor.publishing.published import label_names
+from editor.records.types import TYPES
+from editor.records.views.reading import named_relatives
+from editor.transfer.exchanges import exporting
+from editor.transfer.forms import ImportForm
+from editor.transfer.importing import import_package
+from editor.transfer.prompt_config import write_prompt_config
+from editor.transfer.task_csv import write_tasks
+from editor.transfer.writing import as_zip
+from galley.errors import BadInput, NotFound
+from galley.serving.labels import LATEST
+from galley.text import json_text
+
+
+def _download(name: str, content_type: str, data: bytes | str) -> HttpResponse:
+    disposition = content_disposition_header(as_attachment=True, filename=name)
+    return HttpResponse(data, content_type, headers={"Content-Disposition": disposition})
+
+
+def _checkout(member: Member) -> str:
+    return f"member {member.pk}"
+
+
+@team_view()
+def transfer(request: HttpRequest, member: Member) -> HttpResponse:
+    form = ImportForm(team=member.team)
+    form.initial["project"] = request.GET.get("project")
+    return render(
+        request, "transfer/page.html", {"nav": "settings", "form": form, "labels": [LATEST, *label_names(member.team)]}
+    )
+
+
+@require_POST
+@team_view(Level.EDITOR)
+def upload(request: HttpRequest, member: Member) -> HttpResponse:
+    """The plan; or with `apply`, the import. The browser sends the file both times, so no node has to keep it."""
+    # Here, because the spreadsheet library would slow every start.
+    from editor.transfer.readers import read_package
+
+    form = ImportForm(request.POST, request.FILES, team=member.team)
+    context: dict[str, Any] = {}
+    try:
+        if not form.is_valid():
+            raise BadInput(first_error(form))
+        package = read_package(form.read_files(), form.cleaned_data["kind"] or None)
+        package.checkout = _checkout(member)
+        context["plan"] = import_package(member, package, form.options(dry_run="apply" not in request.POST))
+    except BadInput as error:
+        context["error"] = str(error)
+    return render(request, "transfer/plan.html", context, status=422 if "error" in context else 200)
+
+
+@team_view()
+def export_zip(request: HttpRequest, member: Member) -> HttpResponse:
+    label = request.GET.get("label", LATEST)
+    try:
+        with exporting(member.team, label, _checkout(member)) as files:
+            return _download(f"{member.team.slug}-{label}.zip", "application/zip", as_zip(files))
+    except NotFound as error:
+        messages.error(request, str(error))
+        return redirect("transfer", member.team.slug)
+
+
+@team_view()
+def export_tasks(request: HttpRequest, member: Member) -> HttpResponse:
+    within = named_relatives(member.team, TYPES["tasks"], request.GET)
+    tasks = Task.active(member.team).filter(Task.matching(request.GET.get("q", "")), **within).order_by("pk")
+    return _download(
+        "tasks.csv", "text/csv; charset=utf-8", write_tasks(map(to_plain, ready_for_plain(tasks).iterator()))
+    )
+
+
+@team_view()
+def export_role(request: HttpRequest, member: Member, key: str) -> HttpResponse:
+    role = get_object_or_404(Role.of(member.team), slug=key)
+    config, galleys_own = write_prompt_config({template.kind: template.latest_edition for template in role.templates})
+    if "download" in request.GET:
+        return _download(f"{role.slug}.json", "application/json", json_text.dump(config))
+    return render(request, "transfer/role.html", {"role": role, "galleys_own": galleys_own})

@@ -1,1 +1,0 @@
-"""Pages: thin doors onto `rendering` and `actions`."""

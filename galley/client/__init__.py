@@ -1,0 +1,1 @@
+"""Galley's prompts for Python agents. See docs/client.md."""

@@ -1,0 +1,98 @@
+"""What a render takes and gives, wherever it is made."""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, TypedDict, Unpack
+
+from galley.errors import Refused
+from galley.serving.gathering import Notice
+from galley.text import json_text
+
+Kind = Literal["task_task", "chat_task", "gate_eval", "cron_task"]
+Json = dict[str, Any]
+_TYPES = {"values": (dict, "a mapping"), "headers": (dict, "a mapping"), "messages": (list, "a list")}
+
+
+class Options(TypedDict, total=False):
+    project: str | None
+    task: str | None
+    routine: str | None
+    step: str | None
+    ability: str | None
+    scenario: str | None
+    values: Mapping[str, Any] | None
+    headers: Mapping[str, Any] | None
+    conversation_id: str | None
+    parent_conversation_id: str | None
+
+
+@dataclass(frozen=True)
+class Rendered:
+    config: Json
+    versions: dict[str, int]
+    warnings: list[Notice]
+    conversation_id: str | None
+
+
+@dataclass(frozen=True)
+class Text(Rendered):
+    text: str
+
+
+@dataclass(frozen=True)
+class Prompt(Rendered):
+    # Dictionaries with a role and a content. Any, so that each SDK's own types accept them.
+    messages: list[Any]
+
+
+class BaseClient(ABC):
+    label: str
+
+    def render(
+        self, template: str, *, agent: str | None = None, kind: Kind | None = None, **options: Unpack[Options]
+    ) -> Text:
+        """One template's text."""
+        reply = self._ask(options, template=template, agent=agent, kind=kind)
+        return Text(text=reply["text"], **_details(reply))
+
+    def prompt(
+        self, agent: str, kind: Kind, *, messages: Sequence[Mapping[str, Any]] = (), **options: Unpack[Options]
+    ) -> Prompt:
+        """An agent's full prompt for a kind of run. `messages` are earlier ones, which go before the run's own."""
+        reply = self._ask(options, agent=agent, kind=kind, messages=list(messages))
+        return Prompt(messages=reply["messages"], **_details(reply))
+
+    def _ask(self, options: Options, **subject: Any) -> Json:
+        for name in options.keys() - Options.__annotations__:
+            raise TypeError(f"There is no option {name}. The options are: {', '.join(Options.__annotations__)}.")
+        given = {
+            name: value for name, value in {**options, **subject, "label": self.label}.items() if value is not None
+        }
+        try:
+            # Through JSON even for a local render, which so gets just what the server would.
+            body = json.loads(json.dumps(given, default=_as_dict))
+            json_text.check_storable(body)
+        except (TypeError, ValueError) as error:
+            raise Refused(f"A render takes only what JSON can hold. {error}") from None
+        for name, value in body.items():
+            wanted, words = _TYPES.get(name, (str, "text"))
+            if not isinstance(value, wanted):
+                raise Refused(f"{name} must be {words}.")
+        return self._serve(body)
+
+    @abstractmethod
+    def _serve(self, body: Json) -> Json:
+        """The reply to this body of `POST /api/v1/render`."""
+
+
+def _as_dict(value: Any) -> Json:
+    if not isinstance(value, Mapping):
+        raise TypeError(f"It cannot hold a {type(value).__name__}.")
+    return dict(value)
+
+
+def _details(reply: Json) -> Json:
+    warnings = [Notice(*(each[name] for name in Notice._fields)) for each in reply["warnings"]]
+    return {name: reply[name] for name in ("config", "versions", "conversation_id")} | {"warnings": warnings}

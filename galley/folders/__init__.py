@@ -1,0 +1,1 @@
+"""Records outside the database: exported folders and bundles."""

@@ -1,0 +1,57 @@
+"""A package as the client holds it: JSON with what a render needs, and no more."""
+
+import json
+from typing import Any
+
+from galley.errors import BadInput
+from galley.folders.flaws import first_flaw
+from galley.folders.package import FORMAT, SECTIONS, Item, Package, PackageStore
+from galley.serving.declarations import Declarations
+from galley.serving.store import Fields
+
+BUNDLED = tuple(section for section in SECTIONS if section not in ("tasks", "scenarios", "expectations", "delegations"))
+_KEPT = {
+    "headers": ("name", "description", "schema", "required", "secret"),
+    "team-variables": ("name", "description", "schema", "default"),
+    "context-variables": ("name", "description", "schema", "default", "only_with"),
+    "mcp-servers": ("slug", "name", "description"),
+}
+
+
+def write_bundle(package: Package) -> bytes:
+    store = PackageStore(package)
+    sections = {section: [_slim(section, row) for row in store.rows(section)] for section in BUNDLED}
+    for row in sections["context-variables"]:
+        row.update(_outline_of_fetcher(store.declarations, row["name"]))
+    bundle = {"format": FORMAT, "label": package.label, "borrowed": sorted(package.borrowed), "sections": sections}
+    return json.dumps(bundle, ensure_ascii=False).encode()
+
+
+def _slim(section: str, row: Fields) -> dict[str, Any]:
+    return {name: value for name, value in row.items() if name in _KEPT.get(section, row)}
+
+
+def _outline_of_fetcher(declarations: Declarations, name: str) -> Fields:
+    """A request that only names the same variables, so that a local render requires the same headers."""
+    if not (fetcher := declarations.context_variables[name].fetcher):
+        return {}
+    names = [
+        *(f"headers.{each}" for each in declarations.headers_in(fetcher.uses)),
+        *(f"contextVariable.{each}" for each in declarations.context_variables_in(fetcher.uses)),
+    ]
+    return {"url": "withheld", "body": [f"{{{{ {each} }}}}" for each in sorted(names)]}
+
+
+def read_bundle(data: bytes, label: str) -> Package:
+    """Raises BadInput for anything but a whole bundle at this label."""
+    try:
+        bundle = json.loads(data)
+        if (bundle["format"], bundle["label"]) != (FORMAT, label):
+            raise BadInput(f"The bundle is in format {bundle['format']} at {bundle['label']}, not {FORMAT} at {label}.")
+        sections = {section: [Item(dict(row)) for row in bundle["sections"][section]] for section in BUNDLED}
+        package = Package(sections, label=label, borrowed=set(bundle["borrowed"]), is_complete=True)
+    except (ValueError, TypeError, LookupError, RecursionError):
+        raise BadInput("This is not a bundle.") from None
+    if flaw := first_flaw(package):
+        raise BadInput(f"The bundle's {flaw[0].section} cannot be used: {flaw[1]}")
+    return package

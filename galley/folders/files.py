@@ -1,0 +1,93 @@
+"""The files of a folder or a zip, within limits."""
+
+import hashlib
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import IO
+
+from galley.errors import BadInput
+
+MAX_BYTES = 64 * 1024 * 1024
+MAX_FILES = 20_000
+# By their path inside the folder, with / between its parts.
+Files = dict[str, bytes]
+# An export's list of the files that it wrote, each with its checksum.
+CHECKSUMS = ".galley-files.json"
+
+
+def checksum(data: bytes) -> str:
+    # Git on Windows changes line ends, which is no edit.
+    return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()[:16]
+
+
+def text_of(name: str, data: bytes) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise BadInput(f"{name}:{line}: This is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def read_path(path: Path) -> Files:
+    """A folder's files, a zip's, or one file."""
+    try:
+        if not path.is_dir():
+            with path.open("rb") as file:
+                return read_file(path.name, file)
+        found = list(_walk(path))
+        _check_size(str(path), [file.stat().st_size for file in found])
+        return {file.relative_to(path).as_posix(): file.read_bytes() for file in found}
+    except OSError as error:
+        raise BadInput(f"{error.filename}: {error.strerror}.") from None
+
+
+def read_file(name: str, file: IO[bytes]) -> Files:
+    if name.lower().endswith(".zip"):
+        return _unzip(name, file)
+    data = file.read(MAX_BYTES + 1)
+    _check_size(name, [len(data)])
+    return {name: data}
+
+
+def _is_hidden(part: str) -> bool:
+    return (part.startswith(".") and part != CHECKSUMS) or part == "__MACOSX"
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    for path in sorted(folder.iterdir()):
+        if _is_hidden(path.name):
+            continue
+        if path.is_symlink():
+            raise BadInput(f"{path}: This is a symbolic link, which could lead out of the folder.")
+        yield from _walk(path) if path.is_dir() else [path] if path.is_file() else []
+
+
+def _check_size(name: str, sizes: list[int]) -> None:
+    if len(sizes) > MAX_FILES or sum(sizes) > MAX_BYTES:
+        raise BadInput(f"{name}: This is over the limit of {MAX_BYTES >> 20} MB unpacked, in {MAX_FILES:,} files.")
+
+
+def _unzip(name: str, file: IO[bytes]) -> Files:
+    try:
+        with zipfile.ZipFile(file) as archive:
+            entries = [entry for entry in archive.infolist() if not entry.filename.endswith("/")]
+            _check_size(name, [entry.file_size for entry in entries])
+            files = {}
+            for entry in entries:
+                path = PureWindowsPath(entry.filename)
+                if path.anchor or ".." in path.parts:
+                    raise BadInput(f"{name}: {entry.filename} climbs out of its folder.")
+                if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                    raise BadInput(f"{name}: {entry.filename} is packed in an unusual way. Zip it with Deflate.")
+                if path.parts and not any(map(_is_hidden, path.parts)):
+                    # With a size, so that an entry which lies about its own is never unpacked whole.
+                    files[path.as_posix()] = archive.open(entry).read(entry.file_size + 1)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError, OverflowError) as error:
+        raise BadInput(f"{name}: This zip cannot be read: {error}") from None
+    # A zip of a folder has that folder around everything.
+    tops = {PurePosixPath(path).parts[0] for path in files}
+    if len(tops) == 1 and all("/" in path for path in files):
+        return {path.partition("/")[2]: data for path, data in files.items()}
+    return files

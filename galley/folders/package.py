@@ -1,0 +1,105 @@
+"""Records outside the database: what is read from files, and what an export or a bundle holds."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from galley.errors import NotFound
+from galley.records.shapes import SHAPES
+from galley.serving.labels import LATEST, PRODUCTION, Shelves
+from galley.serving.prompts import Edition
+from galley.serving.store import Fields, Store
+from galley.text import json_text
+
+FORMAT = 1
+SECTIONS = tuple(SHAPES)
+
+
+def key_field(section: str) -> str:
+    return "name" if section in ("headers", "context-variables", "team-variables", "templates") else "slug"
+
+
+@dataclass
+class Item:
+    """One record in its plain shape. A template also has `source` (None if it is not published) and `config`."""
+
+    fields: dict[str, Any]
+    # Where it was read, as a message would name it: "tasks.yaml:12".
+    origin: str = ""
+    # For a template from a folder: how many lines of its file come before its source.
+    header_lines: int = 0
+    # Where the export put its file, if that has been moved.
+    moved_from: str = ""
+
+    @property
+    def file(self) -> str:
+        return re.sub(r":\d+$", "", self.origin)
+
+    @property
+    def home(self) -> str:
+        """The name by which its file's exports and imports are remembered."""
+        return self.moved_from or self.file
+
+
+@dataclass
+class Package:
+    sections: dict[str, list[Item]] = field(default_factory=dict)
+    # The label that its templates were taken at.
+    label: str = LATEST
+    # The templates that lack that label, and so were taken at production. Only a bundle says which they are.
+    borrowed: Collection[str] = ()
+    # Whether a field that a record leaves out is blank, rather than not mentioned.
+    is_complete: bool = False
+    # For a folder, each file's checksum: as it is now, and as it was exported.
+    checksums: dict[str, str] = field(default_factory=dict)
+    exported: dict[str, str] = field(default_factory=dict)
+    # A short name for where it was read from, which tells one copy of an export from another.
+    checkout: str = "unknown"
+    # What was left out: where, and why.
+    skipped: list[tuple[str, str]] = field(default_factory=list)
+    # What its reader wants the importer to know, such as columns that were not used.
+    notes: list[str] = field(default_factory=list)
+
+    def add(self, section: str, fields: dict[str, Any], origin: str = "") -> None:
+        self.sections.setdefault(section, []).append(Item(fields, origin))
+
+
+class PackageStore(Store):
+    """A package's templates are what it serves, under its own label and as production."""
+
+    def __init__(self, package: Package) -> None:
+        self.package = package
+        self._indexes: dict[tuple[str, str], dict[Any, list[Fields]]] = {}
+
+    def rows(self, section: str, field: str = "", among: tuple[Any, ...] = ()) -> Sequence[Fields]:
+        if not field:
+            return [item.fields for item in self.package.sections.get(section, ())]
+        if (section, field) not in self._indexes:
+            index: dict[Any, list[Fields]] = {}
+            for row in self.rows(section):
+                index.setdefault(row.get(field), []).append(row)
+            self._indexes[section, field] = index
+        return [row for value in among for row in self._indexes[section, field].get(value, ())]
+
+    def shelves(self, label: str, names: Collection[str]) -> Shelves:
+        if label not in (self.package.label, PRODUCTION):
+            raise NotFound(f"These templates were taken at {self.package.label}, not at {label}.")
+        return self._shelves if label == self.package.label else Shelves({PRODUCTION: self.editions})
+
+    @cached_property
+    def _shelves(self) -> Shelves:
+        shelves, borrowed = Shelves(), set(self.package.borrowed)
+        for name, edition in self.editions.items():
+            shelves.put(PRODUCTION if name in borrowed else self.package.label, name, edition)
+        return shelves
+
+    @cached_property
+    def editions(self) -> dict[str, Edition]:
+        return {row["name"]: _edition(row) for row in self.rows("templates") if row.get("source") is not None}
+
+
+def _edition(row: Fields) -> Edition:
+    config = json_text.dump(row["config"]) if row.get("config") else ""
+    return Edition(row["name"], row["kind"], row.get("version", 0), row["source"], row.get("description") or "", config)

@@ -1,0 +1,93 @@
+"""What a scenario says that a template's rendered text must do."""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+from xml.etree.ElementTree import ParseError
+
+from defusedxml import ElementTree
+
+from galley.errors import Refused
+from galley.serving.holes import holes_in, variable_of
+from galley.serving.labels import parsed_blocks
+from galley.serving.prompts import Edition, as_received
+from galley.serving.scenarios import scenario_values
+from galley.serving.selection import playing_role
+from galley.serving.store import Fields, Store
+from galley.serving.values import for_run
+from galley.text.tidying import shorten
+from renderer import RUN_KINDS, RenderContext, RenderError, Trace
+
+RULES = {
+    "contains": "contain",
+    "lacks": "not contain",
+    "no_holes": "have no empty variable",
+    "max_size": "stay within a size",
+    "json": "be well-formed JSON",
+    "xml": "be well-formed XML",
+}
+# The field that says more about a rule, where it needs one.
+ARGUMENTS = {"contains": "text", "lacks": "text", "max_size": "size"}
+
+
+class Outcome(NamedTuple):
+    expectation: Fields
+    scenario: str
+    # Why it is not met; "" if it is.
+    failure: str
+
+    def __str__(self) -> str:
+        claim = f"In {self.scenario}, {self.expectation['template']} must {demand(self.expectation)}"
+        return f"{claim}, but {self.failure}." if self.failure else f"{claim}."
+
+
+def demand(expectation: Fields) -> str:
+    rule = expectation["rule"]
+    if rule in ("contains", "lacks"):
+        return f"{RULES[rule]} “{shorten(expectation['text'], 80)}”"
+    return f"stay within {expectation['size']:,} characters" if rule == "max_size" else RULES[rule]
+
+
+def outcomes(store: Store, edition: Edition, editions: Mapping[str, Edition]) -> Iterator[Outcome]:
+    """How an edition does against its template's expectations, with the blocks that are among `editions`."""
+    expectations = store.rows("expectations", "template", (edition.name,))
+    blocks = parsed_blocks({**editions, edition.name: edition}) if expectations else {}
+    traces: dict[str, Trace] = {}
+    for expectation in expectations:
+        scenario = store.get("scenarios", slug := expectation["scenario"])
+        try:
+            if slug not in traces:
+                agent = store.get("agents", scenario["agent"]) if scenario.get("agent") else None
+                values = scenario_values(store, scenario, playing_role(store, agent, edition.name, edition.kind))
+                run = edition.kind if edition.kind in RUN_KINDS else scenario.get("run") or None
+                traces[slug] = as_received(edition, run).trace(RenderContext(for_run(values, run), blocks, run))
+            failure = _failure(expectation, traces[slug])
+        except (RenderError, Refused) as error:
+            failure = f"it cannot be rendered: {str(error).removesuffix('.')}"
+        yield Outcome(expectation, scenario["name"], failure)
+
+
+def _failure(expectation: Fields, trace: Trace) -> str:
+    text = trace.text
+    match expectation["rule"]:
+        case "contains":
+            return "" if expectation["text"] in text else "it does not"
+        case "lacks":
+            return "it does" if expectation["text"] in text else ""
+        case "max_size":
+            return f"it has {len(text):,}" if len(text) > expectation["size"] else ""
+        case "no_holes":
+            empty = dict.fromkeys(map(variable_of, holes_in(trace.pieces)))
+            return f"{', '.join(empty)} {'is' if len(empty) == 1 else 'are'} empty" if empty else ""
+    try:
+        if expectation["rule"] == "json":
+            json.loads(text, parse_constant=_no_constant)
+        else:
+            ElementTree.fromstring(text.strip())
+    except (ValueError, ParseError, RecursionError) as error:
+        return f"it is not ({error})"
+    return ""
+
+
+def _no_constant(name: str) -> None:
+    raise ValueError(f"JSON has no {name}")

@@ -1,0 +1,1 @@
+"""From a request and plain records to a prompt."""

@@ -1,0 +1,51 @@
+"""What may be kept of a real render."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from galley.folders.spots import sources_in
+from galley.serving.rendering import Served
+from galley.serving.store import Store
+from renderer import Template
+
+Keys = tuple[str, ...]
+
+
+def without_secrets(store: Store, served: Served) -> dict[str, Any]:
+    """Secret headers are not among its values. Nor, after this, is what the prompt ignores of a fetched one."""
+    declarations = store.declarations
+    used = {_keys(name) for name in served.selection.uses if declarations.context_variables_in([name])}
+    # What is only sent on may be a key, even where the prompt names the object around it.
+    sent_on = {_keys(name) for name in _names_in_fields(store)} - used
+    fetched = _pruned(served.values["contextVariable"], used, sent_on)
+    return {
+        "values": {**served.values, "contextVariable": fetched},
+        "agent": served.request.agent,
+        "run": served.run,
+        "messages": served.messages,
+        "versions": served.reply["versions"],
+        "warnings": [notice.message for notice in served.notices],
+    }
+
+
+def _keys(name: str) -> Keys:
+    """A path among the context variables, as far as its first list."""
+    keys = tuple(name.partition("[")[0].split("."))
+    return keys[1:] if keys[0] == "contextVariable" else keys
+
+
+def _pruned(value: Any, kept: set[Keys], dropped: set[Keys], here: Keys = ()) -> Any:
+    def is_wanted(path: Keys) -> bool:
+        leads_to_one = any(each[: len(path)] == path for each in kept)
+        return leads_to_one or (path not in dropped and any(path[: len(each)] == each for each in kept))
+
+    if not isinstance(value, dict):
+        return value
+    return {key: _pruned(item, kept, dropped, (*here, key)) for key, item in value.items() if is_wanted((*here, key))}
+
+
+def _names_in_fields(store: Store) -> Iterator[str]:
+    for section in ("mcp-servers", "delegations", "context-variables"):
+        for row in store.rows(section):
+            for _, kind, source in sources_in(section, row):
+                yield from Template(source, kind).uses

@@ -1,0 +1,115 @@
+"""The names that a team adds to the language: variables, headers and context variables."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+from galley.serving.fetchers import Fetcher
+from galley.text.schemas import Schema
+from renderer import Catalog, Problem, Template, variable_name_error
+
+
+@dataclass(frozen=True)
+class Declaration:
+    name: str
+    description: str = ""
+    schema: Schema = field(default_factory=dict)
+    sample: Any = None
+    default: Any = None
+    secret: bool = False
+    required: bool = False
+    fetcher: Fetcher | None = None
+
+    @classmethod
+    def read(cls, row: Mapping[str, Any]) -> Self:
+        given = {each.name: row[each.name] for each in fields(cls) if row.get(each.name) is not None}
+        return cls(**given, fetcher=Fetcher(row) if row.get("url") else None)
+
+    @property
+    def described_schema(self) -> Schema:
+        described = {"description": self.description} if self.description else {}
+        return {**self.schema, **described, "writeOnly": self.secret}
+
+
+@dataclass(frozen=True)
+class Declarations:
+    variables: Mapping[str, Declaration]
+    headers: Mapping[str, Declaration]
+    context_variables: Mapping[str, Declaration]
+
+    @classmethod
+    def read(cls, *groups: Iterable[Mapping[str, Any]]) -> Self:
+        return cls(*({row["name"]: Declaration.read(row) for row in rows} for rows in groups))
+
+    @cached_property
+    def paths(self) -> set[str]:
+        """Each as a template names it in full."""
+        return {
+            *self.variables,
+            *(f"headers.{name}" for name in self.headers),
+            *(f"contextVariable.{name}" for name in self.context_variables),
+        }
+
+    def catalog(
+        self,
+        blocks: Mapping[str, Template] | None = None,
+        block_descriptions: Mapping[str, str] | None = None,
+        runs: Collection[str] | None = None,
+    ) -> Catalog:
+        """A closed catalog: a header or context variable that the team has not declared is unknown."""
+        return Catalog(
+            blocks=blocks,
+            block_descriptions=block_descriptions,
+            variables=_schemas(self.variables),
+            headers={"type": "object", "properties": _schemas(self.headers)},
+            context_variables=_schemas(self.context_variables),
+            runs=runs,
+        )
+
+    def headers_in(self, uses: Iterable[str]) -> set[str]:
+        return {name.split(".")[1] for name in uses if name.startswith("headers.")} & self.headers.keys()
+
+    def context_variables_in(self, uses: Iterable[str]) -> set[str]:
+        """The declared context variables among these names, in the long form or the short."""
+        found = set()
+        for root, *rest in (name.partition("[")[0].split(".") for name in uses):
+            if root == "contextVariable":
+                found |= set(rest[:1] or self.context_variables)
+            elif has_short_form(root):
+                found.add(root)
+        return found & self.context_variables.keys()
+
+
+def has_short_form(name: str) -> bool:
+    """Whether `{{ name }}` may stand for `{{ contextVariable.name }}`: not where a built-in name is in the way."""
+    return not variable_name_error(name)
+
+
+def _schemas(declared: Mapping[str, Declaration]) -> dict[str, Schema]:
+    return {name: declaration.described_schema for name, declaration in declared.items()}
+
+
+class Declarable(NamedTuple):
+    section: str
+    noun: str
+    name: str
+
+
+def unknown_names(template: Template, problems: Iterable[Problem]) -> set[str]:
+    """The names that these problems find unknown, but for the fields of a loop's item."""
+    roots = {name.partition(".")[0] for name in template.uses}
+    return {each.name for each in problems if each.code == "unknown-variable" and each.name.partition(".")[0] in roots}
+
+
+def declaration_for(unknown: str, declared: Declarations) -> Declarable | None:
+    """The record that would make an unknown name known, if one could."""
+    root, *rest = unknown.split(".")
+    # A field that a declared name lacks is a slip, or a matter for its schema.
+    if declared.context_variables_in([unknown]) or any(unknown.startswith(f"{name}.") for name in declared.variables):
+        return None
+    if root == "headers" and len(rest) == 1:
+        return Declarable("headers", "header", rest[0])
+    if root == "contextVariable" and rest:
+        return Declarable("context-variables", "context variable", rest[0])
+    return None if variable_name_error(unknown) else Declarable("team-variables", "team variable", unknown)

@@ -1,0 +1,58 @@
+"""Which version of each template a label serves."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+
+from galley.serving.prompts import Edition
+from renderer import BUILTIN_BLOCKS, Template
+
+PRODUCTION = "production"
+LATEST = "latest"
+
+DEFAULT_BLOCKS = {name: Edition(name, block.kind, 0, block.source) for name, block in BUILTIN_BLOCKS.items()}
+
+
+@dataclass
+class Shelves:
+    """Editions by label, then by name."""
+
+    by_label: dict[str, dict[str, Edition]] = field(default_factory=dict)
+
+    def put(self, label: str, name: str, edition: Edition | None) -> None:
+        shelf = self.by_label.setdefault(label, {})
+        if edition:
+            shelf[name] = edition
+        else:
+            shelf.pop(name, None)
+
+    def at(self, label: str) -> dict[str, Edition]:
+        """Each template at this label, else at production."""
+        return self.by_label.get(PRODUCTION, {}) | self.by_label.get(label, {})
+
+    @property
+    def editions(self) -> list[Edition]:
+        return [edition for shelf in self.by_label.values() for edition in shelf.values()]
+
+
+def parsed_blocks(editions: Mapping[str, Edition]) -> dict[str, Template]:
+    return {name: edition.parsed for name, edition in editions.items() if edition.is_block}
+
+
+def names_any(template: Template, names: Collection[str]) -> bool:
+    """Whether a template names one of these, a part of one, or something that holds one."""
+    roots = {name.partition(".")[0] for name in names}
+    near = [f"{used}." for used in template.uses if used.partition(".")[0] in roots]
+    return any(used.startswith(f"{name}.") or name.startswith(used) for used in near for name in names)
+
+
+def with_blocks_that_reach(names: Iterable[str], editions: Collection[Edition]) -> set[str]:
+    """`names`, and the name of each block that leads to one of them."""
+    edited = {edition.name for edition in editions}
+    blocks = [
+        *(each for each in editions if each.is_block),
+        *(each for each in DEFAULT_BLOCKS.values() if each.name not in edited),
+    ]
+    found = set(names)
+    while more := {f"context.{block.name}" for block in blocks if names_any(block.parsed, found)} - found:
+        found |= more
+    return found

@@ -1,0 +1,63 @@
+"""Templates at one version each, and the messages that a role's templates make."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any, TypeVar
+
+from galley.text import json_text
+from renderer import KINDS, RUN_KINDS, Template
+
+T = TypeVar("T")
+STANDING_KINDS = ("system", "developer")
+SLOTS = (*STANDING_KINDS, *RUN_KINDS)
+
+
+@dataclass(frozen=True)
+class Edition:
+    """A template's text at one version. Version 0 is a built-in block's default, or text that is not saved."""
+
+    name: str
+    kind: str
+    version: int
+    source: str
+    description: str = ""
+    config: str = ""
+    is_typed: bool = False
+
+    @property
+    def is_block(self) -> bool:
+        return KINDS[self.kind].is_block
+
+    @cached_property
+    def parsed(self) -> Template:
+        # Each keystroke is a new text, which would only push the lasting ones out of the cache.
+        return (Template if self.is_typed else _parse_saved)(self.source, self.kind)
+
+
+# Keyed by the text itself, so that it cannot go stale on any node.
+_parse_saved = lru_cache(maxsize=4096)(Template)
+
+
+def message_slots(slots: Mapping[str, T], run: str) -> Iterator[tuple[str, T]]:
+    """The chat role and the template of each message in a full prompt. An empty slot is skipped."""
+    for kind in (*STANDING_KINDS, run):
+        if kind in slots:
+            yield kind if kind in STANDING_KINDS else "user", slots[kind]
+
+
+def runs_of(kind: str, runs_by_role: Sequence[Collection[str]]) -> tuple[str, ...] | None:
+    """The kinds of run that a system or developer template meets in the roles that hold it; None if it may meet any."""
+    if kind not in STANDING_KINDS or not runs_by_role or not all(runs_by_role):
+        return None
+    return tuple(run for run in RUN_KINDS if any(run in runs for runs in runs_by_role))
+
+
+def as_received(edition: Edition, run: str | None) -> Template:
+    """An edition as the model meets it. A block comes through a tag, which trims it and may drop it."""
+    return Template(f"{{{{ context.{edition.name} }}}}", run or "system") if edition.is_block else edition.parsed
+
+
+def joint_config(configs: Iterable[str]) -> dict[str, Any]:
+    """The keys of each message's config, the later winning."""
+    return {key: value for text in configs for key, value in (json_text.load(text) or {}).items()}

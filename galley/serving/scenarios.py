@@ -1,0 +1,87 @@
+"""What a scenario says of its run, with samples for whatever it leaves blank."""
+
+import hashlib
+import uuid
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+from galley.serving.declarations import Declaration, Declarations
+from galley.serving.store import Fields, Store
+from galley.serving.values import Values, nested, overlay, picked_records, record_values
+
+# The variable that each of a scenario's fields gives.
+_DETAILS = {
+    "message": "chat.message",
+    "criteria": "gate.criteria",
+    "previous_output": "gate.previous_output",
+    "scheduled_at": "cron.scheduled_at",
+    "parent_task": "parent_task",
+    "subtask_description": "subtask_description",
+}
+
+
+def scenario_values(store: Store, scenario: Fields, role: Fields | None) -> Values:
+    records = picked_records(store, scenario)
+    return overlay(record_values(store, records, role), sample_values(scenario, records, store.declarations))
+
+
+def sample_values(scenario: Fields, records: Mapping[str, Fields], declarations: Declarations) -> Values:
+    """What the scenario says, over its captured render if it has one, else over samples."""
+    if captured := scenario.get("captured"):
+        below = {"headers": {}, **captured}
+    else:
+        now = datetime.now(UTC)
+        samples: dict[str, Any] = {
+            "global.timestamp": iso(now),
+            "cron.scheduled_at": iso(now.replace(minute=0, second=0)),
+            "headers": sampled(declarations.headers),
+            "contextVariable": sampled(declarations.context_variables),
+            **sampled(declarations.variables),
+        }
+        below = overlay(nested(samples), task_samples(scenario, records.get("project"), records.get("task")))
+    return overlay(below, _typed(scenario, declarations), whole=declarations.paths)
+
+
+def _typed(scenario: Fields, declarations: Declarations) -> Values:
+    """What a scenario says itself, with no sample."""
+    details = nested(
+        {
+            **{variable: scenario.get(field) for field, variable in _DETAILS.items()},
+            "$conversation.id": scenario.get("parent_conversation_id") or scenario.get("conversation_id"),
+            "headers": _own(declarations.headers, scenario.get("headers")),
+            "contextVariable": _own(declarations.context_variables, scenario.get("context_variables")),
+        }
+    )
+    # A variable that the scenario leaves empty on purpose stays so.
+    return overlay(details, nested(_own(declarations.variables, scenario.get("variables")), keep_blanks=True))
+
+
+def task_samples(scenario: Fields, project: Fields | None, task: Fields | None) -> Values:
+    """A made-up run id, branch and worktree. They stay the same for a task, which keeps the preview still."""
+    run_id = str(
+        uuid.UUID(bytes=hashlib.blake2s((task["slug"] if task else "").encode(), digest_size=16).digest(), version=4)
+    )
+    samples: Values = {"global": {"run_id": run_id}}
+    if project and project.get("repo_url"):
+        work = f"{run_id[:8]}/{(task or project)['slug']}"
+        folder = (project.get("working_dir") or "").rstrip("/")
+        samples["git"] = {
+            "branch": scenario.get("branch") or f"agent/{work}",
+            "work_dir": scenario.get("work_dir") or f"{folder}/worktrees/{work}",
+        }
+    return samples
+
+
+def sampled(declared: Mapping[str, Declaration]) -> Values:
+    return {
+        name: each.default if each.sample is None else each.sample for name, each in declared.items() if not each.secret
+    }
+
+
+def _own(declared: Mapping[str, Declaration], given: Fields | None) -> Values:
+    return {name: value for name, value in (given or {}).items() if name in declared and not declared[name].secret}
+
+
+def iso(time: datetime) -> str:
+    return f"{time.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"

@@ -1,0 +1,122 @@
+"""From records to the values of a render, nested as the variables are named."""
+
+from collections.abc import Container, Iterable, Mapping
+from typing import Any
+
+from galley.errors import Refused
+from galley.serving.store import Fields, Store
+
+Values = dict[str, Any]
+# What a render can pick, and the section that each is in.
+PICKS = {
+    "project": "projects",
+    "task": "tasks",
+    "agent": "agents",
+    "routine": "routines",
+    "step": "steps",
+    "ability": "abilities",
+}
+TASK_FIELDS = (
+    "id",
+    "slug",
+    "title",
+    "description",
+    "acceptance_criteria",
+    "tags",
+    "source",
+    "status",
+    "priority",
+    "type",
+    "complexity",
+)
+# An agent's links: the variable in `available`, the agent's field, the section, and what a prompt sees of each.
+_LINKS = (
+    ("agents", "delegates", "agents", ("id", "name", "description", "model")),
+    ("abilities", "abilities", "abilities", ("name", "activation_condition")),
+    ("skills", "skills", "skills", ("name", "instructions")),
+    ("domains", "domains", "domains", ("name", "command", "description", "category")),
+    ("mcp_servers", "mcp_servers", "mcp-servers", ("name", "description")),
+)
+
+
+def picked_records(store: Store, picks: Fields) -> dict[str, Fields]:
+    """The records that these keys name. A task brings its project, and a step its routine."""
+    records = {name: store.get(section, picks[name]) for name, section in PICKS.items() if picks.get(name) is not None}
+    for part, whole in (("task", "project"), ("step", "routine")):
+        if part in records:
+            key = records[part][whole]
+            if records.setdefault(whole, store.get(PICKS[whole], key))["slug"] != key:
+                raise Refused(f"The {part} {picks[part]} is in the {whole} {key}, not in {picks[whole]}.")
+    return records
+
+
+def record_values(store: Store, records: Mapping[str, Fields], role: Fields | None) -> Values:
+    """What the records give to any kind of run. The renderer hides what is out of a template's scope."""
+    routines = [row for row in store.rows("routines") if row.get("is_active") is not False]
+    values: Values = {"available": {"routines": _listed(routines, "id", "name", "description")}}
+    if project := records.get("project"):
+        own = (project["slug"],)
+        values["project"] = _pick(project, "id", "name", "description", "working_dir", "metadata", "repo_url")
+        values["project"]["documents"] = _listed(store.rows("documents", "project", own), "name", "content")
+        values["memories"] = [_pick(row, "category", "content") for row in store.rows("memories", "project", own)]
+        if project.get("repo_url"):
+            values["git"] = _pick(project, "target_branch")
+    if task := records.get("task"):
+        values["task"] = _pick(task, *TASK_FIELDS)
+    if agent := records.get("agent"):
+        values["agent"] = _pick(agent, "name", "model", "scopes")
+        for variable, field, section, shown in _LINKS:
+            keys = tuple(agent.get(field) or ())
+            values["available"][variable] = _listed(store.rows(section, "slug", keys) if keys else (), *shown)
+    if role:
+        values["role_local"] = _pick(role, "name", "description")
+    if routine := records.get("routine"):
+        values["routine"] = _pick(routine, "name")
+    if step := records.get("step"):
+        values["routine"]["step"] = step["name"]
+        values["step"] = _pick(step, "metadata")
+        if step.get("criteria"):
+            values["gate"] = _pick(step, "criteria")
+    if ability := records.get("ability"):
+        values["ability"] = _pick(ability, "name", "prompt")
+    return values
+
+
+def for_run(values: Fields, run: str | None) -> Fields:
+    """In a cron run, the task is `cron.task`."""
+    return overlay({"cron": {"task": values["task"]}}, values) if run == "cron_task" and values.get("task") else values
+
+
+def _pick(record: Fields, *names: str) -> Values:
+    return {name: record.get(name) for name in names}
+
+
+def _listed(rows: Iterable[Fields], *names: str) -> list[Values]:
+    """By name, sorted here so that no database's collation can change a prompt. In a list, `id` is the slug."""
+    return [
+        _pick({**row, "id": row["slug"]}, *names)
+        for row in sorted(rows, key=lambda row: (row["name"].casefold(), row["slug"]))
+    ]
+
+
+def nested(flat: Fields, *, keep_blanks: bool = False) -> Values:
+    """{"chat.message": "Hi"} as {"chat": {"message": "Hi"}}, without the names that have no value."""
+    values: Values = {}
+    for name, value in flat.items():
+        if keep_blanks or (value is not None and value != ""):
+            *families, last = name.split(".")
+            family = values
+            for key in families:
+                family = family.setdefault(key, {})
+            family[last] = value
+    return values
+
+
+def overlay(values: Fields, top: Fields, whole: Container[str] = (), prefix: str = "") -> Values:
+    """`values` with `top` laid over it, name by name. Nothing shows through a variable that is given `whole`."""
+    merged = dict(values)
+    for name, value in top.items():
+        below = merged.get(name)
+        is_merged = isinstance(below, dict) and isinstance(value, dict) and prefix + name not in whole
+        merged[name] = overlay(merged[name], value, whole, f"{prefix}{name}.") if is_merged else value
+    return merged

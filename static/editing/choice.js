@@ -1,0 +1,60 @@
+// The pickers above the preview.
+
+import { byId, debounced, on } from "../common/dom.js";
+import { load, post } from "../common/http.js";
+import { toast } from "../common/overlays.js";
+import { refresh } from "./live.js";
+import { urlOf } from "./state.js";
+
+const form = byId("choice");
+
+function changed() {
+  refresh();
+  form.dispatchEvent(new Event("galley:chosen"));
+}
+
+/** Let the server draw the pickers again: a project brings one of its tasks, and a scenario brings everything. */
+async function redraw(action, picked) {
+  const focused = document.activeElement.id;
+  // Whatever was typed meanwhile would be drawn over.
+  form.inert = true;
+  await load("POST", urlOf(action), { source: form, target: form, values: { picked } });
+  form.inert = false;
+  if (document.activeElement === document.body) byId(focused)?.focus();
+  changed();
+}
+
+export const showCase = (sectionAndKey) => redraw("choose/", sectionAndKey);
+
+const remember = debounced(300, () => post(urlOf("choose/"), new FormData(form)));
+
+async function saveScenario() {
+  const field = byId("scenario-name");
+  await redraw("scenario/", "");
+  if (!field.isConnected) toast(`Saved the scenario ${field.value}.`);
+}
+
+form.addEventListener("galley:picked", ({ detail }) => redraw("choose/", detail));
+// A newly declared name needs an input of its own.
+document.addEventListener("galley:saved", () => redraw("choose/", ""));
+form.addEventListener("submit", (event) => event.preventDefault());
+on(form, "change", "[name=run]", () => redraw("choose/", "run"));
+on(form, "click", "#drop-capture", () => redraw("choose/", "captured"));
+on(form, "click", "#save-scenario", saveScenario);
+on(form, "keydown", "#scenario-name", (_, event) => event.key === "Enter" && !event.isComposing && saveScenario());
+
+on(form, "input", ":is(input, textarea)[name]:not(#scenario-name)", (field) => {
+  const chip = form.querySelector(`[data-shows="${CSS.escape(field.name)}"]`);
+  if (chip) chip.textContent = field.value.slice(0, 80) || "none";
+  form.querySelector(".scenario").classList.add("edited");
+  changed();
+  remember();
+});
+
+// A sample in JSON is there to be edited, not retyped. Left as it is, it stays the sample.
+on(form, "focusin", "textarea.code", (field) => {
+  field.value ||= field.placeholder;
+});
+on(form, "focusout", "textarea.code", (field) => {
+  if (field.value === field.placeholder) field.value = "";
+});

@@ -1,0 +1,57 @@
+// What is known of the variable or the problem under the pointer, or under a resting caret.
+
+import { byId, debounced, element } from "../common/dom.js";
+import { isCurrent, notes } from "./live.js";
+import { float, tokenAt } from "./mirror.js";
+import { toCodePoints, toUnits } from "./text.js";
+
+const source = byId("source");
+const tip = byId("hover");
+let pointer;
+
+function hide() {
+  tip.hidden = true;
+}
+
+/** `reach` is 1 for a caret, which is also at a name when it is just after it. */
+function show(offset, reach) {
+  hide();
+  if (offset === null || !isCurrent() || !byId("completion").hidden) return;
+  const place = toCodePoints(source.value, offset);
+  const here = ([start, end]) => start <= place && place < end + reach;
+  const reference = notes().references.find(here);
+  const problems = notes().problems.filter(here);
+  if (!reference && !problems.length) return;
+  tip.replaceChildren(...problems.map(([, , severity, message]) => element("p", { className: severity }, message)));
+  if (reference) {
+    const [description, value] = notes().about[reference[2]];
+    tip.prepend(element("code", {}, reference[2]));
+    if (description) tip.append(element("p", { className: "muted" }, description));
+    if (value) tip.append(element("p", { className: "now" }, value));
+  }
+  float(tip, toUnits(source.value, (reference ?? problems[0])[0]));
+}
+
+const showAtPointer = debounced(120, () => pointer && show(tokenAt(pointer.clientX, pointer.clientY), 0));
+
+// Not while the pointer is in use, whose tip this would take away.
+const showAtCaret = debounced(500, () => {
+  if (!pointer && document.activeElement === source && source.selectionStart === source.selectionEnd) {
+    show(source.selectionStart, 1);
+  }
+});
+
+source.addEventListener("mousemove", (event) => {
+  pointer = event.buttons ? null : event;
+  showAtPointer();
+});
+source.addEventListener("mouseleave", () => {
+  pointer = null;
+  hide();
+});
+source.addEventListener("keydown", () => {
+  pointer = null;
+  hide();
+});
+for (const type of ["input", "scroll", "blur"]) source.addEventListener(type, hide);
+document.addEventListener("selectionchange", showAtCaret);

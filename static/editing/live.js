@@ -1,0 +1,61 @@
+// Asks the server to highlight, check and render the text. One request is out at a time, so replies come in order.
+
+import { byId, debounced } from "../common/dom.js";
+import { highlighted } from "./mirror.js";
+import "./patch.js";
+import { difference, toUnits } from "./text.js";
+import { report } from "./trouble.js";
+
+const previewer = byId("previewer");
+const source = byId("source");
+// The text that the highlighting, the problems and the preview on the page were made from.
+let answered = source.defaultValue;
+let asked;
+let parsedNotes;
+
+export const currentView = () => byId("views").querySelector("[aria-selected=true]").dataset.view;
+
+export const refresh = debounced(10, () => htmx.trigger(previewer, "refresh"));
+const retry = debounced(3000, refresh);
+
+export function notes() {
+  parsedNotes ??= JSON.parse(byId("notes").textContent);
+  return parsedNotes;
+}
+
+/** Where a span from the server's last reply is in the textarea now; null if it has been typed in since. */
+export function locate(startPoint, endPoint) {
+  const [start, end] = [toUnits(answered, startPoint), toUnits(answered, endPoint)];
+  if (answered === source.value) return [start, end];
+  const change = difference(answered, source.value);
+  if (end <= change.start) return [start, end];
+  const shift = change.newEnd - change.oldEnd;
+  return start >= change.oldEnd ? [start + shift, end + shift] : null;
+}
+
+export const isCurrent = () => answered === source.value;
+
+previewer.addEventListener("htmx:configRequest", ({ detail }) => {
+  asked = source.value.toWellFormed();
+  detail.parameters.source = asked;
+  detail.parameters.view = currentView();
+});
+
+// In the same task as the patch, so that text typed since the request never flickers away.
+previewer.addEventListener("htmx:afterSwap", () => {
+  answered = asked;
+  parsedNotes = null;
+  highlighted(answered);
+  report("preview", null);
+});
+
+previewer.addEventListener("galley:failed", (event) => {
+  event.preventDefault();
+  report("preview", event.detail);
+  if (![413, 422].includes(event.detail.status)) retry();
+});
+
+source.addEventListener("input", refresh);
+byId("views").addEventListener("galley:shown", refresh);
+// Records may have changed in another tab.
+document.addEventListener("visibilitychange", () => document.hidden || refresh());

@@ -1,0 +1,13 @@
+import { byId } from "../common/dom.js";
+import "./choice.js";
+import "./completion.js";
+import "./coverage.js";
+import "./hover.js";
+import "./run.js";
+import "./panels.js";
+import "./result.js";
+import { watchOthers } from "./presence.js";
+import { startSaving } from "./save.js";
+
+if (!byId("source").readOnly) startSaving();
+watchOthers();

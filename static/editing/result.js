@@ -1,0 +1,71 @@
+// Copying from the preview, and going from a piece of it to its tag.
+
+import { byId, on } from "../common/dom.js";
+import { load } from "../common/http.js";
+import { copy, toast } from "../common/overlays.js";
+import { select } from "./edits.js";
+import { currentView, locate, notes } from "./live.js";
+
+const copyButton = byId("copy");
+
+function messages() {
+  const found = [];
+  for (const part of byId("full").children) {
+    if (part.dataset.speaker) found.push({ role: part.dataset.speaker, content: "" });
+    else if (found.length) found.at(-1).content += part.textContent;
+  }
+  return found;
+}
+
+/** The selected part of the rendered text. The browser's own copy would add line ends around boxes. */
+function selectedText() {
+  const selection = getSelection();
+  if (selection.isCollapsed || document.activeElement.matches("input, textarea")) return null;
+  const range = selection.getRangeAt(0).cloneRange();
+  const rendered = byId(currentView());
+  if (!rendered?.matches(".rendered")) return null;
+  const [startsInside, endsInside] = [range.startContainer, range.endContainer].map((end) => rendered.contains(end));
+  if (!startsInside && !endsInside) return null;
+  if (!startsInside) range.setStart(rendered, 0);
+  if (!endsInside) range.setEnd(rendered, rendered.childNodes.length);
+  return range.toString();
+}
+
+document.addEventListener("copy", (event) => {
+  const text = selectedText();
+  if (text === null) return;
+  event.preventDefault();
+  event.clipboardData.setData("text/plain", text);
+});
+
+copyButton.addEventListener("click", () => {
+  copy(currentView() === "full" ? JSON.stringify(messages(), null, 2) : byId("preview").textContent);
+});
+
+byId("views").addEventListener("galley:shown", () => {
+  copyButton.textContent = currentView() === "full" ? "Copy as JSON" : "Copy";
+  copyButton.hidden = !byId(currentView()).matches(".rendered");
+});
+
+on(document, "keydown", ".rendered", (rendered, event) => {
+  if (!(event.ctrlKey || event.metaKey) || event.key !== "a") return;
+  event.preventDefault();
+  getSelection().selectAllChildren(rendered);
+});
+
+on(document, "click", ".rendered [data-tag]", (piece, event) => {
+  const selecting = !getSelection().isCollapsed && piece.closest(".rendered").contains(getSelection().anchorNode);
+  if (selecting || event.target.matches("a") || !byId("marks").checked) return;
+  const place = locate(...notes().tags[piece.dataset.tag]);
+  if (place) select(...place);
+});
+
+byId("expect")?.addEventListener("click", ({ target }) => {
+  const typed = { scenario: byId("choice").querySelector(".scenario").dataset.slug, text: selectedText() ?? "" };
+  if (!typed.scenario) {
+    toast("An expectation belongs to a scenario. Save these records as one first.");
+    // After this click, which closes every menu.
+    setTimeout(() => byId("scenario-name").closest("details").setAttribute("open", ""));
+  } else if (typed.text.length > 1000) toast("Select at most 1,000 characters.", "error");
+  else load("GET", `${target.dataset.url}&${new URLSearchParams(typed)}`, { target: "#dialog" });
+});
