@@ -7,12 +7,11 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import get_conditional_response, set_response_etag
 from ninja.parser import Parser
-from ninja.security import HttpBearer
 from pydantic import BaseModel, ConfigDict, Field
 
-from editor.accounts.actions.tokens import find_token
 from editor.models import Member, Token
 from galley.text import json_text
+from renderer import Problem
 
 MAX_NUMBER = 2**31 - 1
 Number = Annotated[int, Field(ge=0, le=MAX_NUMBER)]
@@ -39,11 +38,6 @@ class Error(BaseModel):
 
 
 ERRORS = frozenset({400, 401, 403, 404, 409, 413, 422, 503})
-
-
-class TokenAuth(HttpBearer):
-    def authenticate(self, request: HttpRequest, token: str) -> Token | None:
-        return find_token(token)
 
 
 class StrictJson(Parser):
@@ -87,3 +81,10 @@ def page(rows: QuerySet[Any], paging: Paging) -> tuple[list[Any], dict[str, Any]
     is_last = len(found) < paging.per_page and (found or not start)
     count = start + len(found) if is_last else rows.count()
     return found, {"count": count, "next_page": paging.page + 1 if start + paging.per_page < count else None}
+
+
+def problem_json(problem: Problem) -> dict[str, Any]:
+    fields = {
+        name: getattr(problem, name) for name in ("code", "severity", "message", "start", "end", "line", "column")
+    }
+    return fields | {"fixes": [fix._asdict() for fix in problem.fixes]}

@@ -6,14 +6,10 @@ from typing import Any
 from django import forms
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.db import models
-from django.db.models import Q
 from django.forms.renderers import TemplatesSetting
-from django.urls import reverse
 
-from editor.common.pickers import search_if_long
-from editor.models import Member, Record, Team, fields
+from editor.models import Member, fields
 from editor.models.snapshots import ChangedMeanwhile, Snapshot, fingerprints, snapshot
-from editor.records.actions.changes import save_record
 
 
 class Renderer(TemplatesSetting):
@@ -75,6 +71,11 @@ class SharedForm(forms.ModelForm[Any]):
     def act(self, member: Member, seen: Snapshot | None) -> None:
         raise NotImplementedError
 
+    @property
+    def names_a_missing_record(self) -> bool:
+        choices = (name for name, field in self.fields.items() if isinstance(field, forms.ModelChoiceField))
+        return any(self.has_error(name, "invalid_choice") for name in choices)
+
     def _take_in(self, other: ChangedMeanwhile) -> None:
         """Show their change in the fields that this writer left alone, and beside those that both changed."""
         data: Any = self.data.copy()  # type: ignore[attr-defined]
@@ -91,50 +92,6 @@ class SharedForm(forms.ModelForm[Any]):
                 data.setlist(name, value if isinstance(value, list) else ["" if value is None else value])
                 self[name].help_text = "This now holds their change."
         raise ValidationError(errors)
-
-
-class RecordForm(SharedForm):
-    """A form whose choices are all from one team."""
-
-    def __init__(self, *args: Any, team: Team, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.team = self.instance.team = team
-        for name, field in self.fields.items():
-            if isinstance(field, forms.ModelChoiceField) and field.queryset is not None:
-                model: type[Record] = field.queryset.model
-                # What the record points at stays a choice, even if it has been archived since.
-                kept = getattr(self.instance, f"{name}_id", None)
-                field.queryset = field.queryset.filter(
-                    model.in_use | Q(pk=kept) if kept and model.in_use else model.in_use, team=team
-                )
-                field.error_messages["invalid_choice"] = f"That {model.noun()} is not there any more. Pick another."
-                if field.empty_label is not None:
-                    field.empty_label = "Pick one" if field.required else "None"
-
-    def fit_to(self, member: Member) -> None:
-        for field in self.fields.values():
-            if isinstance(field, forms.ModelChoiceField):
-                search_if_long(field, self.team)
-        if not member.is_admin:
-            for name in self.instance.admin_fields:
-                del self.fields[name]
-
-    def check_as_typed(self, name: str, kind: str) -> None:
-        """Highlight and check a field template, as the editor does a prompt."""
-        field: Any = self.fields[name]
-        field.widget = forms.Textarea(
-            {"rows": 1, "spellcheck": "false", "data-check": reverse("check-field", args=[self.team.slug, kind])}
-        )
-        field.template_name = "records/template_field.html"
-
-    def act(self, member: Member, seen: Snapshot | None) -> None:
-        links = {field.name: self.cleaned_data[field.name] for field in self.instance._meta.many_to_many}
-        save_record(member, self.instance, links, seen)
-
-    @property
-    def names_a_missing_record(self) -> bool:
-        choices = (name for name, field in self.fields.items() if isinstance(field, forms.ModelChoiceField))
-        return any(self.has_error(name, "invalid_choice") for name in choices)
 
 
 @contextmanager

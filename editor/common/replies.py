@@ -11,7 +11,7 @@ from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, QueryDict
 
-from editor.common.forms import RecordForm
+from editor.common.forms import SharedForm
 from editor.common.refusals import described, is_about_level
 from galley.text.tidying import shorten
 
@@ -35,7 +35,7 @@ def sent_name(sent: QueryDict, field: str) -> str:
 
 
 def form_status(form: forms.BaseForm) -> int:
-    if isinstance(form, RecordForm) and form.names_a_missing_record:
+    if isinstance(form, SharedForm) and form.names_a_missing_record:
         return 404
     return refusal_status(ValidationError(form.errors.as_data())) if form.errors else 200
 

@@ -8,7 +8,6 @@ from django.core.files import locks
 from django.db import OperationalError, connection, transaction
 
 from editor.common.data_folder import private_file
-from editor.site.database.config import LOCK_WAIT_SECONDS
 
 # One thread of each process queues, so the turn goes to another process, while this one is busy with its reply.
 _one_thread = threading.Lock()
@@ -28,3 +27,6 @@ def in_turn() -> Iterator[None]:
             locks.lock(held.enter_context(private_file("turns.lock").open("rb", buffering=0)), locks.LOCK_EX)
         with transaction.atomic():
             yield
+
+
+LOCK_WAIT_SECONDS = 20

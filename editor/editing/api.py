@@ -4,18 +4,16 @@ from django.db import transaction
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from ninja import Query, Router
-from pydantic import BaseModel, Field
+from pydantic import Field
 
-from editor.common.api import ERRORS, Body, Error, Key, Number, Paging, fetched, member_of, page, reply
+from editor.common.api import ERRORS, Body, Error, Key, Number, Paging, fetched, member_of, page, problem_json, reply
 from editor.common.store import store_of
+from editor.common.template_calls import Fetched, named_template, numbered_version, version_json
 from editor.editing.actions.versions import save_version
 from editor.editing.stage import Stage
-from editor.models import Label, Scenario, Team, Template, Version
+from editor.models import Label, Scenario, Team, Template
 from editor.models.plain import fill_from_plain, to_plain
-from editor.publishing import actions as publishing
-from editor.publishing.proposals import needed_blocks, versions_to_publish
 from editor.records.actions.changes import remove_record, save_record
-from editor.site.api_errors import problem_json
 from galley.errors import NotFound, Refused
 from galley.serving.labels import LATEST, PRODUCTION
 from galley.serving.scenarios import iso
@@ -24,15 +22,6 @@ from renderer import MAX_SOURCE_LENGTH
 
 router = Router(tags=["templates"])
 Kind = Literal["system", "developer", "task_task", "chat_task", "gate_eval", "cron_task", "text_block", "xml_block"]
-
-
-class Fetched(BaseModel):
-    name: str
-    kind: str
-    version: int
-    source: str
-    config: dict[str, Any]
-    labels: list[str] = Field(description="The labels that point at this version.")
 
 
 class Settings(Body):
@@ -56,45 +45,10 @@ class NewVersion(Body):
     note: str = ""
 
 
-class Pointer(Body):
-    version: Number
-    blocks: list[Key] = Field([], description="Live blocks to move too.")
-    reason: str = Field("", description="Why to publish although expectations fail.")
-    note: str = ""
-
-
 class Unsaved(Body):
     source: str = Field(max_length=MAX_SOURCE_LENGTH)
     kind: Kind | None = None
     template: Key | None = Field(None, description="In place of kind: check it as this template, in its roles.")
-
-
-def _find(team: Team, name: str) -> Template:
-    for template in Template.active(team).filter(name=name).select_related("latest").order_by():
-        template.team = team
-        return template
-    raise NotFound(f"There is no template {name}.")
-
-
-def _numbered(template: Template, number: int) -> Version:
-    for version in template.versions.filter(number=number):
-        return version
-    raise NotFound(f"{template} has no version {number}.")
-
-
-def _fetched(template: Template, version: Version | None, *, is_new: bool = False) -> dict[str, Any]:
-    edition = template.edition(version)
-    labels = (
-        list(Label.objects.filter(version=version).values_list("name", flat=True)) if version and not is_new else []
-    )
-    return {
-        "name": template.name,
-        "kind": template.kind,
-        "version": edition.version,
-        "source": edition.source,
-        "config": json_text.load(edition.config) or {},
-        "labels": labels + [LATEST] * (template.latest_id == (version and version.pk)),
-    }
 
 
 def _config_text(template: Template, config: dict[str, Any] | None) -> str | None:
@@ -130,7 +84,7 @@ def create_template(request: HttpRequest, body: NewTemplate) -> HttpResponse:
     with transaction.atomic():
         save_record(member, template)
         save_version(member, template, body.source, config=_config_text(template, body.config), note=body.note)
-    return reply(_fetched(template, template.latest), 201)
+    return reply(version_json(template, template.latest), 201)
 
 
 @router.get("/templates/{name}", response={200: Fetched, 304: None, ERRORS: Error})
@@ -146,11 +100,11 @@ def fetch_template(
 
 def _fetch(team: Team, name: str, label: str, number: int | None) -> dict[str, Any]:
     if number is not None or label == LATEST:
-        template = _find(team, name)
-        return _fetched(template, template.latest if number is None else _numbered(template, number))
+        template = named_template(team, name)
+        return version_json(template, template.latest if number is None else numbered_version(template, number))
     for row in team.labels.filter(template__name=name, name=label).select_related("template", "version"):
-        return _fetched(row.template, row.version)
-    raise NotFound(f"{_find(team, name)} has no label {label}.")
+        return version_json(row.template, row.version)
+    raise NotFound(f"{named_template(team, name)} has no label {label}.")
 
 
 @router.patch("/templates/{name}", response={200: dict[str, Any], ERRORS: Error})
@@ -158,7 +112,7 @@ def update_template(request: HttpRequest, name: str, body: Settings) -> HttpResp
     member = member_of(request)
     with transaction.atomic():
         member.team.lock()
-        template = _find(member.team, name)
+        template = named_template(member.team, name)
         fill_from_plain(template, body.model_dump(exclude_unset=True))
         return reply(to_plain(save_record(member, template)))
 
@@ -166,13 +120,13 @@ def update_template(request: HttpRequest, name: str, body: Settings) -> HttpResp
 @router.delete("/templates/{name}", response={204: None, ERRORS: Error})
 def archive_template(request: HttpRequest, name: str) -> HttpResponse:
     member = member_of(request)
-    remove_record(member, _find(member.team, name))
+    remove_record(member, named_template(member.team, name))
     return HttpResponse(status=204)
 
 
 @router.get("/templates/{name}/versions", response={200: dict[str, Any], ERRORS: Error})
 def list_versions(request: HttpRequest, name: str, paging: Query[Paging]) -> HttpResponse:
-    versions = _find(member_of(request).team, name).versions.filter(note__icontains=paging.q)
+    versions = named_template(member_of(request).team, name).versions.filter(note__icontains=paging.q)
     found, where = page(versions.defer("source", "config").select_related("author"), paging)
     items = [
         {"version": each.number, "note": each.note, "author": each.author.username, "created_at": iso(each.created_at)}
@@ -185,34 +139,10 @@ def list_versions(request: HttpRequest, name: str, paging: Query[Paging]) -> Htt
 def create_version(request: HttpRequest, name: str, body: NewVersion) -> HttpResponse:
     """201 with the new version; 200 if nothing changed; 409 if `base_version` is not the latest."""
     member = member_of(request)
-    template = _find(member.team, name)
+    template = named_template(member.team, name)
     config = _config_text(template, body.config)
     created = save_version(member, template, body.source, config=config, base_version=body.base_version, note=body.note)
-    return reply(_fetched(template, template.latest, is_new=created), 201 if created else 200)
-
-
-@router.put("/templates/{name}/labels/{label}", response={200: Fetched, ERRORS: Error})
-def set_label(request: HttpRequest, name: str, label: str, body: Pointer) -> HttpResponse:
-    """Publish a version, with the blocks that it needs and that are not live yet. 422, with `problems`, on errors."""
-    member = member_of(request)
-    template = _find(member.team, name)
-    version = _numbered(template, body.version)
-    blocks = needed_blocks(member.team, {template: version}, label, body.blocks)
-    for unneeded in set(body.blocks) - {block.template.name for block in blocks}:
-        raise Refused(f"{name} {version} does not use a block {unneeded}.")
-    versions = versions_to_publish({template: version}, blocks)
-    publishing.publish(member, label, versions, body.note, reason=body.reason)
-    return reply(_fetched(template, version) | {"published": {each.name: to.number for each, to in versions.items()}})
-
-
-@router.delete("/templates/{name}/labels/{label}", response={204: None, ERRORS: Error})
-def remove_label(request: HttpRequest, name: str, label: str) -> HttpResponse:
-    member = member_of(request)
-    template = _find(member.team, name)
-    if not template.labels.filter(name=label).exists():
-        raise NotFound(f"{name} has no label {label}.")
-    publishing.remove_label(member, template, label)
-    return HttpResponse(status=204)
+    return reply(version_json(template, template.latest, is_new=created), 201 if created else 200)
 
 
 @router.post("/check", response={200: dict[str, Any], ERRORS: Error})
@@ -221,6 +151,10 @@ def check(request: HttpRequest, body: Unsaved) -> HttpResponse:
     member = member_of(request)
     if bool(body.template) == bool(body.kind):
         raise Refused("Give kind, or the name of a template.")
-    template = _find(member.team, body.template) if body.template else Template(team=member.team, kind=body.kind or "")
+    template = (
+        named_template(member.team, body.template)
+        if body.template
+        else Template(team=member.team, kind=body.kind or "")
+    )
     stage = Stage(template, body.source, Scenario(team=member.team))
     return reply({"problems": [problem_json(problem) for problem in stage.parsed.check(stage.catalog)]})

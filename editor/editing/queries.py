@@ -4,19 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection
 from functools import cache
 
-from django.db.models import Exists, OuterRef, QuerySet
-
 from editor.common.store import store_of
-from editor.models import Label, Role, Team, Template
-from galley.serving.labels import PRODUCTION, parsed_blocks
+from editor.models import Role, Team, Template
+from galley.serving.labels import parsed_blocks
 from galley.serving.prompts import runs_of
 from renderer import Problem
-
-
-def unpublished(team: Team) -> QuerySet[Template]:
-    """Templates whose latest version is not in production, the newest first."""
-    is_live = Exists(Label.objects.filter(version=OuterRef("latest"), name=PRODUCTION))
-    return Template.active(team).filter(~is_live, latest__isnull=False).order_by("-latest_id")
 
 
 def with_problems(team: Team, among: Collection[Template] | None = None) -> dict[Template, list[Problem]]:

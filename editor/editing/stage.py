@@ -18,11 +18,11 @@ from editor.common.templates import (
     role_in,
     roles_of,
 )
-from editor.editing.queries import unpublished
 from editor.models import Role, Scenario, Team, Template
 from editor.models.plain import to_plain
 from editor.models.templates import BLOCK_KINDS
 from editor.publishing.impact import served_text
+from editor.publishing.queries import unpublished
 from galley.errors import Refused
 from galley.proving.expectations import Outcome, outcomes
 from galley.serving.labels import DEFAULT_BLOCKS, PRODUCTION, parsed_blocks

@@ -10,9 +10,9 @@ from django.utils import timezone
 from editor.common.activity import Verb, log
 from editor.models import Comment, Label, Level, Member, Move, Release, Template, Version
 from editor.models.publishing import check_label_name
-from editor.publishing.guards import WouldBreak
+from editor.publishing.approval import needing_approval, rollback_skips_review
 from editor.publishing.proposals import fingerprint, live_versions, still_to_move
-from editor.publishing.published import Changes, Reach, needing_approval, rollback_skips_review
+from editor.publishing.published import Changes, Reach, WouldBreak
 from galley.proving.expectations import Outcome
 from galley.text.tidying import tidy_name
 

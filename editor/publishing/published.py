@@ -1,29 +1,19 @@
 """What labels serve now, or would serve after a change."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from django.core.exceptions import ValidationError
 from django.db.models import Q
 
 from editor.common.store import IS_BLOCK, load_shelves, store_of
-from editor.models import Label, Release, Role, Team, Template, Version
+from editor.models import Role, Team, Template, Version
 from galley.proving.expectations import Outcome, outcomes
 from galley.serving.labels import PRODUCTION, Shelves, names_any, parsed_blocks, with_blocks_that_reach
 from galley.serving.prompts import STANDING_KINDS, Edition, runs_of
-from renderer import Problem, blocks_needed
+from renderer import Problem
 
 Changes = Mapping[Template, Version | None]
-
-
-def label_names(team: Team) -> list[str]:
-    """Production and staging, then the team's own."""
-    in_use = team.labels.values_list("name", flat=True).distinct()
-    return list(dict.fromkeys([PRODUCTION, "staging", *team.reviewed_labels, *in_use]))
-
-
-def labels_of_role(role: Role | None) -> set[str]:
-    in_slots = role.template_ids.values() if role else ()
-    return set(Label.objects.filter(template__in=in_slots).values_list("name", flat=True))
 
 
 def may_name(source_field: str, names: Collection[str]) -> Q:
@@ -105,35 +95,7 @@ class Reach:
             yield from (Fault(edition, each) for each in edition.parsed.check(catalog) if each.severity == "error")
 
 
-def needing_approval(team: Team, label: str, templates: Collection[Template]) -> list[str]:
-    """The reviewed labels that a move would change: `label`, and any whose templates borrow these blocks from it."""
-    found = [label] if label in team.reviewed_labels else []
-    for other in team.reviewed_labels if label == PRODUCTION and not found else ():
-        own = set(team.labels.filter(name=other).values_list("template__name", flat=True))
-        borrowed = [name for template in templates if template.name not in own for name in template.used_as]
-        if borrowed and any(edition.name in own for edition in Reach(team, names=borrowed).touched(other)):
-            found.append(other)
-    return found
-
-
-def rollback_skips_review(release: Release) -> bool:
-    """Whether rolling back would do more than give each reviewed label what it had before."""
-    team, label = release.team, release.label
-    before = {move.template: move.before for move in release.moves.select_related("template", "before")}
-    if label in team.reviewed_labels:
-        if any(not version and not template.is_block for template, version in before.items()):
-            return True
-        moved = Q(published_at__gt=release.published_at) | Q(state=Release.State.ROLLED_BACK)
-        borrowed = _borrowed_after(Reach(team, label, before)) if label != PRODUCTION else set()
-        if team.releases.filter(moved, label=PRODUCTION, moves__template__name__in=borrowed).exists():
-            return True
-    # What was approved since then may have borrowed these very versions.
-    borrowers = set(needing_approval(team, label, before)) - {label}
-    return team.releases.filter(label__in=borrowers, published_at__gt=release.published_at).exists()
-
-
-def _borrowed_after(reach: Reach) -> set[str]:
-    """The blocks that a change would have its label's own templates take from production."""
-    own, blocks = reach.after.by_label.get(reach.label, {}), parsed_blocks(reach.after.at(reach.label))
-    touched = (edition for edition in reach.touched(reach.label) if edition.name in own)
-    return {name for edition in touched for name in blocks_needed(edition.parsed, blocks)} - own.keys()
+class WouldBreak(ValidationError):
+    def __init__(self, faults: Sequence[Fault], lead: str = "This would break what is published.") -> None:
+        super().__init__([lead, *map(str, faults)])
+        self.faults = faults

@@ -1,24 +1,13 @@
 """Keeping secrets out of the database."""
 
-import hashlib
 from collections.abc import Callable, Collection
 from functools import partial
-from secrets import token_urlsafe
 
 from editor.models import Capture, Entry, Header, RememberedChoice, Scenario
 from editor.models.sealing import unseal
 from galley.text import json_text
 
 FORGOTTEN = "(removed: the header is secret now)"
-
-
-def new_secret() -> str:
-    return token_urlsafe(32)
-
-
-def digest(secret: str) -> str:
-    """All that is stored of a secret that is shown once."""
-    return hashlib.sha256(secret.encode()).hexdigest()
 
 
 def forget_values_of(header: Header) -> None:

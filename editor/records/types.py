@@ -6,10 +6,10 @@ from typing import Any
 from django.db.models import Q, QuerySet
 from django.http import Http404
 
-from editor.common.forms import RecordForm
 from editor.models import Archivable, Record, Team, Template
 from editor.models.templates import BLOCK_KINDS
 from editor.records.forms import types as forms
+from editor.records.forms.base import RecordForm
 from editor.records.forms.request_context import ContextVariableForm, EndpointForm, HeaderForm
 from editor.records.forms.scenarios import ScenarioForm
 

@@ -13,8 +13,7 @@ from django.db import DatabaseError, connection, transaction
 from django.db.models import F
 from django.utils import timezone
 
-from editor.common.activity import Verb, log
-from editor.models import Capture, Hole, Level, Member, Team, Template
+from editor.models import Capture, Hole, Team, Template
 from editor.models.sealing import seal
 from galley.serving.captures import without_secrets
 from galley.serving.gathering import Notice
@@ -115,19 +114,3 @@ def _blamed(store: Store, served: Served, notice: Notice) -> tuple[str, int, str
     )
     edition = next(holders, editions[0])
     return edition.name, edition.version, notice.variable[:200], notice.code == "fetcher-failed"
-
-
-@transaction.atomic
-def set_capture(member: Member, minutes: int) -> None:
-    """Capture renders for this long from now; 0 stops it."""
-    member.require(Level.ADMIN)
-    member.team.lock()
-    until = timezone.now() + timedelta(minutes=minutes) if minutes else None
-    Team.objects.filter(pk=member.team_id).update(capture_until=until)
-    log(
-        member,
-        Verb.CHANGED,
-        member.team,
-        [("capture", "", f"on for {minutes} minutes" if minutes else "off")],
-        noun="team",
-    )

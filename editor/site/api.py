@@ -2,12 +2,14 @@ from typing import Any
 
 from ninja import NinjaAPI, Swagger
 
-from editor.common.api import StrictJson, TokenAuth
-from editor.editing import api as templates
+from editor.accounts.api import TokenAuth
+from editor.common.api import StrictJson
+from editor.editing import api as editing
+from editor.publishing import api as publishing
 from editor.records import api as records
-from editor.serving import api as rendering
+from editor.serving import api as serving
 from editor.site.api_errors import handle_errors
-from editor.transfer import api as bundle
+from editor.transfer import api as transfer
 
 
 class Api(NinjaAPI):
@@ -28,5 +30,5 @@ api = Api(
     docs=Swagger(settings={"validatorUrl": None, "docExpansion": "none"}),
 )
 handle_errors(api)
-for router in (rendering.router, bundle.router, templates.router, records.router):
+for router in (serving.router, transfer.router, editing.router, publishing.router, records.router):
     api.add_router("", router)

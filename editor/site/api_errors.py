@@ -5,24 +5,18 @@ from django.http import Http404, HttpRequest, HttpResponse
 from ninja import NinjaAPI
 from ninja import errors as ninja_errors
 
-from editor.common.error_pages import bad_request, json_error
+from editor.common.api import problem_json
+from editor.common.error_pages import json_error
 from editor.common.refusals import described
 from editor.common.replies import refusal_status
 from editor.editing.actions.versions import StaleBase
 from editor.outbound.http import Busy
 from editor.publishing.actions import Unmet
-from editor.publishing.guards import WouldBreak
+from editor.publishing.published import WouldBreak
+from editor.site.views import bad_request
 from galley.errors import NotFound, Refused
-from renderer import Problem
 
 _STATUSES = {NotFound: 404, Http404: 404, Refused: 422, PermissionDenied: 403, Busy: 503}
-
-
-def problem_json(problem: Problem) -> dict[str, Any]:
-    fields = {
-        name: getattr(problem, name) for name in ("code", "severity", "message", "start", "end", "line", "column")
-    }
-    return fields | {"fixes": [fix._asdict() for fix in problem.fixes]}
 
 
 def handle_errors(api: NinjaAPI) -> None:

@@ -54,7 +54,7 @@ SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # Cookies ignore ports, so Django's usual names would clash with other apps on localhost.
 SESSION_COOKIE_NAME = "galley_session"
 CSRF_COOKIE_NAME = "galley_csrf"
-CSRF_FAILURE_VIEW = "editor.common.error_pages.expired_form"
+CSRF_FAILURE_VIEW = "editor.site.views.expired_form"
 
 # The longest template fits, even when each of its characters takes twelve bytes in a form.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 1024 * 1024
@@ -101,6 +101,7 @@ TEMPLATES = [
             "builtins": [
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.static",
+                "editor.records.template_tags",
                 "editor.site.template_tags",
                 "template_partials.templatetags.partials",
             ],
@@ -138,7 +139,7 @@ AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=10)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
-AXES_LOCKOUT_CALLABLE = "editor.common.error_pages.too_many_tries"
+AXES_LOCKOUT_CALLABLE = "editor.site.views.too_many_tries"
 PASSWORD_RESET_TIMEOUT = 3600
 LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
 LOGIN_REDIRECT_URL = "home"

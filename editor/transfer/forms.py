@@ -4,7 +4,7 @@ from django import forms
 
 from editor.models import Project, Team
 from editor.models.templates import PROMPT_KINDS
-from editor.publishing.published import label_names
+from editor.publishing.queries import label_names
 from editor.transfer.importing import Options
 from galley.folders.files import Files, read_file
 

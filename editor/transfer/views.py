@@ -12,7 +12,7 @@ from editor.common.access import team_view
 from editor.common.replies import first_error
 from editor.models import Level, Member, Role, Task
 from editor.models.plain import ready_for_plain, to_plain
-from editor.publishing.published import label_names
+from editor.publishing.queries import label_names
 from editor.records.types import TYPES
 from editor.records.views.reading import named_relatives
 from editor.transfer.exchanges import exporting

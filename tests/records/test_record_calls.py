@@ -3,7 +3,7 @@ import pytest
 from editor.models import Capture
 from editor.models.sealing import unseal
 from editor.records.api import sections
-from editor.serving.watching import set_capture
+from editor.serving.actions import set_capture
 
 TASK_ID = "6f1c1b5e-0000-4000-8000-000000000001"
 

@@ -4,22 +4,14 @@ from datetime import timedelta
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
+from editor.accounts.queries import open_invitations
+from editor.accounts.secrets import digest, new_secret
 from editor.common.activity import Verb, log
 from editor.models import Invitation, Level, Member, User
-from editor.records.secrets import digest, new_secret
 
 INVITATION_LIFETIME = timedelta(days=7)
-
-
-def open_invitations() -> QuerySet[Invitation]:
-    return Invitation.objects.filter(expires_at__gt=timezone.now()).select_related("invited_by__team")
-
-
-def find_invitation(secret: str) -> Invitation | None:
-    return open_invitations().filter(digest=digest(secret)).first()
 
 
 @transaction.atomic

@@ -3,8 +3,8 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
+from editor.accounts.secrets import digest, new_secret
 from editor.models import SignInLink, User
-from editor.records.secrets import digest, new_secret
 
 LINK_LIFETIME = timedelta(hours=24)
 

@@ -3,9 +3,9 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
+from editor.accounts.secrets import digest, new_secret
 from editor.common.activity import Verb, log
 from editor.models import Level, Member, Token
-from editor.records.secrets import digest, new_secret
 
 # Lets a secret scanner, or a person, tell what a stray token is for.
 PREFIX = "galley_"
@@ -37,9 +37,3 @@ def revoke_token(member: Member, token: Token) -> None:
     member.require(Level.ADMIN)
     log(member, Verb.REVOKED, f"the token {token}", noun="token")
     token.delete()
-
-
-def find_token(secret: str) -> Token | None:
-    for token in Token.objects.filter(digest=digest(secret)).select_related("member__team").order_by():
-        return None if token.has_expired else token
-    return None

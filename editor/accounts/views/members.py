@@ -15,6 +15,7 @@ from django.views.decorators.http import require_POST
 
 from editor.accounts.actions import members
 from editor.accounts.forms import InvitationForm, JoinForm
+from editor.accounts.queries import find_invitation, open_invitations
 from editor.accounts.views.people import sign_in
 from editor.common.access import team_view
 from editor.common.error_pages import error_page
@@ -33,7 +34,7 @@ def _members_page(request: HttpRequest, member: Member, form: InvitationForm, **
     context |= {
         "nav": "members",
         "members": member.team.members.select_related("user").order_by("-level", "user__username"),
-        "invitations": members.open_invitations().filter(invited_by__team=member.team),
+        "invitations": open_invitations().filter(invited_by__team=member.team),
         "levels": Level.choices,
         "form": form,
     }
@@ -70,14 +71,14 @@ def _why_unsent(error: OSError) -> str:
 @require_POST
 @team_view(Level.ADMIN)
 def revoke_invitation(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    invitation = get_object_or_404(members.open_invitations(), invited_by__team=member.team, pk=pk)
+    invitation = get_object_or_404(open_invitations(), invited_by__team=member.team, pk=pk)
     members.revoke_invitation(member, invitation)
     return redirect("members", member.team.slug)
 
 
 @login_not_required
 def join(request: HttpRequest, secret: str) -> HttpResponse:
-    invitation = members.find_invitation(secret)
+    invitation = find_invitation(secret)
     if not invitation:
         advice = "An invitation works once, within a week. Ask the team's admin for another."
         return error_page(request, 410, "This invitation has expired", advice)

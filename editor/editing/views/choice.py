@@ -8,12 +8,13 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from editor.common.access import team_view
+from editor.common.lookups import find_template
 from editor.common.refusals import described
 from editor.common.replies import first_error, form_status, refusal, sent_name
 from editor.common.scenarios import likely_task, opening_scenario
 from editor.editing.actions.workspace import remember_choice
 from editor.editing.stage import Stage
-from editor.editing.views.common import find_template, set_stage
+from editor.editing.views.common import set_stage
 from editor.models import Ability, Level, Member, RememberedChoice, Scenario, Step, Team, Template
 from editor.records.actions.changes import save_record
 from editor.records.forms.scenarios import PICKED, ChoiceForm

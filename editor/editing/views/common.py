@@ -1,14 +1,12 @@
-import re
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple, TypeVar
 
 from django import forms
 from django.http import HttpRequest, HttpResponseBase
-from django.shortcuts import get_object_or_404
-from django.urls.converters import UUIDConverter
 from django.views.decorators.http import require_POST
 
 from editor.common.access import team_view
+from editor.common.lookups import find_template
 from editor.common.replies import first_error, refusal
 from editor.common.store import store_of
 from editor.editing.stage import Stage
@@ -21,14 +19,6 @@ Pickers = tuple[tuple[str, str], ...]
 T = TypeVar("T")
 _TYPED = ("source", "config", "caret", "view")
 _LONGEST_REMEMBERED = 4000
-
-
-def find_template(member: Member, name: str) -> Template:
-    """By its name, or by the id that an open editor page uses."""
-    key = {"uuid" if re.fullmatch(UUIDConverter.regex, name) else "name": name}
-    template = get_object_or_404(Template.of(member.team).select_related("latest"), **key)
-    template.team = member.team
-    return template
 
 
 def posted_by_editor(

@@ -1,22 +1,16 @@
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from editor.common.access import team_view
+from editor.common.lookups import find_template, find_version
 from editor.common.replies import page_of, refusals_as_messages
 from editor.editing.actions.versions import restore_version
-from editor.editing.views.common import find_template
-from editor.models import Level, Member, Template, Version
+from editor.models import Level, Member, Template
 from editor.records.types import type_of
 
 RELEASES_SHOWN = 10
-
-
-def find_version(template: Template, number: object) -> Version:
-    if not str(number).isdecimal():
-        raise Http404
-    return get_object_or_404(template.versions.select_related("author"), number=number)
 
 
 def _page(request: HttpRequest, name: str, template: Template, **context: object) -> HttpResponse:

@@ -5,9 +5,10 @@ from django.urls import reverse
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from editor.common.access import team_view
+from editor.common.lookups import find_template
 from editor.editing.forms import DraftForm
 from editor.editing.views.choice import choice_context, opening_choice
-from editor.editing.views.common import Chosen, find_template, set_stage
+from editor.editing.views.common import Chosen, set_stage
 from editor.editing.views.preview import preview_context
 from editor.editing.views.saving import saved_state
 from editor.models import Member

@@ -11,11 +11,12 @@ from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
 
 from editor.common.access import team_view
+from editor.common.lookups import find_template
 from editor.common.replies import first_error, refusal
 from editor.editing.coverage import Survey
 from editor.editing.forms import ModelRunForm, SourceForm
 from editor.editing.markup.chart import histogram
-from editor.editing.views.common import Sent, find_template, posted_by_editor, posted_stage
+from editor.editing.views.common import Sent, posted_by_editor, posted_stage
 from editor.models import Endpoint, Level, Member, Template
 from editor.outbound.chat import stream_chat
 from galley.errors import Refused

@@ -9,12 +9,13 @@ from django.views.decorators.http import require_POST
 
 from editor.common.access import team_view
 from editor.common.diff import diff_html
+from editor.common.lookups import find_template
 from editor.common.refusals import described
 from editor.common.replies import refusal
 from editor.editing.actions import workspace
 from editor.editing.actions.versions import StaleBase, save_version
 from editor.editing.forms import DiscardForm, DraftForm, SaveForm
-from editor.editing.views.common import Sent, find_template, posted_by_editor
+from editor.editing.views.common import Sent, posted_by_editor
 from editor.models import Draft, Level, Member, Template
 from galley.text.merge import merge
 

@@ -5,17 +5,10 @@ from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
 
 from editor.common.access import team_view
+from editor.common.lookups import find_template
 from editor.editing.forms import CompletionForm
 from editor.editing.stage import Stage
-from editor.editing.views.common import (
-    Pickers,
-    Sent,
-    find_template,
-    for_the_pickers,
-    posted_by_editor,
-    posted_stage,
-    validated,
-)
+from editor.editing.views.common import Pickers, Sent, for_the_pickers, posted_by_editor, posted_stage, validated
 from editor.editing.views.preview import VALUE_LENGTH
 from editor.models import Member, Team, Template
 from galley.text.tidying import shorten

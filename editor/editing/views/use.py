@@ -11,8 +11,9 @@ from django.views.decorators.http import require_POST
 
 from editor.common.access import team_view
 from editor.common.links import public_url
+from editor.common.lookups import find_template
 from editor.editing.stage import Stage
-from editor.editing.views.common import find_template, posted_stage
+from editor.editing.views.common import posted_stage
 from editor.models import Member
 from editor.models.plain import to_plain
 from galley.serving.gathering import uses_with_fetchers

@@ -1,31 +1,18 @@
-import shutil
 from collections import Counter
 
-from django.contrib.auth.decorators import login_not_required
 from django.core.paginator import Paginator
-from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from editor.common.access import signed_in, team_view
-from editor.common.error_pages import unavailable
-from editor.editing.queries import unpublished, with_problems
+from editor.editing.queries import with_problems
 from editor.models import Member, Role
 from editor.overview.first_steps import first_steps
+from editor.publishing.queries import unpublished
 from editor.serving.queries import recent_holes
 from galley.serving.prompts import SLOTS
 
 SHOWN = 8
-LEAST_FREE_BYTES = 1 << 20
-
-
-@login_not_required
-def health(request: HttpRequest) -> HttpResponse:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
-    if connection.vendor == "sqlite" and shutil.disk_usage(connection.settings_dict["NAME"]).free < LEAST_FREE_BYTES:
-        return unavailable(request)
-    return HttpResponse("ok", content_type="text/plain")
 
 
 def home(request: HttpRequest) -> HttpResponse:

@@ -12,12 +12,12 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
 from editor.common.access import team_view
+from editor.common.lookups import find_template, find_version
 from editor.common.replies import refusal, refusals_as_messages, sent_name
-from editor.editing.views.common import find_template
-from editor.editing.views.history import find_version
 from editor.models import Level, Member, Team, Template, Version
 from editor.models.publishing import check_label_name
 from editor.publishing import actions as publishing
+from editor.publishing.approval import needing_approval
 from editor.publishing.impact import effects
 from editor.publishing.proposals import (
     fingerprint,
@@ -26,7 +26,8 @@ from editor.publishing.proposals import (
     unpublished_siblings,
     versions_to_publish,
 )
-from editor.publishing.published import Changes, Reach, label_names, needing_approval
+from editor.publishing.published import Changes, Reach
+from editor.publishing.queries import label_names
 from galley.serving.labels import PRODUCTION
 
 

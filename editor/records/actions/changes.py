@@ -27,7 +27,8 @@ from editor.models import (
 )
 from editor.models.relations import consequences_of_deleting
 from editor.models.snapshots import Snapshot, check_unchanged, differences, snapshot
-from editor.publishing.guards import (
+from editor.records.actions.ordering import place
+from editor.records.guards import (
     check_admin_fields,
     check_change,
     check_field_templates,
@@ -35,7 +36,6 @@ from editor.publishing.guards import (
     check_published,
     keeping_roles_known,
 )
-from editor.records.actions.ordering import place
 from editor.records.scenarios import follow_moved_tasks, follow_new_name
 from editor.records.secrets import forget_values_of
 

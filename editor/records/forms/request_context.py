@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 
 from editor import models
-from editor.common.forms import RecordForm
+from editor.records.forms.base import RecordForm
 from galley.serving.declarations import Declarations
 from galley.serving.fields import CREDENTIAL_NAMES, looks_like_a_credential
 

@@ -4,12 +4,12 @@ from typing import Any
 
 from django import forms
 
-from editor.common.forms import RecordForm
 from editor.common.pickers import Picker
 from editor.common.store import store_of
 from editor.models import Declared, Scenario, Team
 from editor.models.fields import as_validation_error
 from editor.models.scenarios import DECLARED, in_range, shaped_as_values
+from editor.records.forms.base import RecordForm
 from galley.text import json_text
 from galley.text.tidying import with_lf
 

@@ -7,9 +7,9 @@ from django import forms
 from django.urls import reverse
 
 from editor import models
-from editor.common.forms import RecordForm
 from editor.models.templates import BLOCK_KINDS
 from editor.records.actions.changes import add_template
+from editor.records.forms.base import RecordForm
 from galley.serving.prompts import SLOTS
 from renderer import KINDS
 

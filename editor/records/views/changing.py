@@ -9,13 +9,14 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
 from editor.common.access import team_view
-from editor.common.forms import RecordForm, errors_shown_in
+from editor.common.forms import errors_shown_in
 from editor.common.links import record_url
 from editor.common.replies import form_status, from_script, posted, refusal_status, refusals_as_messages
 from editor.models import Archivable, Level, Member, Project, Record, Role, Step, Template
 from editor.models.relations import consequences_of_deleting
 from editor.records.actions import changes as actions
 from editor.records.actions import ordering
+from editor.records.forms.base import RecordForm
 from editor.records.types import RecordType, type_at, type_of
 from editor.records.views.reading import find_record, named_relatives, type_context
 

@@ -8,12 +8,12 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from editor.common.access import team_view
+from editor.common.lookups import find_template
 from editor.common.replies import page_of, sent_name
 from editor.editing.actions.workspace import remember_choice
-from editor.editing.views.common import find_template
 from editor.models import Agent, Capture, Level, Member
 from editor.models.sealing import unseal
-from editor.serving import watching
+from editor.serving import actions, watching
 from galley.text import json_text
 
 DURATIONS = {"15": "15 minutes", "60": "an hour", "480": "8 hours", "1440": "a day"}
@@ -44,7 +44,7 @@ def capture_list(request: HttpRequest, member: Member) -> HttpResponse:
 def set_capture(request: HttpRequest, member: Member) -> HttpResponse:
     if (minutes := request.POST.get("minutes", "0")) not in ("0", *DURATIONS):
         raise BadRequest
-    watching.set_capture(member, int(minutes))
+    actions.set_capture(member, int(minutes))
     return redirect("captures", member.team.slug)
 
 

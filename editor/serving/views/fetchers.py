@@ -18,7 +18,7 @@ from editor.models.fields import as_validation_error
 from editor.outbound.http import Busy
 from editor.records.actions.changes import save_record
 from editor.records.forms.request_context import TrialForm
-from editor.serving.rendering import try_fetcher
+from editor.serving.actions import try_fetcher
 from galley.errors import Refused
 from galley.serving.fields import MASK, Field, header_fields, map_leaves, read_header_lines
 from galley.serving.scenarios import sample_values

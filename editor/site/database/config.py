@@ -6,7 +6,7 @@ from typing import Any
 
 from django.core.exceptions import ImproperlyConfigured
 
-LOCK_WAIT_SECONDS = 20
+from editor.common.turns import LOCK_WAIT_SECONDS
 
 
 def sqlite(path: Path) -> dict[str, Any]:

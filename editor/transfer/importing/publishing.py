@@ -8,7 +8,7 @@ from editor.common.activity import Verb, log
 from editor.models import Template, Version
 from editor.models.publishing import check_label_name
 from editor.publishing import actions as publishing
-from editor.publishing.published import needing_approval
+from editor.publishing.approval import needing_approval
 from editor.transfer.importing.plan import Plan, blamed_on
 from galley.text.tidying import shorten
 

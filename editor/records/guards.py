@@ -1,6 +1,6 @@
 """What keeps a change to a record from breaking, or slipping past the review of, what is published."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from graphlib import CycleError, TopologicalSorter
 
@@ -22,17 +22,12 @@ from editor.models import (
     Template,
 )
 from editor.models.snapshots import Snapshot
-from editor.publishing.published import Fault, Reach, labels_of_role
+from editor.publishing.published import Reach, WouldBreak
+from editor.publishing.queries import labels_of_role
 from galley.serving.gathering import dependencies
 from galley.serving.labels import PRODUCTION
 from galley.serving.prompts import SLOTS, STANDING_KINDS
 from galley.serving.selection import playing_role
-
-
-class WouldBreak(ValidationError):
-    def __init__(self, faults: Sequence[Fault], lead: str = "This would break what is published.") -> None:
-        super().__init__([lead, *map(str, faults)])
-        self.faults = faults
 
 
 def check_change(member: Member, stored: Record, changed: Record | None) -> None:

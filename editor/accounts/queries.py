@@ -1,0 +1,21 @@
+"""Looking up tokens and invitations by their secrets."""
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from editor.accounts.secrets import digest
+from editor.models import Invitation, Token
+
+
+def find_token(secret: str) -> Token | None:
+    for token in Token.objects.filter(digest=digest(secret)).select_related("member__team").order_by():
+        return None if token.has_expired else token
+    return None
+
+
+def open_invitations() -> QuerySet[Invitation]:
+    return Invitation.objects.filter(expires_at__gt=timezone.now()).select_related("invited_by__team")
+
+
+def find_invitation(secret: str) -> Invitation | None:
+    return open_invitations().filter(digest=digest(secret)).first()

@@ -1,0 +1,13 @@
+"""Secrets that are shown once, and of which only a digest is stored."""
+
+import hashlib
+from secrets import token_urlsafe
+
+
+def new_secret() -> str:
+    return token_urlsafe(32)
+
+
+def digest(secret: str) -> str:
+    """All that is stored of a secret that is shown once."""
+    return hashlib.sha256(secret.encode()).hexdigest()

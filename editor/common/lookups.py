@@ -1,0 +1,23 @@
+"""Finding the template or version that an address names."""
+
+import re
+
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from django.urls.converters import UUIDConverter
+
+from editor.models import Member, Template, Version
+
+
+def find_template(member: Member, name: str) -> Template:
+    """By its name, or by the id that an open editor page uses."""
+    key = {"uuid" if re.fullmatch(UUIDConverter.regex, name) else "name": name}
+    template = get_object_or_404(Template.of(member.team).select_related("latest"), **key)
+    template.team = member.team
+    return template
+
+
+def find_version(template: Template, number: object) -> Version:
+    if not str(number).isdecimal():
+        raise Http404
+    return get_object_or_404(template.versions.select_related("author"), number=number)

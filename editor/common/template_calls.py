@@ -1,0 +1,47 @@
+"""What the API's calls about templates and about labels share."""
+
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from editor.models import Label, Team, Template, Version
+from galley.errors import NotFound
+from galley.serving.labels import LATEST
+from galley.text import json_text
+
+
+class Fetched(BaseModel):
+    name: str
+    kind: str
+    version: int
+    source: str
+    config: dict[str, Any]
+    labels: list[str] = Field(description="The labels that point at this version.")
+
+
+def named_template(team: Team, name: str) -> Template:
+    for template in Template.active(team).filter(name=name).select_related("latest").order_by():
+        template.team = team
+        return template
+    raise NotFound(f"There is no template {name}.")
+
+
+def numbered_version(template: Template, number: int) -> Version:
+    for version in template.versions.filter(number=number):
+        return version
+    raise NotFound(f"{template} has no version {number}.")
+
+
+def version_json(template: Template, version: Version | None, *, is_new: bool = False) -> dict[str, Any]:
+    edition = template.edition(version)
+    labels = (
+        list(Label.objects.filter(version=version).values_list("name", flat=True)) if version and not is_new else []
+    )
+    return {
+        "name": template.name,
+        "kind": template.kind,
+        "version": edition.version,
+        "source": edition.source,
+        "config": json_text.load(edition.config) or {},
+        "labels": labels + [LATEST] * (template.latest_id == (version and version.pk)),
+    }

@@ -1,0 +1,68 @@
+"""Template tags that show records."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django import template
+from django.db import models
+from django.template import Context
+from django.urls import reverse
+from django.utils.html import format_html, format_html_join
+
+import renderer
+from editor.common import links
+from editor.models import Record, Team, fields
+from galley.text.tidying import shorten
+
+register = template.Library()
+
+CELL_LENGTH = 140
+
+
+@register.simple_tag(takes_context=True)
+def record_url(context: Context, record: Record, view: str = "record") -> str:
+    return links.record_url(context["team"], record, view)
+
+
+@register.simple_tag(takes_context=True)
+def record_link(context: Context, record: Record) -> str:
+    return format_html('<a href="{}">{}</a>', record_url(context, record), record)
+
+
+@register.simple_tag(takes_context=True)
+def record_links(context: Context, records: Iterable[Record], empty: str = "") -> str:
+    return format_html_join(", ", "{}", ((record_link(context, record),) for record in records)) or empty
+
+
+@register.simple_tag(takes_context=True)
+def field_value(context: Context, record: Record, name: str, brief: bool = False) -> str:
+    """One field of a record as a person reads it; `brief` fits it into a table's cell."""
+    field, value = record._meta.get_field(name), getattr(record, name)
+    if isinstance(field, models.ManyToManyField):
+        shown = record_links(context, value.all())
+    elif isinstance(value, Record):
+        shown = record_link(context, value)
+    elif isinstance(value, bool):
+        shown = "Yes" if value else "No"
+    elif isinstance(value, list):
+        shown = format_html_join(" ", '<span class="pill">{}</span>', zip(value))
+    elif value is None or value == "":
+        shown = ""
+    elif getattr(field, "choices", None):
+        shown = format_html('<span class="pill">{}</span>', getattr(record, f"get_{name}_display")())
+    elif isinstance(field, fields.Text) and not brief:
+        is_code = isinstance(field, fields.JsonText | fields.HeaderLines) or name in ("sample", "default")
+        shown = format_html('<div class="{}" tabindex="0">{}</div>', "code" if is_code else "text", value)
+    else:
+        shown = shorten(str(value), CELL_LENGTH) if brief else str(value)
+    return shown or format_html('<span class="muted blank">{}</span>', "—")
+
+
+@register.filter
+def has_tags(text: Any) -> bool:
+    return renderer.Template(str(text or "")[: renderer.MAX_SOURCE_LENGTH], "system").has_tags
+
+
+@register.simple_tag
+def new_record_url(team: Team, rows: models.QuerySet[Record]) -> str:
+    return reverse("new-record", args=[team.slug, rows.model.section()])
