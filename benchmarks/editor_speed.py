@@ -92,14 +92,14 @@ def time_a_busy_team(caller: Caller, choice: dict[str, str]) -> None:
 
 def time_coverage(caller: Caller, choice: dict[str, str], folder: Path) -> None:
     store = PackageStore(Checkout(folder).package)
-    blocks, scenario = parsed_blocks(store.editions), store.get("scenarios", "discount-bug")
+    blocks, scenario = parsed_blocks(store.snapshots), store.get("scenarios", "discount-bug")
     cases = [
         scenario_values(store, {**scenario, "project": None, "task": task["slug"]}, None)
         for task in store.rows("tasks")
     ]
     sources = {
         "one line": "{{ task.title }}: {{ task.description }}",
-        "the demo's": store.editions["developer-task"].source,
+        "the demo's": store.snapshots["developer-task"].source,
         "2 KB": prompt(2),
     }
 

@@ -5,7 +5,7 @@ from galley.client.http import Unauthorized, Unavailable
 from galley.client.local import FolderClient, LocalClient
 from galley.client.remote import Client
 from galley.errors import BadInput, NotFound, Refused
-from galley.serving.gathering import Notice
+from galley.serving.context_variables import Notice
 
 __all__ = [
     "BadInput",

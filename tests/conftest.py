@@ -11,7 +11,7 @@ from editor.accounts.actions.tokens import create_token
 from editor.editing.actions.versions import save_version
 from editor.models import Endpoint, Level, Member, Template, User
 from editor.records.actions.changes import save_record
-from editor.serving.watching import Notebook
+from editor.serving.telemetry import Telemetry
 from editor.site.demo import create_demo
 from tests.calls import Api
 from tests.upstream import Upstream
@@ -131,9 +131,9 @@ def endpoint(admin, upstream):
 
 
 @pytest.fixture(autouse=True)
-def notebook(monkeypatch):
+def telemetry(monkeypatch):
     """In this process a test calls `write` itself: the timer's own connection could not see its transaction."""
-    fresh = Notebook()
+    fresh = Telemetry()
     fresh.write_soon = lambda: None
-    monkeypatch.setattr("editor.serving.rendering.notebook", fresh)
+    monkeypatch.setattr("editor.serving.rendering.telemetry", fresh)
     return fresh

@@ -7,11 +7,11 @@ import pytest
 
 from editor.common.store import store_of
 from editor.models import Scenario
-from editor.models.plain import to_plain
+from editor.models.serialization import serialize
 from editor.records.forms.scenarios import ChoiceForm
 from galley import Client, FolderClient, LocalClient
 from galley.serving import scenarios
-from galley.serving.prompts import SLOTS, message_slots
+from galley.serving.snapshots import SLOTS, message_slots
 from tests.folders import export, galley
 from tests.pages import soup
 from tests.relay import relayed_api
@@ -36,7 +36,7 @@ def previewed(client, scenario, template):
 
 def as_a_caller_gives_it(scenario):
     """A bundle has no scenarios or tasks, so their values are sent, and it supplies the other records."""
-    picks = to_plain(scenario)
+    picks = serialize(scenario)
     values = scenarios.scenario_values(store_of(scenario.team), picks, None)
     from_records = ("project", "memories", "agent", "available", "routine", "step", "ability")
     return {

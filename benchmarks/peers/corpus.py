@@ -70,7 +70,7 @@ _VARIABLES = [
 
 def heading(name: str, version: int | str) -> str:
     """What sets one text apart from every other."""
-    return f"{OPENING} (number {NAMES.index(name)}, edition {version})"
+    return f"{OPENING} (number {NAMES.index(name)}, snapshot {version})"
 
 
 def text(name: str, version: int | str) -> str:

@@ -7,7 +7,7 @@ from django.contrib.auth.forms import BaseUserCreationForm, PasswordResetForm
 from editor.accounts.actions.teams import update_team
 from editor.common.forms import SharedForm
 from editor.models import Invitation, Member, Team, Token, User
-from editor.models.snapshots import Snapshot
+from editor.models.field_texts import FieldTexts
 
 
 class ProfileForm(forms.ModelForm[User]):
@@ -58,7 +58,7 @@ class TeamForm(SharedForm):
         )
         self.notice_changes()
 
-    def act(self, member: Member, seen: Snapshot | None) -> None:
+    def act(self, member: Member, seen: FieldTexts | None) -> None:
         update_team(member, self.instance, seen)
 
 

@@ -9,7 +9,7 @@ from django.db import models
 from django.forms.renderers import TemplatesSetting
 
 from editor.models import Member, fields
-from editor.models.snapshots import ChangedMeanwhile, Snapshot, fingerprints, snapshot
+from editor.models.field_texts import ChangedMeanwhile, FieldTexts, field_texts, fingerprints
 
 
 class Renderer(TemplatesSetting):
@@ -58,7 +58,7 @@ class SharedForm(forms.ModelForm[Any]):
 
     def notice_changes(self) -> None:
         """Carry what the record is now, so that a save can tell whether someone else has changed it."""
-        seen = fingerprints(snapshot(self.instance))
+        seen = fingerprints(field_texts(self.instance))
         self.fields["seen"] = SeenField(initial=seen, required=False, widget=forms.HiddenInput)
         self.fields["pk"] = forms.IntegerField(initial=self.instance.pk, required=False, widget=forms.HiddenInput)
 
@@ -68,7 +68,7 @@ class SharedForm(forms.ModelForm[Any]):
         except ChangedMeanwhile as other:
             self._take_in(other)
 
-    def act(self, member: Member, seen: Snapshot | None) -> None:
+    def act(self, member: Member, seen: FieldTexts | None) -> None:
         raise NotImplementedError
 
     @property

@@ -8,23 +8,23 @@ from django.db import connection
 from django.db.models import Q
 
 from editor.models import Label, Team, Template, Version
-from editor.models.plain import columns, ready_for_plain, record_models, to_plain_in_use
+from editor.models.serialization import columns, record_models, serialize_active, with_related
 from editor.models.templates import BLOCK_KINDS
 from galley.errors import NotFound
-from galley.serving.labels import LATEST, PRODUCTION, Shelves
-from galley.serving.prompts import Edition
+from galley.serving.labels import LATEST, PRODUCTION, LabelIndex
+from galley.serving.snapshots import TemplateSnapshot
 from galley.serving.store import Fields, Store
 
 IS_BLOCK = Q(template__kind__in=BLOCK_KINDS)
-REMEMBERED = 2048
+CACHE_SIZE = 2048
 T = TypeVar("T")
 
 
-def load_shelves(team: Team, which: Q) -> Shelves:
-    shelves = Shelves()
+def load_label_index(team: Team, which: Q) -> LabelIndex:
+    index = LabelIndex()
     for label in Label.objects.filter(which, team=team).select_related("template", "version"):
-        shelves.put(label.name, label.template.name, label.template.edition(label.version))
-    return shelves
+        index.put(label.name, label.template.name, label.template.snapshot(label.version))
+    return index
 
 
 class TeamStore(Store):
@@ -32,22 +32,22 @@ class TeamStore(Store):
 
     def __init__(self, team: Team) -> None:
         self.team, self.revision = team, team.revision
-        self._call = lru_cache(REMEMBERED)(lambda read, *arguments: read(team, *arguments))
+        self._call = lru_cache(CACHE_SIZE)(lambda read, *arguments: read(team, *arguments))
 
-    def remembered(self, read: Callable[..., T], *arguments: Hashable) -> T:
+    def cached(self, read: Callable[..., T], *arguments: Hashable) -> T:
         """`read(team, *arguments)`, which no caller may change."""
         return cast("T", self._call(read, *arguments))
 
     def rows(self, section: str, field: str = "", among: tuple[Any, ...] = ()) -> Sequence[Fields]:
-        return self.remembered(_rows, section, field, among)
+        return self.cached(_rows, section, field, among)
 
-    def shelves(self, label: str, names: Collection[str]) -> Shelves:
-        return self.remembered(_shelves, label, frozenset(names))
+    def label_index(self, label: str, names: Collection[str]) -> LabelIndex:
+        return self.cached(_label_index, label, frozenset(names))
 
-    def version(self, name: str, number: int) -> Edition:
+    def version(self, name: str, number: int) -> TemplateSnapshot:
         versions = Version.objects.filter(template__in=Template.active(self.team).filter(name=name), number=number)
         for version in versions.select_related("template"):
-            return version.template.edition(version)
+            return version.template.snapshot(version)
         self.get("templates", name, "name")
         raise NotFound(f"{name} has no version {number}.")
 
@@ -58,23 +58,23 @@ def _rows(team: Team, section: str, field: str, among: tuple[Any, ...]) -> list[
     if field:
         related: Any = columns(model)[field].related_model
         rows = rows.filter(**{f"{field}__{related.key_field}__in" if related else f"{field}__in": among})
-    return [to_plain_in_use(row) for row in ready_for_plain(rows)]
+    return [serialize_active(row) for row in with_related(rows)]
 
 
-def _shelves(team: Team, label: str, names: frozenset[str]) -> Shelves:
-    named = _query_shelves(team, label, Q(template__name__in=names))
-    if not any(edition.is_block or edition.parsed.blocks for edition in named.editions):
+def _label_index(team: Team, label: str, names: frozenset[str]) -> LabelIndex:
+    named = _query_label_index(team, label, Q(template__name__in=names))
+    if not any(snapshot.is_block or snapshot.parsed.blocks for snapshot in named.snapshots):
         return named
     # Again, with the blocks, in one query: a release between two queries could give half of each set.
-    return _query_shelves(team, label, Q(template__name__in=names) | IS_BLOCK)
+    return _query_label_index(team, label, Q(template__name__in=names) | IS_BLOCK)
 
 
-def _query_shelves(team: Team, label: str, which: Q) -> Shelves:
+def _query_label_index(team: Team, label: str, which: Q) -> LabelIndex:
     if label != LATEST:
-        return load_shelves(team, which & Q(name__in=[label, PRODUCTION]))
+        return load_label_index(team, which & Q(name__in=[label, PRODUCTION]))
     newest = Version.objects.filter(which, pk__in=Template.active(team).values("latest"))
-    return Shelves(
-        {LATEST: {each.template.name: each.template.edition(each) for each in newest.select_related("template")}}
+    return LabelIndex(
+        {LATEST: {each.template.name: each.template.snapshot(each) for each in newest.select_related("template")}}
     )
 
 

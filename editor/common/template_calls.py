@@ -33,15 +33,15 @@ def numbered_version(template: Template, number: int) -> Version:
 
 
 def version_json(template: Template, version: Version | None, *, is_new: bool = False) -> dict[str, Any]:
-    edition = template.edition(version)
+    snapshot = template.snapshot(version)
     labels = (
         list(Label.objects.filter(version=version).values_list("name", flat=True)) if version and not is_new else []
     )
     return {
         "name": template.name,
         "kind": template.kind,
-        "version": edition.version,
-        "source": edition.source,
-        "config": json_text.load(edition.config) or {},
+        "version": snapshot.version,
+        "source": snapshot.source,
+        "config": json_text.load(snapshot.config) or {},
         "labels": labels + [LATEST] * (template.latest_id == (version and version.pk)),
     }

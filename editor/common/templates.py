@@ -1,4 +1,4 @@
-"""Stored templates as editions, and the roles that use them."""
+"""Stored templates as snapshots, and the roles that use them."""
 
 from collections.abc import Collection, Mapping, Sequence
 
@@ -6,31 +6,31 @@ from editor.common.store import store_of
 from editor.models import Role, Scenario, Team, Template
 from editor.models.templates import BLOCK_KINDS
 from galley.serving.labels import LATEST, parsed_blocks
-from galley.serving.prompts import SLOTS, Edition, runs_of
 from galley.serving.selection import playing_role
+from galley.serving.snapshots import SLOTS, TemplateSnapshot, runs_of
 from galley.serving.store import Fields, Store
 from renderer import BUILTIN_BLOCKS, RUN_KINDS, Catalog
 
 
-def latest_blocks(team: Team) -> dict[str, Edition]:
+def latest_blocks(team: Team) -> dict[str, TemplateSnapshot]:
     """The team's own blocks, and the built-in ones that it has edited."""
     blocks = Template.active(team).filter(kind__in=BLOCK_KINDS, latest__isnull=False)
-    return {block.name: block.latest_edition for block in blocks.select_related("latest")}
+    return {block.name: block.latest_snapshot for block in blocks.select_related("latest")}
 
 
-def descriptions_of(blocks: Mapping[str, Edition]) -> dict[str, str]:
+def descriptions_of(blocks: Mapping[str, TemplateSnapshot]) -> dict[str, str]:
     return {name: block.description for name, block in blocks.items()}
 
 
 def latest_catalog(team: Team, runs: tuple[str, ...] | None = None) -> Catalog:
     store = store_of(team)
-    blocks = store.remembered(latest_blocks)
+    blocks = store.cached(latest_blocks)
     return store.declarations.catalog(parsed_blocks(blocks), descriptions_of(blocks), runs)
 
 
-def latest_slots(store: Store, role: Fields) -> dict[str, Edition]:
+def latest_slots(store: Store, role: Fields) -> dict[str, TemplateSnapshot]:
     names = {role[kind] for kind in SLOTS if role[kind]}
-    return {each.kind: each for each in store.shelves(LATEST, names).at(LATEST).values() if each.name in names}
+    return {each.kind: each for each in store.label_index(LATEST, names).at(LATEST).values() if each.name in names}
 
 
 def role_in(store: Store, scenario: Scenario, template: Template) -> Fields | None:

@@ -10,9 +10,9 @@ from editor.common.api import ERRORS, Body, Error, Key, Number, Paging, fetched,
 from editor.common.store import store_of
 from editor.common.template_calls import Fetched, named_template, numbered_version, version_json
 from editor.editing.actions.versions import save_version
-from editor.editing.stage import Stage
+from editor.editing.preview_context import PreviewContext
 from editor.models import Label, Scenario, Team, Template
-from editor.models.plain import fill_from_plain, to_plain
+from editor.models.serialization import deserialize_into, serialize
 from editor.records.actions.changes import remove_record, save_record
 from galley.errors import NotFound, Refused
 from galley.serving.labels import LATEST, PRODUCTION
@@ -52,7 +52,7 @@ class Unsaved(Body):
 
 
 def _config_text(template: Template, config: dict[str, Any] | None) -> str | None:
-    return None if config is None else json_text.replacement(template.latest_edition.config, config)
+    return None if config is None else json_text.replacement(template.latest_snapshot.config, config)
 
 
 @router.get("/templates", response={200: dict[str, Any], ERRORS: Error})
@@ -95,7 +95,7 @@ def fetch_template(
     if label is not None and version is not None:
         raise Refused("Give label or version, not both.")
     store = store_of(member_of(request).team)
-    return fetched(request, store.remembered(_fetch, name, PRODUCTION if label is None else label, version))
+    return fetched(request, store.cached(_fetch, name, PRODUCTION if label is None else label, version))
 
 
 def _fetch(team: Team, name: str, label: str, number: int | None) -> dict[str, Any]:
@@ -113,8 +113,8 @@ def update_template(request: HttpRequest, name: str, body: Settings) -> HttpResp
     with transaction.atomic():
         member.team.lock()
         template = named_template(member.team, name)
-        fill_from_plain(template, body.model_dump(exclude_unset=True))
-        return reply(to_plain(save_record(member, template)))
+        deserialize_into(template, body.model_dump(exclude_unset=True))
+        return reply(serialize(save_record(member, template)))
 
 
 @router.delete("/templates/{name}", response={204: None, ERRORS: Error})
@@ -156,5 +156,5 @@ def check(request: HttpRequest, body: Unsaved) -> HttpResponse:
         if body.template
         else Template(team=member.team, kind=body.kind or "")
     )
-    stage = Stage(template, body.source, Scenario(team=member.team))
-    return reply({"problems": [problem_json(problem) for problem in stage.parsed.check(stage.catalog)]})
+    preview = PreviewContext(template, body.source, Scenario(team=member.team))
+    return reply({"problems": [problem_json(problem) for problem in preview.parsed.check(preview.catalog)]})

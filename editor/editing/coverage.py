@@ -8,9 +8,9 @@ from functools import cached_property
 from django.db.models import QuerySet
 
 from editor.common.scenarios import fitting_scenarios
-from editor.editing.stage import Stage
+from editor.editing.preview_context import PreviewContext
 from editor.models import Project, Task
-from editor.models.plain import to_plain
+from editor.models.serialization import serialize
 from galley.proving.coverage import Case, Coverage
 from galley.serving.labels import names_any
 from galley.serving.scenarios import scenario_values, task_samples
@@ -23,12 +23,12 @@ BATCH = 500
 
 
 @dataclass
-class Survey:
-    stage: Stage
+class CoverageRun:
+    preview: PreviewContext
 
     @cached_property
     def coverage(self) -> Coverage:
-        return Coverage(self.stage.parsed, self.stage.template.size_budget)
+        return Coverage(self.preview.parsed, self.preview.template.size_budget)
 
     @cached_property
     def total(self) -> int:
@@ -38,8 +38,8 @@ class Survey:
         """Fill `coverage`, giving the number of cases done so far now and then."""
         for done, (case, values) in enumerate(self._cases(), 1):
             try:
-                context = RenderContext(for_run(values, case.run), self.stage.blocks, case.run)
-                self.coverage.add(case, self.stage.parsed.trace(context, self.stage.catalog))
+                context = RenderContext(for_run(values, case.run), self.preview.blocks, case.run)
+                self.coverage.add(case, self.preview.parsed.trace(context, self.preview.catalog))
             except RenderError as error:
                 self.coverage.add_failure(case, str(error))
             if done % BATCH == 0:
@@ -47,36 +47,36 @@ class Survey:
 
     @cached_property
     def _choice(self) -> Values:
-        return to_plain(self.stage.scenario) | {"captured": None}
+        return serialize(self.preview.scenario) | {"captured": None}
 
     @cached_property
     def _tasks(self) -> QuerySet[Task]:
-        return Task.active(self.stage.template.team)
+        return Task.active(self.preview.template.team)
 
     def _values(self, scenario: Fields) -> Values:
-        store, template = self.stage.store, self.stage.template
+        store, template = self.preview.store, self.preview.template
         agent = store.get("agents", scenario["agent"]) if scenario["agent"] else None
         return scenario_values(store, scenario, playing_role(store, agent, template.name, template.kind))
 
     @cached_property
     def _task_runs(self) -> list[str]:
         """The kinds of run that have a task: one of each set in which this text would come out the same."""
-        stage = self.stage
-        names = {name for template in stage.templates_used for name in template.uses}
+        preview = self.preview
+        names = {name for template in preview.templates_used for name in template.uses}
         scopes = [runs_with(tuple(name.split("."))) for name in names]
         unlike: dict[tuple[bool, ...], str] = {}
-        for run in (run for run in (stage.run, *stage.runs) if run != "chat_task"):
+        for run in (run for run in (preview.run, *preview.runs) if run != "chat_task"):
             unlike.setdefault(tuple(run in scope for scope in scopes), run)
         return list(unlike.values())
 
     @cached_property
     def _other_cases(self) -> list[tuple[Case, Values]]:
-        stage, choice, run = self.stage, self._choice, self.stage.run
-        roles = {role.slug for role in stage.roles}
-        agents = [row for row in stage.store.rows("agents") if not roles or row["role"] in roles]
+        preview, choice, run = self.preview, self._choice, self.preview.run
+        roles = {role.slug for role in preview.roles}
+        agents = [row for row in preview.store.rows("agents") if not roles or row["role"] in roles]
         # A run that has a task meets each project through that project's tasks.
-        in_chat = "chat_task" in stage.runs
-        projects = stage.store.rows("projects") if in_chat or not self._tasks.exists() else ()
+        in_chat = "chat_task" in preview.runs
+        projects = preview.store.rows("projects") if in_chat or not self._tasks.exists() else ()
         cases = [
             *(
                 (
@@ -86,10 +86,10 @@ class Survey:
                 for row in projects
             ),
             *((Case("agents", row["slug"], row["name"], run), choice | {"agent": row["slug"]}) for row in agents),
-            *((Case("runs", each, KINDS[each].label, each), choice) for each in stage.runs if len(stage.runs) > 1),
+            *((Case("runs", each, KINDS[each].label, each), choice) for each in preview.runs if len(preview.runs) > 1),
             *(
-                (Case("scenarios", row.slug, row.name, row.run or run), to_plain(row))
-                for row in fitting_scenarios(stage.template, stage.roles)
+                (Case("scenarios", row.slug, row.name, row.run or run), serialize(row))
+                for row in fitting_scenarios(preview.template, preview.roles)
             ),
         ]
         return cases or [(Case("runs", run, KINDS[run].label, run), choice)]
@@ -98,7 +98,7 @@ class Survey:
         for case, scenario in self._other_cases:
             yield case, self._values(scenario)
         needs_samples = self._names("git", "global.run_id")
-        for project in self.stage.store.rows("projects") if self._task_runs else ():
+        for project in self.preview.store.rows("projects") if self._task_runs else ():
             around = self._values(self._choice | {"project": project["slug"], "task": None})
             for task in self._tasks_of(project["slug"]):
                 samples = task_samples(self._choice, project, task) if needs_samples else {}
@@ -107,7 +107,7 @@ class Survey:
                     yield Case("tasks", task["slug"], task["title"], run), values
 
     def _names(self, *names: str) -> bool:
-        return any(names_any(template, names) for template in self.stage.templates_used)
+        return any(names_any(template, names) for template in self.preview.templates_used)
 
     @cached_property
     def _task_fields(self) -> list[str]:
@@ -134,4 +134,4 @@ class Survey:
 
     @cached_property
     def _project_ids(self) -> dict[str, int]:
-        return defaultdict(int, Project.of(self.stage.template.team).values_list("slug", "pk"))
+        return defaultdict(int, Project.of(self.preview.template.team).values_list("slug", "pk"))

@@ -7,23 +7,23 @@ from functools import cache
 from editor.common.store import store_of
 from editor.models import Role, Team, Template
 from galley.serving.labels import parsed_blocks
-from galley.serving.prompts import runs_of
+from galley.serving.snapshots import runs_of
 from renderer import Problem
 
 
 def with_problems(team: Team, among: Collection[Template] | None = None) -> dict[Template, list[Problem]]:
     """The errors and warnings in each latest version. This reads every template."""
     templates = list(Template.active(team).filter(latest__isnull=False).select_related("latest"))
-    editions = {template.name: template.latest_edition for template in templates}
+    snapshots = {template.name: template.latest_snapshot for template in templates}
     runs_by_role = defaultdict(list)
     for role in Role.of(team):
         for template_id in role.template_ids.values():
             runs_by_role[template_id].append(role.runs)
-    declarations, blocks = store_of(team).declarations, parsed_blocks(editions)
+    declarations, blocks = store_of(team).declarations, parsed_blocks(snapshots)
     catalog_for = cache(lambda runs: declarations.catalog(blocks, runs=runs))
     found = {}
-    for template in templates if among is None else (each for each in among if each.name in editions):
+    for template in templates if among is None else (each for each in among if each.name in snapshots):
         catalog = catalog_for(runs_of(template.kind, runs_by_role[template.pk]))
-        if problems := [each for each in editions[template.name].parsed.check(catalog) if each.severity != "hint"]:
+        if problems := [each for each in snapshots[template.name].parsed.check(catalog) if each.severity != "hint"]:
             found[template] = problems
     return found

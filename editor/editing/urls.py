@@ -4,7 +4,7 @@ from editor.editing.views import choice, history, page, preview, proving, refere
 
 template_urls = [
     path("", page.editor_page, name="editor"),
-    path("preview/", preview.preview, name="preview"),
+    path("preview/", preview.preview_reply, name="preview"),
     path("completions/", suggestions.completions, name="completions"),
     path("variables/", suggestions.variables, name="variables"),
     path("use/", use.use, name="use"),

@@ -7,8 +7,8 @@ from editor.models.conversations import Conversation, FetchedValue
 from editor.models.credentials import Credentialed
 from editor.models.declarations import Declared, Header, Variable
 from editor.models.endpoints import Endpoint
-from editor.models.exchanges import Exchange
 from editor.models.expectations import Expectation
+from editor.models.merge_bases import MergeBase
 from editor.models.people import Invitation, Level, Member, SignInLink, Team, Token, User
 from editor.models.production import Capture, Hole
 from editor.models.projects import Document, Memory, Project, Task
@@ -33,7 +33,6 @@ __all__ = [
     "Draft",
     "Endpoint",
     "Entry",
-    "Exchange",
     "Expectation",
     "FetchedValue",
     "Header",
@@ -44,6 +43,7 @@ __all__ = [
     "McpServer",
     "Member",
     "Memory",
+    "MergeBase",
     "Move",
     "Ordered",
     "Presence",

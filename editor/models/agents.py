@@ -6,8 +6,8 @@ from editor.models.capabilities import Ability, Domain, McpServer, Skill
 from editor.models.fields import HeaderLines, Line, Text, Words
 from editor.models.people import Level
 from editor.models.templates import Template
-from galley.serving.fields import Field, header_fields, read_header_lines
-from galley.serving.prompts import SLOTS
+from galley.serving.field_templates import FieldTemplate, header_fields, read_header_lines
+from galley.serving.snapshots import SLOTS
 from renderer import KINDS, RUN_KINDS
 
 
@@ -96,6 +96,6 @@ class Delegation(Slugged):
         if not twins.exists() and not self.agent.delegates.contains(self.delegate):
             raise ValidationError({"delegate": f"First let {self.agent} delegate to {self.delegate}, in its own form."})
 
-    def field_templates(self) -> dict[str, list[Field]]:
+    def field_templates(self) -> dict[str, list[FieldTemplate]]:
         named = header_fields(read_header_lines(self.headers), "delegation_header", f"Delegation {self}")
         return {"headers": list(named.values())}

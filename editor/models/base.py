@@ -12,7 +12,7 @@ from django.utils.text import slugify
 
 from editor.models.fields import Line
 from editor.models.people import Level, Team
-from galley.serving.fields import Field
+from galley.serving.field_templates import FieldTemplate
 
 
 def first_free(wanted: str, taken: Container[str], separator: str = "-") -> str:
@@ -87,7 +87,7 @@ class Record(models.Model):
         """The names by which templates use this very record."""
         return ()
 
-    def field_templates(self) -> Mapping[str, Sequence[Field]]:
+    def field_templates(self) -> Mapping[str, Sequence[FieldTemplate]]:
         """The field templates in it, by the column that holds them."""
         return {}
 

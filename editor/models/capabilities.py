@@ -2,7 +2,7 @@
 
 from editor.models.base import Named
 from editor.models.fields import HeaderLines, Line, Text
-from galley.serving.fields import Field, header_fields, read_header_lines
+from galley.serving.field_templates import FieldTemplate, header_fields, read_header_lines
 
 
 class Ability(Named):
@@ -41,6 +41,6 @@ class McpServer(Named):
     class Meta(Named.Meta):
         verbose_name = "MCP server"
 
-    def field_templates(self) -> dict[str, list[Field]]:
+    def field_templates(self) -> dict[str, list[FieldTemplate]]:
         named = header_fields(read_header_lines(self.headers), "mcp_credential", f"MCP server {self}")
         return {"headers": list(named.values())}

@@ -14,7 +14,7 @@ from editor.models.fields import HeaderLines, JsonText, Line, Text, Words, as_va
 from editor.models.people import Level
 from galley.serving.declarations import has_short_form
 from galley.serving.fetchers import DEFAULT_TIMEOUT, Fetcher, as_tag
-from galley.serving.fields import HEADER_NAME, Field, check_holds_no_key, read_header_lines
+from galley.serving.field_templates import HEADER_NAME, FieldTemplate, check_holds_no_key, read_header_lines
 from galley.text import json_text
 
 
@@ -98,12 +98,12 @@ class ContextVariable(Declared, Credentialed):
     def takes_text(self) -> bool:
         return False
 
-    def field_templates(self) -> dict[str, list[Field]]:
+    def field_templates(self) -> dict[str, list[FieldTemplate]]:
         headers, body = read_header_lines(self.request_headers), json_text.load(self.body)
         fetcher = Fetcher({"name": self.name, "url": self.url, "request_headers": headers, "body": body})
         return {
             "url": [fetcher.url],
             "request_headers": list(fetcher.headers.values()),
             "body": fetcher.fields[1 + len(headers) :],
-            "only_with": [Field(self.name, as_tag(name)) for name in self.only_with],
+            "only_with": [FieldTemplate(self.name, as_tag(name)) for name in self.only_with],
         }

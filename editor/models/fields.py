@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator
 from django.db import models
 
-from galley.serving.fields import check_holds_no_key, read_header_lines
+from galley.serving.field_templates import check_holds_no_key, read_header_lines
 from galley.text import json_text
 from galley.text.tidying import tidy_name, with_lf
 from renderer import MAX_SOURCE_LENGTH

@@ -9,7 +9,7 @@ from django.urls.converters import UUIDConverter
 from editor.models.base import Archivable
 from editor.models.fields import JsonObjectText, Line, Text, Words
 from editor.models.people import Member, User
-from galley.serving.prompts import Edition
+from galley.serving.snapshots import TemplateSnapshot
 from renderer import BUILTIN_BLOCKS, KINDS, block_name_error
 
 PROMPT_KINDS = {name: kind.label for name, kind in KINDS.items() if not kind.is_field}
@@ -86,14 +86,14 @@ class Template(Archivable):
         with connection.cursor() as cursor:
             cursor.execute("UPDATE editor_template SET latest_id = %s WHERE id = %s", [version.pk, self.pk])
 
-    def edition(self, version: "Version | None") -> Edition:
+    def snapshot(self, version: "Version | None") -> TemplateSnapshot:
         if not version:
-            return Edition(self.name, self.kind, 0, self.default_source, self.description)
-        return Edition(self.name, self.kind, version.number, version.source, self.description, version.config)
+            return TemplateSnapshot(self.name, self.kind, 0, self.default_source, self.description)
+        return TemplateSnapshot(self.name, self.kind, version.number, version.source, self.description, version.config)
 
     @property
-    def latest_edition(self) -> Edition:
-        return self.edition(self.latest)
+    def latest_snapshot(self) -> TemplateSnapshot:
+        return self.snapshot(self.latest)
 
 
 class Version(models.Model):

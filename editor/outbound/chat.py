@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from editor.models import Endpoint
 from editor.outbound.http import Busy, capped_chunks, exchange, upstream_loop
 from galley.serving.fetchers import FetchFailed, Outgoing
-from galley.serving.fields import MASK
+from galley.serving.field_templates import MASK
 from galley.text.tidying import shorten
 
 if TYPE_CHECKING:

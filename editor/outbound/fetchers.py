@@ -11,8 +11,8 @@ from urllib.parse import urlencode
 from editor.models import ContextVariable, Team
 from editor.outbound.http import capped_chunks, exchange, upstream_loop
 from editor.outbound.masking import masked
+from galley.serving.context_variables import Call
 from galley.serving.fetchers import Fetcher, FetchFailed, Outgoing
-from galley.serving.gathering import Call
 from galley.text import json_text
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from galley.serving.fields import MASK
+from galley.serving.field_templates import MASK
 
 # Masking anything shorter would mangle honest text.
 _SHORTEST_SECRET = 6

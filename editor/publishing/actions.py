@@ -10,9 +10,9 @@ from django.utils import timezone
 from editor.common.activity import Verb, log
 from editor.models import Comment, Label, Level, Member, Move, Release, Template, Version
 from editor.models.publishing import check_label_name
+from editor.publishing.affected import AffectedTemplates, Changes, WouldBreak
 from editor.publishing.approval import needing_approval, rollback_skips_review
 from editor.publishing.proposals import fingerprint, live_versions, still_to_move
-from editor.publishing.published import Changes, Reach, WouldBreak
 from galley.proving.expectations import Outcome
 from galley.text.tidying import tidy_name
 
@@ -204,7 +204,7 @@ def _note_what_was_live(release: Release, live: Mapping[int, Version]) -> list[M
 
 def check_expectations(member: Member, label: str, changes: Changes, reason: str = "") -> list[tuple[str, str, str]]:
     """Refuse failing expectations, unless there is a reason. Gives what the log must then say."""
-    failing = [each for each in Reach(member.team, label, changes).expectations() if each.failure]
+    failing = [each for each in AffectedTemplates(member.team, label, changes).expectations() if each.failure]
     if failing and not tidy_name(reason):
         raise Unmet(failing)
     return [
@@ -216,7 +216,7 @@ def check_expectations(member: Member, label: str, changes: Changes, reason: str
 def _check(member: Member, label: str, changes: Changes) -> None:
     for template in Template.objects.filter(pk__in=[each.pk for each in changes], archived=True):
         raise ValidationError(f"{template} is archived.")
-    if faults := Reach(member.team, label, changes).faults():
+    if faults := AffectedTemplates(member.team, label, changes).faults():
         raise WouldBreak(faults, f"This would put errors into {label}.")
 
 

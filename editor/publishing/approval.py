@@ -5,7 +5,7 @@ from collections.abc import Collection
 from django.db.models import Q
 
 from editor.models import Release, Team, Template
-from editor.publishing.published import Reach
+from editor.publishing.affected import AffectedTemplates
 from galley.serving.labels import PRODUCTION, parsed_blocks
 from renderer import blocks_needed
 
@@ -16,7 +16,9 @@ def needing_approval(team: Team, label: str, templates: Collection[Template]) ->
     for other in team.reviewed_labels if label == PRODUCTION and not found else ():
         own = set(team.labels.filter(name=other).values_list("template__name", flat=True))
         borrowed = [name for template in templates if template.name not in own for name in template.used_as]
-        if borrowed and any(edition.name in own for edition in Reach(team, names=borrowed).touched(other)):
+        if borrowed and any(
+            snapshot.name in own for snapshot in AffectedTemplates(team, names=borrowed).touched(other)
+        ):
             found.append(other)
     return found
 
@@ -29,7 +31,7 @@ def rollback_skips_review(release: Release) -> bool:
         if any(not version and not template.is_block for template, version in before.items()):
             return True
         moved = Q(published_at__gt=release.published_at) | Q(state=Release.State.ROLLED_BACK)
-        borrowed = _borrowed_after(Reach(team, label, before)) if label != PRODUCTION else set()
+        borrowed = _borrowed_after(AffectedTemplates(team, label, before)) if label != PRODUCTION else set()
         if team.releases.filter(moved, label=PRODUCTION, moves__template__name__in=borrowed).exists():
             return True
     # What was approved since then may have borrowed these very versions.
@@ -37,8 +39,8 @@ def rollback_skips_review(release: Release) -> bool:
     return team.releases.filter(label__in=borrowers, published_at__gt=release.published_at).exists()
 
 
-def _borrowed_after(reach: Reach) -> set[str]:
+def _borrowed_after(affected: AffectedTemplates) -> set[str]:
     """The blocks that a change would have its label's own templates take from production."""
-    own, blocks = reach.after.by_label.get(reach.label, {}), parsed_blocks(reach.after.at(reach.label))
-    touched = (edition for edition in reach.touched(reach.label) if edition.name in own)
-    return {name for edition in touched for name in blocks_needed(edition.parsed, blocks)} - own.keys()
+    own, blocks = affected.after.by_label.get(affected.label, {}), parsed_blocks(affected.after.at(affected.label))
+    touched = (snapshot for snapshot in affected.touched(affected.label) if snapshot.name in own)
+    return {name for snapshot in touched for name in blocks_needed(snapshot.parsed, blocks)} - own.keys()

@@ -7,11 +7,11 @@ from editor.common.scenarios import fitting_scenarios, opening_scenario
 from editor.common.store import store_of
 from editor.common.templates import playable_runs, role_in, roles_of
 from editor.models import Role, Scenario, Template
-from editor.models.plain import to_plain
-from editor.publishing.published import Reach
+from editor.models.serialization import serialize
+from editor.publishing.affected import AffectedTemplates
 from galley.serving.labels import parsed_blocks
-from galley.serving.prompts import Edition, as_received
 from galley.serving.scenarios import scenario_values
+from galley.serving.snapshots import TemplateSnapshot, as_received
 from galley.serving.store import Fields
 from galley.serving.values import for_run
 from renderer import RenderContext, RenderError
@@ -33,34 +33,34 @@ class Effect:
     has_scenarios: bool
 
 
-def served_text(template: Template, editions: Mapping[str, Edition], values: Fields, run: str) -> str:
-    """What a template renders as among these editions; nothing if it is not among them."""
-    if template.name not in editions and not template.is_block:
+def served_text(template: Template, snapshots: Mapping[str, TemplateSnapshot], values: Fields, run: str) -> str:
+    """What a template renders as among these snapshots; nothing if it is not among them."""
+    if template.name not in snapshots and not template.is_block:
         return ""
-    edition = editions.get(template.name) or template.edition(None)
+    snapshot = snapshots.get(template.name) or template.snapshot(None)
     try:
-        return as_received(edition, run).render(RenderContext(values, parsed_blocks(editions), run))
+        return as_received(snapshot, run).render(RenderContext(values, parsed_blocks(snapshots), run))
     except RenderError as error:
         return f"[The render stops: {error}]"
 
 
-def effects(reach: Reach) -> Iterator[Effect]:
+def effects(affected: AffectedTemplates) -> Iterator[Effect]:
     """Each touched template, rendered before and after for every scenario that fits it.
 
     Both sides get the same values, time and run id among them, so that only real changes show.
     """
-    before, after = reach.before.at(reach.label), reach.after.at(reach.label)
-    touched = reach.touched(reach.label)
+    before, after = affected.before.at(affected.label), affected.after.at(affected.label)
+    touched = affected.touched(affected.label)
     # A block shows in the templates that use it; it is shown by itself only while none does.
-    names = [edition.name for edition in touched if not edition.is_block] or [edition.name for edition in touched]
-    store = store_of(reach.team)
-    for template in Template.of(reach.team).filter(name__in=names):
-        template.team = reach.team
+    names = [snapshot.name for snapshot in touched if not snapshot.is_block] or [snapshot.name for snapshot in touched]
+    store = store_of(affected.team)
+    for template in Template.of(affected.team).filter(name__in=names):
+        template.team = affected.team
         roles = roles_of(template)
         scenarios = list(fitting_scenarios(template, roles)) or [opening_scenario(template)]
         renderings = []
         for scenario in scenarios:
-            values = scenario_values(store, to_plain(scenario), role_in(store, scenario, template))
+            values = scenario_values(store, serialize(scenario), role_in(store, scenario, template))
             run = scenario.run or next(iter(playable_runs(template, roles)))
             texts = (served_text(template, side, for_run(values, run), run) for side in (before, after))
             renderings.append(Rendering(scenario, *texts))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from django.db.models import Q
 
-from editor.common.store import IS_BLOCK, load_shelves
+from editor.common.store import IS_BLOCK, load_label_index
 from editor.common.templates import roles_of
 from editor.models import Label, Release, Team, Template, Version
 from editor.models.templates import BLOCK_KINDS
@@ -62,7 +62,7 @@ def needed_blocks(
 ) -> list[NeededBlock]:
     """The blocks that these versions use at any depth. One that is live stays where it is, unless it is `chosen`."""
     found: dict[str, NeededBlock] = {}
-    wanted = {name for template, version in versions.items() for name in template.edition(version).parsed.blocks}
+    wanted = {name for template, version in versions.items() for name in template.snapshot(version).parsed.blocks}
     tried_at = team.labels.filter(version__in=versions.values()).exclude(name__in=[label, PRODUCTION]).values("name")
     while wanted := wanted - {*map(str, versions), *found}:
         rows = Template.active(team).filter(kind__in=BLOCK_KINDS, name__in=wanted).select_related("latest")
@@ -71,7 +71,7 @@ def needed_blocks(
         tried = {row.template_id: row.version for row in staged.select_related("version")}
         level = {row.name: NeededBlock(row, live.get(row.pk), tried.get(row.pk), row.name in chosen) for row in rows}
         found |= level
-        wanted = {name for block in level.values() for name in block.template.edition(block.served).parsed.blocks}
+        wanted = {name for block in level.values() for name in block.template.snapshot(block.served).parsed.blocks}
     return list(found.values())
 
 
@@ -103,9 +103,9 @@ def unpublished_siblings(template: Template, label: str) -> list[Template]:
 
 def fingerprint(team: Team, label: str, versions: Mapping[Template, Version | None]) -> str:
     """Changes whenever what someone was shown of a release does: its versions, or what is live around them."""
-    shelves = load_shelves(team, IS_BLOCK | Q(template__in=versions))
-    live = shelves.at(label)
-    after = live | {template.name: template.edition(version) for template, version in versions.items()}
+    index = load_label_index(team, IS_BLOCK | Q(template__in=versions))
+    live = index.at(label)
+    after = live | {template.name: template.snapshot(version) for template, version in versions.items()}
     blocks = parsed_blocks(after)
     names = {name for each in versions for name in (each.name, *blocks_needed(after[each.name].parsed, blocks))}
     numbers = [[name, *(side[name].version if name in side else 0 for side in (live, after))] for name in sorted(names)]

@@ -9,7 +9,7 @@ from ninja import Body, Query, Router
 
 from editor.common.api import ERRORS, Error, Key, Paging, fetched, member_of, page, reply
 from editor.models import Credentialed, Member, Record, Template
-from editor.models.plain import columns, fill_from_plain, json_type, ready_for_plain, record_models, to_plain
+from editor.models.serialization import columns, deserialize_into, json_type, record_models, serialize, with_related
 from editor.records.actions.changes import remove_record, save_record
 from galley.errors import NotFound, Refused
 
@@ -34,13 +34,13 @@ def _find(member: Member, section: str, key: str) -> Record:
 
 
 def _shown(record: Record) -> Plain:
-    return to_plain(record) | ({"archived": True} if getattr(record, "archived", False) else {})
+    return serialize(record) | ({"archived": True} if getattr(record, "archived", False) else {})
 
 
 def _save(member: Member, record: Record, fields: Plain) -> HttpResponse:
     member.require(record.level_to_edit)
     status, identity = 200 if record.pk else 201, getattr(record, "uuid", None)
-    links = fill_from_plain(record, fields)
+    links = deserialize_into(record, fields)
     if record.pk and fields.get("id") and getattr(record, "uuid", None) != identity:
         raise Refused(f"The id of a {record.noun()} cannot change.")
     return reply(_shown(save_record(member, record, links)), status)
@@ -56,8 +56,8 @@ def list_records(request: HttpRequest, section: str, paging: Query[Paging], pare
             raise Refused(f"A {model.noun()} has no parent.")
         whole: Any = columns(model)[model.parent_field].related_model
         rows = rows.filter(**{model.parent_field: _find(member_of(request), whole.section(), parent)})
-    found, where = page(ready_for_plain(rows), paging)
-    return fetched(request, {"items": [to_plain(record) for record in found], **where})
+    found, where = page(with_related(rows), paging)
+    return fetched(request, {"items": [serialize(record) for record in found], **where})
 
 
 @router.post("/{section}", response={201: Plain, ERRORS: Error})

@@ -21,13 +21,13 @@ from editor.models import (
     Role,
     Template,
 )
-from editor.models.snapshots import Snapshot
-from editor.publishing.published import Reach, WouldBreak
+from editor.models.field_texts import FieldTexts
+from editor.publishing.affected import AffectedTemplates, WouldBreak
 from editor.publishing.queries import labels_of_role
-from galley.serving.gathering import dependencies
+from galley.serving.context_variables import dependencies
 from galley.serving.labels import PRODUCTION
-from galley.serving.prompts import SLOTS, STANDING_KINDS
 from galley.serving.selection import playing_role
+from galley.serving.snapshots import SLOTS, STANDING_KINDS
 
 
 def check_change(member: Member, stored: Record, changed: Record | None) -> None:
@@ -52,7 +52,7 @@ def check_published(member: Member, *states: Record | None) -> None:
     names = [name for state in states if isinstance(state, Declared) for name in state.used_as]
     roles = [state for state in states if isinstance(state, Role)]
     standing = [template for role in roles for template in role.templates if template.kind in STANDING_KINDS]
-    if (names or standing) and (faults := Reach(member.team, names=names, templates=standing).faults()):
+    if (names or standing) and (faults := AffectedTemplates(member.team, names=names, templates=standing).faults()):
         raise WouldBreak(faults)
 
 
@@ -97,13 +97,15 @@ def _check_archiving(template: Template) -> None:
     if template.is_builtin:
         raise ValidationError("A built-in block cannot be archived. Reset it instead.")
     labels = [label.name for label in template.labels.all()]
-    if faults := [fault for label in labels for fault in Reach(template.team, label, {template: None}).faults()]:
+    if faults := [
+        fault for label in labels for fault in AffectedTemplates(template.team, label, {template: None}).faults()
+    ]:
         raise WouldBreak(faults)
     if labels:
         raise ValidationError(f"{template} is published as {', '.join(labels)}. Remove that in its history first.")
 
 
-def check_admin_fields(member: Member, record: Record, before: Snapshot, after: Snapshot) -> None:
+def check_admin_fields(member: Member, record: Record, before: FieldTexts, after: FieldTexts) -> None:
     for name in record.admin_fields:
         if before.get(name, "") != after[name] and not member.is_admin:
             raise ValidationError({name: ValidationError("Only an admin can change this.", code=LEVEL_TOO_LOW)})
@@ -131,9 +133,9 @@ def keeping_roles_known(member: Member, record: Record) -> Iterator[None]:
     before = with_a_role()
     yield
     for template in before - with_a_role():
-        users = Reach(member.team, names=["role_local"])
+        users = AffectedTemplates(member.team, names=["role_local"])
         served = {label.name: users.touched(label.name) for label in template.labels.all()}
-        labels = {label for label, editions in served.items() if any(each.name == template.name for each in editions)}
+        labels = {label for label, snapshots in served.items() if any(each.name == template.name for each in snapshots)}
         what = f"{template} is published, and uses role_local. Which roles and agents have it"
         _require_bypass(member, labels, "role" if isinstance(record, Agent) else template.kind, what)
 

@@ -4,25 +4,25 @@ from collections.abc import Collection
 
 from django.db.models import Q, QuerySet
 
-from editor.common.store import IS_BLOCK, load_shelves
+from editor.common.store import IS_BLOCK, load_label_index
 from editor.models import Agent, Record, Role, Team, Template
 from editor.models.templates import BLOCK_KINDS
-from editor.publishing.published import may_name
+from editor.publishing.affected import may_name
 from galley.serving.labels import names_any, with_blocks_that_reach
-from galley.serving.prompts import SLOTS
+from galley.serving.snapshots import SLOTS
 
 
 def templates_using(team: Team, names: Collection[str]) -> list[Template]:
     """The templates and blocks whose latest text, or a published one, names any of these."""
     if not names:
         return []
-    published = load_shelves(team, may_name("version__source", names)).editions
-    live_users = {edition.name for edition in published if names_any(edition.parsed, names)}
+    published = load_label_index(team, may_name("version__source", names)).snapshots
+    live_users = {snapshot.name for snapshot in published if names_any(snapshot.parsed, names)}
     likely = may_name("latest__source", names) | Q(name__in=live_users) | Q(kind__in=BLOCK_KINDS, latest=None)
     return [
         template
         for template in Template.active(team).filter(likely).select_related("latest")
-        if template.name in live_users or names_any(template.latest_edition.parsed, names)
+        if template.name in live_users or names_any(template.latest_snapshot.parsed, names)
     ]
 
 
@@ -34,9 +34,9 @@ def affected_agents(record: Record) -> QuerySet[Agent]:
     agents = _agents_within_reach(record)
     roles = Role.of(team).filter(pk__in=agents.values("role"))
     in_slots = Q(template__in={pk for role in roles for pk in role.template_ids.values()})
-    editions = load_shelves(team, IS_BLOCK | in_slots).editions
-    reach = with_blocks_that_reach(names, editions)
-    users = {edition.name for edition in editions if names_any(edition.parsed, reach)}
+    snapshots = load_label_index(team, IS_BLOCK | in_slots).snapshots
+    reach = with_blocks_that_reach(names, snapshots)
+    users = {snapshot.name for snapshot in snapshots if names_any(snapshot.parsed, reach)}
     slots = roles.values_list("pk", *(f"{kind}__name" for kind in SLOTS))
     return agents.filter(role__in=[pk for pk, *held in slots if not users.isdisjoint(held)])
 

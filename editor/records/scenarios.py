@@ -6,8 +6,8 @@ from django.db.models import F
 
 from editor.common.activity import Verb, log
 from editor.models import Declared, Member, Scenario
+from editor.models.field_texts import differences, field_texts
 from editor.models.scenarios import DECLARED
-from editor.models.snapshots import differences, snapshot
 from galley.text import json_text
 
 
@@ -28,7 +28,7 @@ def follow_new_name(member: Member, declared: Declared, old_name: str) -> None:
 
 
 def _change(member: Member, scenario: Scenario, field: str, value: Any) -> None:
-    before = snapshot(scenario)
+    before = field_texts(scenario)
     setattr(scenario, field, value)
     scenario.save()
-    log(member, Verb.CHANGED, scenario, differences(Scenario, before, snapshot(scenario)))
+    log(member, Verb.CHANGED, scenario, differences(Scenario, before, field_texts(scenario)))

@@ -12,7 +12,7 @@ from editor.common.store import store_of
 from editor.models import Level, Member, Team
 from editor.outbound.fetchers import Attempt, run_fetchers
 from editor.serving.rendering import secret_values
-from galley.serving.given import accepted_headers
+from galley.serving.request_values import accepted_headers
 from galley.serving.scenarios import sample_values
 from renderer import RenderContext
 

@@ -10,11 +10,11 @@ from editor.models import Member, Team
 from editor.models.sealing import keyed_digest
 from editor.outbound.fetchers import run_fetchers
 from editor.serving import conversations
-from editor.serving.watching import notebook
+from editor.serving.telemetry import telemetry
+from galley.serving.context_variables import Call
 from galley.serving.declarations import Declaration
-from galley.serving.gathering import Call
-from galley.serving.given import accepted_headers, still_accepted
 from galley.serving.rendering import Request, serve_in_full
+from galley.serving.request_values import accepted_headers, still_accepted
 
 
 def render_for_agent(member: Member, request: Request, parent_conversation_id: str | None = None) -> dict[str, Any]:
@@ -28,7 +28,7 @@ def render_for_agent(member: Member, request: Request, parent_conversation_id: s
     served = serve_in_full(store, replace(request, headers=sent, conversation_id=conversation.root_key), send)
     conversations.remember(conversation, {name: sent[name] for name in headers if not declared[name].secret})
     if not request.scenario:  # That is a test, and no real run.
-        notebook.note(team, store, served)
+        telemetry.note(team, store, served)
     return served.reply
 
 

@@ -12,7 +12,7 @@ from editor.common.replies import refusal_status
 from editor.editing.actions.versions import StaleBase
 from editor.outbound.http import Busy
 from editor.publishing.actions import Unmet
-from editor.publishing.published import WouldBreak
+from editor.publishing.affected import WouldBreak
 from editor.site.views import bad_request
 from galley.errors import NotFound, Refused
 
@@ -51,7 +51,7 @@ def handle_errors(api: NinjaAPI) -> None:
         details: dict[str, Any] = {}
         if isinstance(error, WouldBreak):
             details["problems"] = [
-                problem_json(fault.problem) | {"template": fault.edition.name, "version": fault.edition.version}
+                problem_json(fault.problem) | {"template": fault.snapshot.name, "version": fault.snapshot.version}
                 for fault in error.faults
             ]
         elif isinstance(error, Unmet):

@@ -18,16 +18,16 @@ router = Router(tags=["render"])
 @router.get("/bundle", response={200: dict[str, Any], 304: None, ERRORS: Error})
 def fetch_bundle(request: HttpRequest, label: Key = PRODUCTION) -> HttpResponse:
     """What is published at a label, with the records that a local render needs. It holds no tasks."""
-    data, etag = store_of(member_of(request).team).remembered(_bundle, label)
+    data, etag = store_of(member_of(request).team).cached(_bundle, label)
     return unless_held(request, HttpResponse(data, "application/json", headers={"ETag": etag}))
 
 
 def _bundle(team: Team, label: str) -> tuple[bytes, str]:
     package, store = export_team(team, label, BUNDLED, versions=True), store_of(team)
     kinds = {row["name"]: row["kind"] for row in store.rows("templates")}
-    shelves = store.shelves(label, kinds)
-    served = shelves.at(label)
-    package.borrowed = served.keys() - shelves.by_label.get(label, {})
+    index = store.label_index(label, kinds)
+    served = index.at(label)
+    package.borrowed = served.keys() - index.by_label.get(label, {})
     # The unpublished keep their names, so that the client tells them from unknown ones as the server does.
     templates = {name: Item({"name": name, "kind": kinds[name], "source": None}) for name in sorted(kinds)}
     templates |= {

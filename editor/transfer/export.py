@@ -7,11 +7,11 @@ from django.db import transaction
 
 from editor.common.store import store_of
 from editor.models import Ordered, Record, Team, Template
-from editor.models.plain import columns, json_type, ready_for_plain, record_models, to_plain_in_use
+from editor.models.serialization import columns, json_type, record_models, serialize_active, with_related
 from galley.errors import NotFound
 from galley.folders.package import SECTIONS, Package
 from galley.serving.labels import LATEST, PRODUCTION
-from galley.serving.prompts import SLOTS
+from galley.serving.snapshots import SLOTS
 from galley.text import json_text
 from renderer import BUILTIN_BLOCKS
 
@@ -33,13 +33,13 @@ def export_team(
 def latest_records(team: Team, section: str) -> dict[str, dict[str, Any]]:
     """A section's records by key, with all their fields. Templates have their latest text."""
     model = record_models()[section]
-    rows = ready_for_plain(model.active(team))
+    rows = with_related(model.active(team))
     found = {}
     for record in rows.select_related("latest") if model is Template else rows:
-        found[record.key] = to_plain_in_use(record)
+        found[record.key] = serialize_active(record)
         if isinstance(record, Template):
-            edition = record.latest_edition
-            found[record.key] |= {"source": edition.source, "config": json_text.load(edition.config)}
+            snapshot = record.latest_snapshot
+            found[record.key] |= {"source": snapshot.source, "config": json_text.load(snapshot.config)}
     return found
 
 
@@ -57,11 +57,11 @@ def _read(team: Team, label: str, sections: Collection[str], versions: bool) -> 
 
 
 def _records(team: Team, model: type[Record]) -> Iterator[dict[str, Any]]:
-    records = list(ready_for_plain(model.active(team)))
+    records = list(with_related(model.active(team)))
     # The order of memories and steps is a part of the data. No other order may depend on when a record was made.
     records.sort(key=lambda record: record.parent.key if isinstance(record, Ordered) and record.parent else record.key)
     for record in records:
-        plain = to_plain_in_use(record)
+        plain = serialize_active(record)
         yield {
             name: value for name, value in plain.items() if not _is_blank(value, json_type(model, columns(model)[name]))
         }
@@ -75,19 +75,19 @@ def _is_blank(value: Any, kind: str | None) -> bool:
 def _templates(team: Team, label: str, versions: bool) -> Iterator[dict[str, Any]]:
     store = store_of(team)
     rows = sorted(store.rows("templates"), key=lambda row: str(row["name"]))
-    shelves = store.shelves(label, [row["name"] for row in rows])
-    if label not in (LATEST, PRODUCTION) and not shelves.by_label.get(label):
+    index = store.label_index(label, [row["name"] for row in rows])
+    if label not in (LATEST, PRODUCTION) and not index.by_label.get(label):
         raise NotFound(f"No template has the label {label}.")
-    served = shelves.at(label)
+    served = index.at(label)
     in_slots = {role[kind] for role in store.rows("roles") for kind in SLOTS}
     for row in rows:
-        block, edition = BUILTIN_BLOCKS.get(row["name"]), served.get(row["name"])
-        source = edition.source if edition else block.source if block else "" if label == LATEST else None
+        block, snapshot = BUILTIN_BLOCKS.get(row["name"]), served.get(row["name"])
+        source = snapshot.source if snapshot else block.source if block else "" if label == LATEST else None
         fields = {name: value for name, value in row.items() if value}
-        if edition and (config := json_text.load(edition.config)):
+        if snapshot and (config := json_text.load(snapshot.config)):
             fields["config"] = config
-        if edition and versions:
-            fields["version"] = edition.version
+        if snapshot and versions:
+            fields["version"] = snapshot.version
         fields["source"] = source
         is_default = block and fields == {
             "name": block.name,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from galley.serving.prompts import SLOTS, STANDING_KINDS, Edition
+from galley.serving.snapshots import SLOTS, STANDING_KINDS, TemplateSnapshot
 from renderer import BLOCKS_ROOT, BUILTIN_BLOCKS, BUILTIN_ROOTS, REQUEST_ROOTS, RUN_KINDS, Template, filters_in
 
 _OWN_ROOTS = {"available", "cron", "$conversation", *REQUEST_ROOTS}
@@ -11,16 +11,16 @@ _STATEMENTS = {"for": "a loop", "if": "a condition", "raw": "a raw section"}
 _MARKS = {"comment": "a comment", "escape": "an escaped brace"}
 
 
-def write_prompt_config(templates: Mapping[str, Edition]) -> tuple[dict[str, Any], list[str]]:
+def write_prompt_config(templates: Mapping[str, TemplateSnapshot]) -> tuple[dict[str, Any], list[str]]:
     """The JSON value, and a sentence for each thing in it that is Galley's own. `templates` is by kind."""
     sources = {kind: templates[kind].source if kind in templates else "" for kind in SLOTS}
     config: dict[str, Any] = {f"{kind}_prompt": sources[kind] for kind in STANDING_KINDS}
     config["templates"] = {kind: sources[kind] for kind in RUN_KINDS}
     own = []
-    for edition in (templates[kind] for kind in SLOTS if kind in templates):
-        own += [f"{edition.name} uses {feature}." for feature in dict.fromkeys(_own_features(edition.parsed))]
-        if edition.config:
-            own.append(f"{edition.name} has a config, which prompt_config has no place for.")
+    for snapshot in (templates[kind] for kind in SLOTS if kind in templates):
+        own += [f"{snapshot.name} uses {feature}." for feature in dict.fromkeys(_own_features(snapshot.parsed))]
+        if snapshot.config:
+            own.append(f"{snapshot.name} has a config, which prompt_config has no place for.")
     return config, own
 
 

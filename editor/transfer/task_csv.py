@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable
 
 from editor.models import Task
-from editor.models.plain import columns
+from editor.models.serialization import columns
 from galley.serving.store import Fields
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠")

@@ -11,13 +11,13 @@ from django.views.decorators.http import require_POST
 from editor.common.access import team_view
 from editor.common.replies import first_error
 from editor.models import Level, Member, Role, Task
-from editor.models.plain import ready_for_plain, to_plain
+from editor.models.serialization import serialize, with_related
 from editor.publishing.queries import label_names
 from editor.records.types import TYPES
 from editor.records.views.reading import named_relatives
-from editor.transfer.exchanges import exporting
 from editor.transfer.forms import ImportForm
 from editor.transfer.importing import import_package
+from editor.transfer.merge_bases import exporting
 from editor.transfer.prompt_config import write_prompt_config
 from editor.transfer.task_csv import write_tasks
 from editor.transfer.writing import as_zip
@@ -80,14 +80,14 @@ def export_tasks(request: HttpRequest, member: Member) -> HttpResponse:
     within = named_relatives(member.team, TYPES["tasks"], request.GET)
     tasks = Task.active(member.team).filter(Task.matching(request.GET.get("q", "")), **within).order_by("pk")
     return _download(
-        "tasks.csv", "text/csv; charset=utf-8", write_tasks(map(to_plain, ready_for_plain(tasks).iterator()))
+        "tasks.csv", "text/csv; charset=utf-8", write_tasks(map(serialize, with_related(tasks).iterator()))
     )
 
 
 @team_view()
 def export_role(request: HttpRequest, member: Member, key: str) -> HttpResponse:
     role = get_object_or_404(Role.of(member.team), slug=key)
-    config, galleys_own = write_prompt_config({template.kind: template.latest_edition for template in role.templates})
+    config, galleys_own = write_prompt_config({template.kind: template.latest_snapshot for template in role.templates})
     if "download" in request.GET:
         return _download(f"{role.slug}.json", "application/json", json_text.dump(config))
     return render(request, "transfer/role.html", {"role": role, "galleys_own": galleys_own})

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypedDict, Unpack
 
 from galley.errors import Refused
-from galley.serving.gathering import Notice
+from galley.serving.context_variables import Notice
 from galley.text import json_text
 
 Kind = Literal["task_task", "chat_task", "gate_eval", "cron_task"]

@@ -84,7 +84,7 @@ def render(folder: Path, values: IO[bytes] | None, headers: tuple[str, ...], sty
     """Render a template, or an agent's full prompt, from an exported folder."""
     from galley.folders.checkout import Checkout
     from galley.folders.package import PackageStore
-    from galley.serving.fields import read_header_lines
+    from galley.serving.field_templates import read_header_lines
     from galley.serving.rendering import Request, serve
 
     try:

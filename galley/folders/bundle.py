@@ -4,8 +4,8 @@ import json
 from typing import Any
 
 from galley.errors import BadInput
-from galley.folders.flaws import first_flaw
 from galley.folders.package import FORMAT, SECTIONS, Item, Package, PackageStore
+from galley.folders.validation import first_fault
 from galley.serving.declarations import Declarations
 from galley.serving.store import Fields
 
@@ -52,6 +52,6 @@ def read_bundle(data: bytes, label: str) -> Package:
         package = Package(sections, label=label, borrowed=set(bundle["borrowed"]), is_complete=True)
     except (ValueError, TypeError, LookupError, RecursionError):
         raise BadInput("This is not a bundle.") from None
-    if flaw := first_flaw(package):
-        raise BadInput(f"The bundle's {flaw[0].section} cannot be used: {flaw[1]}")
+    if fault := first_fault(package):
+        raise BadInput(f"The bundle's {fault[0].section} cannot be used: {fault[1]}")
     return package

@@ -4,59 +4,63 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
+from galley.folders.locations import Location, records_in, sources_in
 from galley.folders.package import Package, PackageStore
-from galley.folders.spots import Spot, records_in, sources_in
 from galley.proving.expectations import outcomes
 from galley.serving.fetchers import as_tag
 from galley.serving.labels import parsed_blocks
-from galley.serving.prompts import STANDING_KINDS, runs_of
+from galley.serving.snapshots import STANDING_KINDS, runs_of
 from renderer import MAX_SOURCE_LENGTH, RUN_KINDS, Fix, Problem, Template
 
 
 class Finding(NamedTuple):
-    """A problem, whose offsets are in `source`: the text at `spot`."""
+    """A problem, whose offsets are in `source`: the text at `location`."""
 
-    spot: Spot
+    location: Location
     source: str
     problem: Problem
 
 
 def check_package(package: Package) -> list[Finding]:
-    """Hints too. The package must be without flaws: see `flaws.first_flaw`."""
+    """Hints too. The package must be without faults: see `faults.first_fault`."""
     store = PackageStore(package)
     return [*_in_templates(store), *_in_conditions(store), *_unmet(store)]
 
 
 def _in_templates(store: PackageStore) -> Iterator[Finding]:
-    blocks = parsed_blocks(store.editions)
+    blocks = parsed_blocks(store.snapshots)
     catalog_for = cache(lambda runs: store.declarations.catalog(blocks, runs=runs))
-    for spot, row in records_in(store.package):
-        for keys, kind, source in sources_in(spot.section, row):
+    for location, row in records_in(store.package):
+        for keys, kind, source in sources_in(location.section, row):
             roles = store.rows("roles", kind, (row["name"],)) if kind in STANDING_KINDS else ()
             runs = runs_of(kind, [[run for run in RUN_KINDS if role.get(run)] for role in roles])
-            template = store.editions[row["name"]].parsed if spot.section == "templates" else Template(source, kind)
+            template = (
+                store.snapshots[row["name"]].parsed if location.section == "templates" else Template(source, kind)
+            )
             for problem in template.check(catalog_for(runs)):
-                yield Finding(spot._replace(keys=keys), source, problem)
+                yield Finding(location._replace(keys=keys), source, problem)
 
 
 def _in_conditions(store: PackageStore) -> Iterator[Finding]:
     """A fetcher's `only_with` has bare names. With a mistyped one, it would never run."""
     catalog = store.declarations.catalog()
-    for spot, row in records_in(store.package, "context-variables"):
+    for location, row in records_in(store.package, "context-variables"):
         for position, name in enumerate(row.get("only_with") or ()):
             for problem in as_tag(name).check(catalog):
                 if problem.severity == "error":
                     whole = problem._replace(start=0, end=len(name), fixes=())
-                    yield Finding(spot._replace(keys=("only_with", position)), name, whole)
+                    yield Finding(location._replace(keys=("only_with", position)), name, whole)
 
 
 def _unmet(store: PackageStore) -> Iterator[Finding]:
-    spots = {row["slug"]: spot for spot, row in records_in(store.package, "expectations")}
-    for outcome in (each for edition in store.editions.values() for each in outcomes(store, edition, store.editions)):
+    locations = {row["slug"]: location for location, row in records_in(store.package, "expectations")}
+    for outcome in (
+        each for snapshot in store.snapshots.values() for each in outcomes(store, snapshot, store.snapshots)
+    ):
         if outcome.failure:
             rule = outcome.expectation["rule"]
             problem = Problem("expectation", "error", str(outcome), 0, len(rule), 1, 1)
-            yield Finding(spots[outcome.expectation["slug"]]._replace(keys=("rule",)), rule, problem)
+            yield Finding(locations[outcome.expectation["slug"]]._replace(keys=("rule",)), rule, problem)
 
 
 def safe_fixes(template: Template, problems: Iterable[Problem]) -> list[Fix]:

@@ -11,10 +11,10 @@ import yaml
 from galley.errors import BadInput
 from galley.folders.checking import Finding, safe_fixes
 from galley.folders.files import Files, read_path, text_of
-from galley.folders.flaws import first_flaw
 from galley.folders.folder import read_folder
+from galley.folders.locations import Location
 from galley.folders.package import Item
-from galley.folders.spots import Spot
+from galley.folders.validation import first_fault
 from galley.text.tidying import with_lf
 from renderer import Problem, Template
 
@@ -38,30 +38,32 @@ class Checkout:
             self.package = read_folder(self._files)
         except BadInput as error:
             raise BadInput(f"{self._prefix}{error}") from None
-        if flaw := first_flaw(self.package):
-            spot, message = flaw
-            line, _ = _position(self._text(spot), self._span(spot)[0])
-            raise BadInput(f"{self._prefix}{self._name(spot)}:{line}: {message}")
+        if fault := first_fault(self.package):
+            location, message = fault
+            line, _ = _position(self._text(location), self._span(location)[0])
+            raise BadInput(f"{self._prefix}{self._name(location)}:{line}: {message}")
 
     def place_of(self, finding: Finding) -> Place:
-        spot, source, problem = finding
-        text = self._text(spot)
-        if spot.keys == ("source",) and spot.section == "templates":
+        location, source, problem = finding
+        text = self._text(location)
+        if location.keys == ("source",) and location.section == "templates":
             start, end = (len(text) - len(source) + offset for offset in (problem.start, problem.end))
         else:
-            start, end = _within(text, self._span(spot), source, problem)
+            start, end = _within(text, self._span(location), source, problem)
         line, column = _position(text, start)
-        return Place(self._prefix + self._name(spot), line, column, *_position(text, end), text.split("\n")[line - 1])
+        return Place(
+            self._prefix + self._name(location), line, column, *_position(text, end), text.split("\n")[line - 1]
+        )
 
     def fixed_files(self, findings: Iterable[Finding]) -> Files:
         """The template files that have safe fixes, with those applied and every other byte as it was."""
         problems = defaultdict(list)
         for finding in findings:
-            if finding.spot.section == "templates":
-                problems[finding.spot].append(finding.problem)
+            if finding.location.section == "templates":
+                problems[finding.location].append(finding.problem)
         fixed = {}
-        for spot, found in problems.items():
-            name, fields, text = self._name(spot), self._item(spot).fields, self._text(spot)
+        for location, found in problems.items():
+            name, fields, text = self._name(location), self._item(location).fields, self._text(location)
             lines = self._files[name].splitlines(keepends=True)
             for fix in safe_fixes(Template(fields["source"], fields["kind"]), found):
                 start = len(text) - len(fields["source"]) + fix.start
@@ -76,20 +78,20 @@ class Checkout:
     def _prefix(self) -> str:
         return "" if self.path == Path() else f"{self.path.as_posix()}/"
 
-    def _item(self, spot: Spot) -> Item:
-        return self.package.sections[spot.section][spot.position]
+    def _item(self, location: Location) -> Item:
+        return self.package.sections[location.section][location.position]
 
-    def _name(self, spot: Spot) -> str:
-        return self._item(spot).file
+    def _name(self, location: Location) -> str:
+        return self._item(location).file
 
-    def _text(self, spot: Spot) -> str:
-        return with_lf(text_of(self._name(spot), self._files[self._name(spot)]))
+    def _text(self, location: Location) -> str:
+        return with_lf(text_of(self._name(location), self._files[self._name(location)]))
 
-    def _span(self, spot: Spot) -> tuple[int, int]:
+    def _span(self, location: Location) -> tuple[int, int]:
         """The offsets of a field in its YAML, from its key on. A field that is not there is where its record is."""
-        text, keys = self._text(spot), (spot.position, *spot.keys)
-        if spot.section == "templates":
-            text, keys = "---".join(re.split(r"(?m)^[ \t]*---", text)[:2]), spot.keys
+        text, keys = self._text(location), (location.position, *location.keys)
+        if location.section == "templates":
+            text, keys = "---".join(re.split(r"(?m)^[ \t]*---", text)[:2]), location.keys
         node: Any = yaml.compose(text, yaml.CSafeLoader)
         first = node
         for key in keys:

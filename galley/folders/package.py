@@ -8,8 +8,8 @@ from typing import Any
 
 from galley.errors import NotFound
 from galley.records.shapes import SHAPES
-from galley.serving.labels import LATEST, PRODUCTION, Shelves
-from galley.serving.prompts import Edition
+from galley.serving.labels import LATEST, PRODUCTION, LabelIndex
+from galley.serving.snapshots import TemplateSnapshot
 from galley.serving.store import Fields, Store
 from galley.text import json_text
 
@@ -83,23 +83,25 @@ class PackageStore(Store):
             self._indexes[section, field] = index
         return [row for value in among for row in self._indexes[section, field].get(value, ())]
 
-    def shelves(self, label: str, names: Collection[str]) -> Shelves:
+    def label_index(self, label: str, names: Collection[str]) -> LabelIndex:
         if label not in (self.package.label, PRODUCTION):
             raise NotFound(f"These templates were taken at {self.package.label}, not at {label}.")
-        return self._shelves if label == self.package.label else Shelves({PRODUCTION: self.editions})
+        return self._label_index if label == self.package.label else LabelIndex({PRODUCTION: self.snapshots})
 
     @cached_property
-    def _shelves(self) -> Shelves:
-        shelves, borrowed = Shelves(), set(self.package.borrowed)
-        for name, edition in self.editions.items():
-            shelves.put(PRODUCTION if name in borrowed else self.package.label, name, edition)
-        return shelves
+    def _label_index(self) -> LabelIndex:
+        index, borrowed = LabelIndex(), set(self.package.borrowed)
+        for name, snapshot in self.snapshots.items():
+            index.put(PRODUCTION if name in borrowed else self.package.label, name, snapshot)
+        return index
 
     @cached_property
-    def editions(self) -> dict[str, Edition]:
-        return {row["name"]: _edition(row) for row in self.rows("templates") if row.get("source") is not None}
+    def snapshots(self) -> dict[str, TemplateSnapshot]:
+        return {row["name"]: _snapshot(row) for row in self.rows("templates") if row.get("source") is not None}
 
 
-def _edition(row: Fields) -> Edition:
+def _snapshot(row: Fields) -> TemplateSnapshot:
     config = json_text.dump(row["config"]) if row.get("config") else ""
-    return Edition(row["name"], row["kind"], row.get("version", 0), row["source"], row.get("description") or "", config)
+    return TemplateSnapshot(
+        row["name"], row["kind"], row.get("version", 0), row["source"], row.get("description") or "", config
+    )

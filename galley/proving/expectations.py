@@ -10,9 +10,9 @@ from defusedxml import ElementTree
 from galley.errors import Refused
 from galley.serving.holes import holes_in, variable_of
 from galley.serving.labels import parsed_blocks
-from galley.serving.prompts import Edition, as_received
 from galley.serving.scenarios import scenario_values
 from galley.serving.selection import playing_role
+from galley.serving.snapshots import TemplateSnapshot, as_received
 from galley.serving.store import Fields, Store
 from galley.serving.values import for_run
 from galley.text.tidying import shorten
@@ -48,19 +48,19 @@ def demand(expectation: Fields) -> str:
     return f"stay within {expectation['size']:,} characters" if rule == "max_size" else RULES[rule]
 
 
-def outcomes(store: Store, edition: Edition, editions: Mapping[str, Edition]) -> Iterator[Outcome]:
-    """How an edition does against its template's expectations, with the blocks that are among `editions`."""
-    expectations = store.rows("expectations", "template", (edition.name,))
-    blocks = parsed_blocks({**editions, edition.name: edition}) if expectations else {}
+def outcomes(store: Store, snapshot: TemplateSnapshot, snapshots: Mapping[str, TemplateSnapshot]) -> Iterator[Outcome]:
+    """How a snapshot does against its template's expectations, with the blocks that are among `snapshots`."""
+    expectations = store.rows("expectations", "template", (snapshot.name,))
+    blocks = parsed_blocks({**snapshots, snapshot.name: snapshot}) if expectations else {}
     traces: dict[str, Trace] = {}
     for expectation in expectations:
         scenario = store.get("scenarios", slug := expectation["scenario"])
         try:
             if slug not in traces:
                 agent = store.get("agents", scenario["agent"]) if scenario.get("agent") else None
-                values = scenario_values(store, scenario, playing_role(store, agent, edition.name, edition.kind))
-                run = edition.kind if edition.kind in RUN_KINDS else scenario.get("run") or None
-                traces[slug] = as_received(edition, run).trace(RenderContext(for_run(values, run), blocks, run))
+                values = scenario_values(store, scenario, playing_role(store, agent, snapshot.name, snapshot.kind))
+                run = snapshot.kind if snapshot.kind in RUN_KINDS else scenario.get("run") or None
+                traces[slug] = as_received(snapshot, run).trace(RenderContext(for_run(values, run), blocks, run))
             failure = _failure(expectation, traces[slug])
         except (RenderError, Refused) as error:
             failure = f"it cannot be rendered: {str(error).removesuffix('.')}"

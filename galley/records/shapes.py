@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from galley.proving.expectations import RULES
-from galley.serving.prompts import SLOTS
+from galley.serving.snapshots import SLOTS
 from renderer import KINDS, RUN_KINDS
 
 

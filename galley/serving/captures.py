@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from galley.folders.spots import sources_in
+from galley.folders.locations import sources_in
 from galley.serving.rendering import Served
 from galley.serving.store import Store
 from renderer import Template

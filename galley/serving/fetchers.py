@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import jmespath
 from jmespath.exceptions import JMESPathError
 
-from galley.serving.fields import Field, header_fields, map_leaves
+from galley.serving.field_templates import FieldTemplate, header_fields, map_leaves
 from galley.text import schemas
 from renderer import RenderContext, Template, peek
 
@@ -38,13 +38,13 @@ class Fetcher:
         self.timeout: float = row.get("timeout") or DEFAULT_TIMEOUT
         self.only_with: list[str] = row.get("only_with") or []
         self.once_per_conversation = row.get("trigger") != "invocation"
-        self.url = Field(f"{self.name}, URL", Template(row["url"], "fetcher_url"))
+        self.url = FieldTemplate(f"{self.name}, URL", Template(row["url"], "fetcher_url"))
         self.headers = header_fields(row.get("request_headers"), "fetcher_header", self.name)
         self.fields = [self.url, *self.headers.values()]
         self._body = map_leaves(row.get("body"), str, self._body_field)
 
-    def _body_field(self, source: str) -> Field:
-        self.fields.append(Field(f"{self.name}, body", Template(source, "fetcher_body")))
+    def _body_field(self, source: str) -> FieldTemplate:
+        self.fields.append(FieldTemplate(f"{self.name}, body", Template(source, "fetcher_body")))
         return self.fields[-1]
 
     @property
@@ -57,7 +57,7 @@ class Fetcher:
 
     def request(self, context: RenderContext) -> Outgoing:
         headers = {name: field.render(context) for name, field in self.headers.items()}
-        body = map_leaves(self._body, Field, lambda field: field.render(context))
+        body = map_leaves(self._body, FieldTemplate, lambda field: field.render(context))
         return Outgoing(self.method, self.url.render(context), headers, body)
 
     def transformed(self, reply: Any) -> Any:

@@ -3,39 +3,39 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
-from galley.serving.prompts import Edition
+from galley.serving.snapshots import TemplateSnapshot
 from renderer import BUILTIN_BLOCKS, Template
 
 PRODUCTION = "production"
 LATEST = "latest"
 
-DEFAULT_BLOCKS = {name: Edition(name, block.kind, 0, block.source) for name, block in BUILTIN_BLOCKS.items()}
+DEFAULT_BLOCKS = {name: TemplateSnapshot(name, block.kind, 0, block.source) for name, block in BUILTIN_BLOCKS.items()}
 
 
 @dataclass
-class Shelves:
-    """Editions by label, then by name."""
+class LabelIndex:
+    """Snapshots by label, then by name."""
 
-    by_label: dict[str, dict[str, Edition]] = field(default_factory=dict)
+    by_label: dict[str, dict[str, TemplateSnapshot]] = field(default_factory=dict)
 
-    def put(self, label: str, name: str, edition: Edition | None) -> None:
-        shelf = self.by_label.setdefault(label, {})
-        if edition:
-            shelf[name] = edition
+    def put(self, label: str, name: str, snapshot: TemplateSnapshot | None) -> None:
+        own = self.by_label.setdefault(label, {})
+        if snapshot:
+            own[name] = snapshot
         else:
-            shelf.pop(name, None)
+            own.pop(name, None)
 
-    def at(self, label: str) -> dict[str, Edition]:
+    def at(self, label: str) -> dict[str, TemplateSnapshot]:
         """Each template at this label, else at production."""
         return self.by_label.get(PRODUCTION, {}) | self.by_label.get(label, {})
 
     @property
-    def editions(self) -> list[Edition]:
-        return [edition for shelf in self.by_label.values() for edition in shelf.values()]
+    def snapshots(self) -> list[TemplateSnapshot]:
+        return [snapshot for own in self.by_label.values() for snapshot in own.values()]
 
 
-def parsed_blocks(editions: Mapping[str, Edition]) -> dict[str, Template]:
-    return {name: edition.parsed for name, edition in editions.items() if edition.is_block}
+def parsed_blocks(snapshots: Mapping[str, TemplateSnapshot]) -> dict[str, Template]:
+    return {name: snapshot.parsed for name, snapshot in snapshots.items() if snapshot.is_block}
 
 
 def names_any(template: Template, names: Collection[str]) -> bool:
@@ -45,11 +45,11 @@ def names_any(template: Template, names: Collection[str]) -> bool:
     return any(used.startswith(f"{name}.") or name.startswith(used) for used in near for name in names)
 
 
-def with_blocks_that_reach(names: Iterable[str], editions: Collection[Edition]) -> set[str]:
+def with_blocks_that_reach(names: Iterable[str], snapshots: Collection[TemplateSnapshot]) -> set[str]:
     """`names`, and the name of each block that leads to one of them."""
-    edited = {edition.name for edition in editions}
+    edited = {snapshot.name for snapshot in snapshots}
     blocks = [
-        *(each for each in editions if each.is_block),
+        *(each for each in snapshots if each.is_block),
         *(each for each in DEFAULT_BLOCKS.values() if each.name not in edited),
     ]
     found = set(names)

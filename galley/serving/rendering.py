@@ -5,21 +5,21 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from galley.errors import Refused
+from galley.serving.context_variables import Notice, Send, fetch_nothing, gather, uses_with_fetchers
 from galley.serving.declarations import Declarations
-from galley.serving.fields import Field, header_fields, map_leaves
-from galley.serving.gathering import Notice, Send, fetch_nothing, gather, uses_with_fetchers
-from galley.serving.given import accepted_headers, check_values
+from galley.serving.field_templates import FieldTemplate, header_fields, map_leaves
 from galley.serving.holes import holes_in, variable_of
 from galley.serving.labels import PRODUCTION
-from galley.serving.prompts import STANDING_KINDS, Edition, as_received, joint_config
+from galley.serving.request_values import accepted_headers, check_values
 from galley.serving.scenarios import sample_values
 from galley.serving.selection import Selection, playing_role, select_prompt, select_template
+from galley.serving.snapshots import STANDING_KINDS, TemplateSnapshot, as_received, joint_config
 from galley.serving.store import Fields, Store
 from galley.serving.values import PICKS, for_run, nested, overlay, picked_records, record_values
 from renderer import RUN_KINDS, RenderContext, RenderError, Trace
 
 NO_CONVERSATION = (None, "", "default")
-Credentials = dict[str, dict[str, dict[str, Field]]]
+Credentials = dict[str, dict[str, dict[str, FieldTemplate]]]
 
 
 @dataclass
@@ -100,7 +100,7 @@ def serve_in_full(store: Store, request: Request, send: Send) -> Served:
     _render(store, served)
     if request.credentials:
         context = RenderContext({"headers": headers, "contextVariable": values["contextVariable"]})
-        served.reply["credentials"] = map_leaves(credentials, Field, lambda each: each.render(context))
+        served.reply["credentials"] = map_leaves(credentials, FieldTemplate, lambda each: each.render(context))
     return served
 
 
@@ -136,11 +136,11 @@ def _select(
     label = PRODUCTION if request.label is None else request.label
     if request.template:
         selection = select_template(store, request.template, label, request.version)
-        edition = selection.editions[0]
-        if edition.kind in RUN_KINDS and request.kind not in (None, edition.kind):
-            raise Refused(f"{edition.name} is a {edition.kind} template, not a {request.kind} one.")
-        role = playing_role(store, agent, edition.name, edition.kind)
-        return selection, role, edition.kind if edition.kind in RUN_KINDS else run or None
+        snapshot = selection.snapshots[0]
+        if snapshot.kind in RUN_KINDS and request.kind not in (None, snapshot.kind):
+            raise Refused(f"{snapshot.name} is a {snapshot.kind} template, not a {request.kind} one.")
+        role = playing_role(store, agent, snapshot.name, snapshot.kind)
+        return selection, role, snapshot.kind if snapshot.kind in RUN_KINDS else run or None
     if not agent or not run:
         raise Refused(f"A full prompt needs an agent, and a kind: one of {', '.join(RUN_KINDS)}.")
     if not agent.get("role"):
@@ -169,14 +169,14 @@ def _render(store: Store, served: Served) -> None:
     catalog = store.declarations.catalog(selection.blocks)
     context = RenderContext(for_run(served.values, run), selection.blocks, run)
     messages: list[Fields] = []
-    for speaker, edition in selection.messages:
+    for speaker, snapshot in selection.messages:
         try:
-            trace = as_received(edition, run).trace(context, catalog)
+            trace = as_received(snapshot, run).trace(context, catalog)
         except RenderError as error:
-            raise Refused(f"{edition.name}: {error}") from None
+            raise Refused(f"{snapshot.name}: {error}") from None
         messages.append({"role": speaker, "content": trace.text})
-        served.messages.append({**messages[-1], "template": edition.name})
-        served.notices += _holes(edition, trace)
+        served.messages.append({**messages[-1], "template": snapshot.name})
+        served.notices += _holes(snapshot, trace)
     if served.request.template:
         served.reply["text"] = messages[0]["content"]
     else:
@@ -186,14 +186,14 @@ def _render(store: Store, served: Served) -> None:
             served.notices.append(Notice("empty-slot", "", f"This agent's role has no {run} template."))
     conversation_id = served.values.get("$conversation", {}).get("id")
     served.reply |= {
-        "config": joint_config(edition.config for _, edition in selection.messages),
-        "versions": {edition.name: edition.version for edition in selection.editions},
+        "config": joint_config(snapshot.config for _, snapshot in selection.messages),
+        "versions": {snapshot.name: snapshot.version for snapshot in selection.snapshots},
         "warnings": [notice._asdict() for notice in served.notices],
         "conversation_id": None if conversation_id in NO_CONVERSATION else conversation_id,
     }
 
 
-def _holes(edition: Edition, trace: Trace) -> list[Notice]:
-    found = dict.fromkeys((piece.block or edition.name, variable_of(piece)) for piece in holes_in(trace.pieces))
+def _holes(snapshot: TemplateSnapshot, trace: Trace) -> list[Notice]:
+    found = dict.fromkeys((piece.block or snapshot.name, variable_of(piece)) for piece in holes_in(trace.pieces))
     said = {problem.name: problem.message for problem in trace.problems} if found else {}
     return [Notice("empty-value", name, said.get(name, f"{name} is empty."), holder) for holder, name in found]

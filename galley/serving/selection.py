@@ -6,7 +6,7 @@ from functools import cached_property
 
 from galley.errors import NotFound, Refused
 from galley.serving.labels import DEFAULT_BLOCKS, LATEST, PRODUCTION, parsed_blocks
-from galley.serving.prompts import SLOTS, Edition, message_slots
+from galley.serving.snapshots import SLOTS, TemplateSnapshot, message_slots
 from galley.serving.store import Fields, Store
 from renderer import BUILTIN_BLOCKS, Template, blocks_needed
 
@@ -15,20 +15,20 @@ from renderer import BUILTIN_BLOCKS, Template, blocks_needed
 class Selection:
     """The templates of a render, each with the chat role that it speaks in, and the blocks that they need."""
 
-    messages: Sequence[tuple[str, Edition]]
-    block_editions: dict[str, Edition]
+    messages: Sequence[tuple[str, TemplateSnapshot]]
+    block_snapshots: dict[str, TemplateSnapshot]
 
     @property
-    def editions(self) -> list[Edition]:
-        return [*(edition for _, edition in self.messages), *self.block_editions.values()]
+    def snapshots(self) -> list[TemplateSnapshot]:
+        return [*(snapshot for _, snapshot in self.messages), *self.block_snapshots.values()]
 
     @cached_property
     def blocks(self) -> dict[str, Template]:
-        return parsed_blocks({edition.name: edition for edition in self.editions})
+        return parsed_blocks({snapshot.name: snapshot for snapshot in self.snapshots})
 
     @cached_property
     def uses(self) -> set[str]:
-        return {name for edition in self.editions for name in edition.parsed.uses}
+        return {name for snapshot in self.snapshots for name in snapshot.parsed.uses}
 
 
 def playing_role(store: Store, agent: Fields | None, name: str, kind: str) -> Fields | None:
@@ -54,38 +54,40 @@ def select_prompt(store: Store, role: Fields, run: str, label: str) -> Selection
 
 
 def _select_version(store: Store, name: str, version: int) -> Selection:
-    edition = store.version(name, version)
-    served = store.shelves(PRODUCTION, {name, *edition.parsed.blocks}).at(PRODUCTION)
-    return _with_blocks([("user", edition)], served | {name: edition}, PRODUCTION)
+    snapshot = store.version(name, version)
+    served = store.label_index(PRODUCTION, {name, *snapshot.parsed.blocks}).at(PRODUCTION)
+    return _with_blocks([("user", snapshot)], served | {name: snapshot}, PRODUCTION)
 
 
 def _select(store: Store, names: dict[str, str], label: str) -> Selection:
-    shelves = store.shelves(label, names.values())
-    served = shelves.at(label)
+    index = store.label_index(label, names.values())
+    served = index.at(label)
     selection = _with_blocks(
         [(speaker, _served(store, served, name, label)) for speaker, name in names.items()], served, label
     )
-    on_shelf = shelves.by_label.get(label, {})
-    if label not in (PRODUCTION, LATEST) and not any(edition.name in on_shelf for edition in selection.editions):
-        first, *others = (edition.name for edition in selection.editions)
+    own = index.by_label.get(label, {})
+    if label not in (PRODUCTION, LATEST) and not any(snapshot.name in own for snapshot in selection.snapshots):
+        first, *others = (snapshot.name for snapshot in selection.snapshots)
         raise NotFound(f"{first} has no label {label}" + (f", and nor has {' or '.join(others)}." if others else "."))
     return selection
 
 
-def _served(store: Store, served: dict[str, Edition], name: str, label: str) -> Edition:
+def _served(store: Store, served: dict[str, TemplateSnapshot], name: str, label: str) -> TemplateSnapshot:
     if name not in served and name not in BUILTIN_BLOCKS:
         store.get("templates", name, "name")
-    return _edition(served, name, label)
+    return _snapshot(served, name, label)
 
 
-def _edition(served: dict[str, Edition], name: str, label: str) -> Edition:
-    if edition := served.get(name) or DEFAULT_BLOCKS.get(name):
-        return edition
+def _snapshot(served: dict[str, TemplateSnapshot], name: str, label: str) -> TemplateSnapshot:
+    if snapshot := served.get(name) or DEFAULT_BLOCKS.get(name):
+        return snapshot
     raise NotFound(f"{name} is not published at {label}{'' if label == PRODUCTION else ', nor at production'}.")
 
 
-def _with_blocks(messages: list[tuple[str, Edition]], served: dict[str, Edition], label: str) -> Selection:
-    blocks = {name: edition for name, edition in served.items() if edition.is_block}
+def _with_blocks(
+    messages: list[tuple[str, TemplateSnapshot]], served: dict[str, TemplateSnapshot], label: str
+) -> Selection:
+    blocks = {name: snapshot for name, snapshot in served.items() if snapshot.is_block}
     parsed = parsed_blocks(blocks)
-    needed = {name for _, edition in messages for name in blocks_needed(edition.parsed, parsed)}
-    return Selection(messages, {name: _edition(blocks, name, label) for name in sorted(needed)})
+    needed = {name for _, snapshot in messages for name in blocks_needed(snapshot.parsed, parsed)}
+    return Selection(messages, {name: _snapshot(blocks, name, label) for name in sorted(needed)})

@@ -11,8 +11,8 @@ from typing import Any
 
 from galley.errors import NotFound
 from galley.serving.declarations import Declarations
-from galley.serving.labels import Shelves
-from galley.serving.prompts import Edition
+from galley.serving.labels import LabelIndex
+from galley.serving.snapshots import TemplateSnapshot
 
 Fields = Mapping[str, Any]
 
@@ -23,10 +23,10 @@ class Store(ABC):
         """The records of a section that are not archived: all, or those whose `field` is among these values."""
 
     @abstractmethod
-    def shelves(self, label: str, names: Collection[str]) -> Shelves:
+    def label_index(self, label: str, names: Collection[str]) -> LabelIndex:
         """These templates and any blocks that they may need, at this label and at production, as of one moment."""
 
-    def version(self, name: str, number: int) -> Edition:
+    def version(self, name: str, number: int) -> TemplateSnapshot:
         raise NotFound(f"{name} has no version {number} here.")
 
     def get(self, section: str, key: str, field: str = "slug") -> Fields:

@@ -47,7 +47,7 @@ def test_long_lists_in_a_form_are_searched(page, team):
 
 
 def test_a_page_takes_no_click_before_its_scripts_can_hear_it(page):
-    with held_back(page, "**/js/overlays.js"):
+    with held_back(page, "**/common/overlays.js"):
         page.goto("/t/demo/roles/support/", wait_until="commit")
         with pytest.raises(PlaywrightTimeout):
             page.get_by_role("button", name="Export").click(timeout=1500)

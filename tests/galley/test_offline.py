@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from editor.models.plain import columns, record_models
+from editor.models.serialization import columns, record_models
 from galley.folders.package import SECTIONS
 from galley.records.shapes import SHAPES
 from tests.folders import export, galley

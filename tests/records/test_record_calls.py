@@ -70,7 +70,7 @@ def test_a_header_made_secret_leaves_the_scenarios(api):
     assert api("PATCH", "scenarios/discount-bug", {"headers": {"X-Sess": "hush"}}).status_code == 422
 
 
-def test_a_header_made_secret_leaves_the_log_and_the_captures(api, admin, team, notebook):
+def test_a_header_made_secret_leaves_the_log_and_the_captures(api, admin, team, telemetry):
     api.ok("PUT", "headers/x-first", {"sample": "hush-1"})
     api.ok("PATCH", "scenarios/discount-bug", {"headers": {"X-First": "hush-2", "x-locale": "de"}})
     api.ok("PATCH", "headers/x-first", {"name": "task", "sample": "hush-3"})
@@ -79,7 +79,7 @@ def test_a_header_made_secret_leaves_the_log_and_the_captures(api, admin, team, 
     set_capture(admin, 15)
     for headers in ({"task": "hush-5"}, {"x-locale": "de"}):
         api.ok("POST", "render", {"template": "developer-chat", "headers": headers})
-    notebook.write()
+    telemetry.write()
 
     api.ok("PATCH", "headers/task", {"secret": True, "sample": None})
     logged = str(list(team.activity.values_list("changes")))

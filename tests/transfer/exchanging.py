@@ -1,7 +1,7 @@
 from dataclasses import replace
 
-from editor.transfer.exchanges import exporting
 from editor.transfer.importing import Options, import_package
+from editor.transfer.merge_bases import exporting
 from galley.folders.folder import read_folder, with_checksums
 
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from editor.models import Agent, Project, Template
-from editor.transfer.exchanges import imported_whole
+from editor.transfer.merge_bases import imported_whole
 from galley.folders.files import CHECKSUMS
 from galley.folders.folder import with_checksums
 from galley.folders.package import SECTIONS, key_field

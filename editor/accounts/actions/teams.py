@@ -4,8 +4,8 @@ from django.utils.text import slugify
 
 from editor.common.activity import Verb, log
 from editor.models import Level, Member, Team, Template, User
+from editor.models.field_texts import FieldTexts, check_unchanged, differences, field_texts
 from editor.models.publishing import check_label_name
-from editor.models.snapshots import Snapshot, check_unchanged, differences, snapshot
 from renderer import BUILTIN_BLOCKS
 
 
@@ -27,7 +27,7 @@ def create_team(user: User, name: str, slug: str = "") -> Member:
 
 
 @transaction.atomic
-def update_team(member: Member, team: Team, seen: Snapshot | None = None) -> None:
+def update_team(member: Member, team: Team, seen: FieldTexts | None = None) -> None:
     """Store the settings of `team`, which is a changed copy of the member's own."""
     member.require(Level.ADMIN)
     member.team.lock()
@@ -37,9 +37,9 @@ def update_team(member: Member, team: Team, seen: Snapshot | None = None) -> Non
             check_label_name(label)
     except ValidationError as error:
         raise ValidationError({"reviewed_labels": error}) from None
-    check_unchanged(seen, snapshot(member.team), snapshot(team))
+    check_unchanged(seen, field_texts(member.team), field_texts(team))
     team.save(update_fields=["name", "slug", "reviewed_labels"])
-    if changes := differences(Team, snapshot(member.team), snapshot(team)):
+    if changes := differences(Team, field_texts(member.team), field_texts(team)):
         log(member, Verb.CHANGED, team, changes, noun="team")
 
 

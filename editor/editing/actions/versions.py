@@ -3,7 +3,7 @@
 from django.core.exceptions import ValidationError
 
 from editor.common.activity import Verb, log
-from editor.common.turns import in_turn
+from editor.common.write_lock import queued_transaction
 from editor.models import Draft, Level, Member, Template, Version
 
 
@@ -15,7 +15,7 @@ class StaleBase(Exception):
         self.latest = latest
 
 
-@in_turn()
+@queued_transaction()
 def save_version(
     member: Member,
     template: Template,
@@ -34,7 +34,7 @@ def save_version(
     if template.archived:
         raise ValidationError(f"{template} is archived. Restore it to save a version.")
     latest = template.latest
-    last = template.latest_edition
+    last = template.latest_snapshot
     version = Version(template=template, author_id=member.user_id, source=source, note=note)
     version.number = latest.number + 1 if latest else 1
     version.config = last.config if config is None else config
@@ -53,8 +53,8 @@ def save_version(
 
 
 def copy_text(member: Member, original: Template, copy: Template) -> None:
-    edition = original.latest_edition
-    save_version(member, copy, edition.source, config=edition.config, note=f"Copied from {original}")
+    snapshot = original.latest_snapshot
+    save_version(member, copy, snapshot.source, config=snapshot.config, note=f"Copied from {original}")
 
 
 def restore_version(member: Member, template: Template, version: Version) -> bool:

@@ -13,8 +13,8 @@ from editor.common.refusals import described
 from editor.common.replies import first_error, form_status, refusal, sent_name
 from editor.common.scenarios import likely_task, opening_scenario
 from editor.editing.actions.workspace import remember_choice
-from editor.editing.stage import Stage
-from editor.editing.views.common import set_stage
+from editor.editing.preview_context import PreviewContext
+from editor.editing.views.common import preview_for_choice
 from editor.models import Ability, Level, Member, RememberedChoice, Scenario, Step, Team, Template
 from editor.records.actions.changes import save_record
 from editor.records.forms.scenarios import PICKED, ChoiceForm
@@ -47,13 +47,13 @@ def _without_missing_records(choice: ChoiceForm) -> ChoiceForm:
     return _without_missing_records(ChoiceForm(kept, team=choice.team))
 
 
-def choice_context(choice: ChoiceForm, stage: Stage) -> dict[str, Any]:
+def choice_context(choice: ChoiceForm, preview: PreviewContext) -> dict[str, Any]:
     saved = choice.cleaned_data.get("scenario")
     fields = {name: with_lf(text) for name, text in choice.as_posted().items()}
     return {
         "choice": choice,
-        "stage": stage,
-        "runs": [KINDS[run] for run in stage.runs],
+        "preview": preview,
+        "runs": [KINDS[run] for run in preview.runs],
         "has_steps": Step.of(choice.team).exists(),
         "has_abilities": Ability.of(choice.team).exists(),
         "scenario": saved,
@@ -99,7 +99,7 @@ def _settled(choice: ChoiceForm, picked: str) -> ChoiceForm:
 
 
 def _pickers(request: HttpRequest, template: Template, choice: ChoiceForm, status: int = 200) -> HttpResponse:
-    context = choice_context(choice, set_stage(template, "", choice))
+    context = choice_context(choice, preview_for_choice(template, "", choice))
     return render(request, "editing/choice.html", context | {"template": template}, status=status)
 
 
@@ -113,7 +113,7 @@ def save_scenario(request: HttpRequest, member: Member, name: str) -> HttpRespon
         return refusal(first_error(choice), form_status(choice))
     scenario, picked = choice.instance, choice.cleaned_data["scenario"]
     scenario.name = tidy_name(sent_name(request.POST, "scenario_name"))
-    scenario.run = set_stage(template, "", choice).run
+    scenario.run = preview_for_choice(template, "", choice).run
     if picked and picked.name == scenario.name:
         scenario.pk, scenario.slug, scenario.run = picked.pk, picked.slug, picked.run
     elif not scenario.name or Scenario.of(member.team).filter(name=scenario.name).exists():

@@ -9,7 +9,7 @@ from editor.common.access import team_view
 from editor.common.lookups import find_template
 from editor.common.replies import first_error, refusal
 from editor.common.store import store_of
-from editor.editing.stage import Stage
+from editor.editing.preview_context import PreviewContext
 from editor.models import Level, Member, Scenario, Team, Template
 from editor.records.forms.scenarios import ChoiceForm
 
@@ -18,7 +18,7 @@ EditorView = Callable[[HttpRequest, Member, Template, Sent], HttpResponseBase]
 Pickers = tuple[tuple[str, str], ...]
 T = TypeVar("T")
 _TYPED = ("source", "config", "caret", "view")
-_LONGEST_REMEMBERED = 4000
+_LONGEST_CACHED = 4000
 
 
 def posted_by_editor(
@@ -54,9 +54,9 @@ class Chosen(NamedTuple):
 def for_the_pickers(request: HttpRequest, member: Member, read: Callable[..., T], *arguments: Hashable) -> T:
     """`read(team, pickers, *arguments)`, remembered, since the pickers rarely change between keystrokes."""
     pickers = tuple((name, text) for name, text in request.POST.dict().items() if name not in _TYPED)
-    if sum(len(text) for _, text in pickers) > _LONGEST_REMEMBERED:
+    if sum(len(text) for _, text in pickers) > _LONGEST_CACHED:
         return read(member.team, pickers, *arguments)
-    return store_of(member.team).remembered(read, pickers, *arguments)
+    return store_of(member.team).cached(read, pickers, *arguments)
 
 
 def chosen_in(request: HttpRequest, member: Member) -> Chosen:
@@ -67,9 +67,9 @@ def validated(team: Team, pickers: Pickers) -> Chosen:
     return Chosen.of(ChoiceForm(dict(pickers), team=team))
 
 
-def posted_stage(request: HttpRequest, member: Member, template: Template, source: str) -> Stage:
-    return Stage(template, source, chosen_in(request, member).scenario)
+def posted_preview(request: HttpRequest, member: Member, template: Template, source: str) -> PreviewContext:
+    return PreviewContext(template, source, chosen_in(request, member).scenario)
 
 
-def set_stage(template: Template, source: str, choice: ChoiceForm) -> Stage:
-    return Stage(template, source, Chosen.of(choice).scenario)
+def preview_for_choice(template: Template, source: str, choice: ChoiceForm) -> PreviewContext:
+    return PreviewContext(template, source, Chosen.of(choice).scenario)

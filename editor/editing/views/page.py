@@ -8,8 +8,8 @@ from editor.common.access import team_view
 from editor.common.lookups import find_template
 from editor.editing.forms import DraftForm
 from editor.editing.views.choice import choice_context, opening_choice
-from editor.editing.views.common import Chosen, set_stage
-from editor.editing.views.preview import preview_context
+from editor.editing.views.common import Chosen, preview_for_choice
+from editor.editing.views.preview import reply_context
 from editor.editing.views.saving import saved_state
 from editor.models import Member
 from editor.records.types import type_of
@@ -27,7 +27,7 @@ def editor_page(request: HttpRequest, member: Member, name: str) -> HttpResponse
     saved = saved_state(template)
     shown = drafts[0] if drafts else saved
     choice = opening_choice(member, template)
-    stage = set_stage(template, shown["source"], choice)
+    preview = preview_for_choice(template, shown["source"], choice)
     context = {
         "template": template,
         "writable": writable,
@@ -43,7 +43,7 @@ def editor_page(request: HttpRequest, member: Member, name: str) -> HttpResponse
     }
     context |= (
         type_context(member, type_of(template))
-        | choice_context(choice, stage)
-        | preview_context(stage, Chosen.of(choice))
+        | choice_context(choice, preview)
+        | reply_context(preview, Chosen.of(choice))
     )
     return render(request, "editing/page.html", context)

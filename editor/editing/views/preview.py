@@ -14,7 +14,7 @@ from editor.common.highlighting import highlighted_lines
 from editor.editing.forms import SourceForm
 from editor.editing.markup.preview import Marker, just_empty
 from editor.editing.markup.problems import ProblemList
-from editor.editing.stage import Stage
+from editor.editing.preview_context import PreviewContext
 from editor.editing.views.common import Chosen, Sent, chosen_in, posted_by_editor
 from editor.models import Member, Template
 from galley.text.tidying import estimate_tokens, shorten
@@ -24,67 +24,67 @@ VALUE_LENGTH = 240
 
 
 @posted_by_editor(SourceForm)
-def preview(request: HttpRequest, member: Member, template: Template, sent: Sent) -> HttpResponse:
+def preview_reply(request: HttpRequest, member: Member, template: Template, sent: Sent) -> HttpResponse:
     chosen = chosen_in(request, member)
-    stage = Stage(template, sent["source"], chosen.scenario)
-    context = preview_context(stage, chosen, request.POST.get("view", "")) | {"template": template}
+    preview = PreviewContext(template, sent["source"], chosen.scenario)
+    context = reply_context(preview, chosen, request.POST.get("view", "")) | {"template": template}
     return render(request, "editing/reply.html", context, status=404 if chosen.names_a_missing_record else 200)
 
 
-def preview_context(stage: Stage, chosen: Chosen, view: str = "") -> dict[str, Any]:
-    analysis = stage.parsed.analyse(stage.catalog)
+def reply_context(preview: PreviewContext, chosen: Chosen, view: str = "") -> dict[str, Any]:
+    analysis = preview.parsed.analyse(preview.catalog)
     marker = Marker(
-        block_url=cache(lambda block: reverse("editor", args=[stage.template.team.slug, block])),
-        edited_block=stage.template.name if stage.template.is_block else "",
-        reason=partial(_why_empty, stage, analysis),
+        block_url=cache(lambda block: reverse("editor", args=[preview.template.team.slug, block])),
+        edited_block=preview.template.name if preview.template.is_block else "",
+        reason=partial(_why_empty, preview, analysis),
     )
     notices = list(chosen.notices)
     problems = list(analysis.problems)
     try:
-        result = _VIEWS.get(view, _preview)(stage, marker)
-        problems += stage.trace.problems
+        result = _VIEWS.get(view, _preview)(preview, marker)
+        problems += preview.trace.problems
     except RenderError as error:
         result = {}
         notices.append(str(error))
-    listed, expectations = ProblemList(stage.parsed, problems, stage.store.declarations), stage.expectations()
+    listed, expectations = ProblemList(preview.parsed, problems, preview.store.declarations), preview.expectations()
     return result | {
         "view": view,
-        "lines": highlighted_lines(stage.parsed, analysis),
+        "lines": highlighted_lines(preview.parsed, analysis),
         "problems": listed,
         "notices": notices,
         "expectations": expectations,
         "failing": [each for each in expectations if each.failure],
-        "unpublished": stage.unpublished_blocks(),
-        "notes": json.dumps(_notes(stage, analysis, listed) | {"tags": list(marker.tags)}, ensure_ascii=False),
+        "unpublished": preview.unpublished_blocks(),
+        "notes": json.dumps(_notes(preview, analysis, listed) | {"tags": list(marker.tags)}, ensure_ascii=False),
     }
 
 
-def _preview(stage: Stage, marker: Marker) -> dict[str, Any]:
-    trace = stage.received()
-    return {"rendered": marker.html(trace, edited=trace is stage.trace), **_size(trace.text)}
+def _preview(preview: PreviewContext, marker: Marker) -> dict[str, Any]:
+    trace = preview.received()
+    return {"rendered": marker.html(trace, edited=trace is preview.trace), **_size(trace.text)}
 
 
-def _full_prompt(stage: Stage, marker: Marker) -> dict[str, Any]:
-    traced = list(stage.full_prompt())
+def _full_prompt(preview: PreviewContext, marker: Marker) -> dict[str, Any]:
+    traced = list(preview.full_prompt())
     prompt = [
-        {"speaker": speaker, "edition": edition, "html": marker.html(trace, edited=edition is stage.edition)}
-        for speaker, edition, trace in traced
+        {"speaker": speaker, "snapshot": snapshot, "html": marker.html(trace, edited=snapshot is preview.snapshot)}
+        for speaker, snapshot, trace in traced
     ]
-    is_foreign = stage.roles and stage.role and stage.role[stage.template.kind] != stage.template.name
+    is_foreign = preview.roles and preview.role and preview.role[preview.template.kind] != preview.template.name
     return {
         "prompt": prompt,
-        "foreign_role": stage.role if is_foreign else None,
-        "stage": stage,
+        "foreign_role": preview.role if is_foreign else None,
+        "preview": preview,
         **_size("".join(trace.text for *_, trace in traced)),
     }
 
 
-def _changes(stage: Stage, marker: Marker) -> dict[str, Any]:
-    live, live_text = stage.in_production()
-    text = stage.received().text
+def _changes(preview: PreviewContext, marker: Marker) -> dict[str, Any]:
+    live, live_text = preview.in_production()
+    text = preview.received().text
     return {
         "live": live,
-        "source_diff": diff_html(live.source if live else "", stage.source, unfoldable=False),
+        "source_diff": diff_html(live.source if live else "", preview.source, unfoldable=False),
         "rendered_diff": diff_html(live_text, text, unfoldable=False),
         **_size(text),
     }
@@ -97,7 +97,7 @@ def _size(text: str) -> dict[str, int]:
     return {"characters": len(text), "tokens": estimate_tokens(text)}
 
 
-def _why_empty(stage: Stage, analysis: Analysis, piece: Piece) -> tuple[str, str]:
+def _why_empty(preview: PreviewContext, analysis: Analysis, piece: Piece) -> tuple[str, str]:
     """The style and the words of a hole's marker, from the first variable in its tag."""
     place = bisect_left(analysis.references, piece.start, key=lambda reference: reference.start)
     status = analysis.references[place].status if place < len(analysis.references) else ""
@@ -105,19 +105,19 @@ def _why_empty(stage: Stage, analysis: Analysis, piece: Piece) -> tuple[str, str
         return status, "unknown"
     if status == "out-of-scope":
         is_secret = analysis.references[place].name.startswith("headers.")  # Other headers are in every scope.
-        return status, "secret" if is_secret else f"not in {KINDS[stage.run].label.lower()}"
+        return status, "secret" if is_secret else f"not in {KINDS[preview.run].label.lower()}"
     return just_empty(piece)
 
 
-def _notes(stage: Stage, analysis: Analysis, listed: ProblemList) -> dict[str, Any]:
+def _notes(preview: PreviewContext, analysis: Analysis, listed: ProblemList) -> dict[str, Any]:
     """What the page shows on hover."""
     described = {reference.name: reference.description for reference in analysis.references}
     return {
         "references": [(reference.start, reference.end, reference.name) for reference in analysis.references],
-        "about": {name: (description, value_now(stage, name)) for name, description in described.items()},
+        "about": {name: (description, value_now(preview, name)) for name, description in described.items()},
         "problems": [(problem.start, problem.end, problem.severity, problem.message) for problem in listed.problems],
     }
 
 
-def value_now(stage: Stage, name: str) -> str:
-    return shorten(peek(name, stage.template.kind, stage.context), VALUE_LENGTH)
+def value_now(preview: PreviewContext, name: str) -> str:
+    return shorten(peek(name, preview.template.kind, preview.context), VALUE_LENGTH)

@@ -13,10 +13,10 @@ from django.views.decorators.http import require_POST
 from editor.common.access import team_view
 from editor.common.lookups import find_template
 from editor.common.replies import first_error, refusal
-from editor.editing.coverage import Survey
+from editor.editing.coverage import CoverageRun
 from editor.editing.forms import ModelRunForm, SourceForm
 from editor.editing.markup.chart import histogram
-from editor.editing.views.common import Sent, posted_by_editor, posted_stage
+from editor.editing.views.common import Sent, posted_by_editor, posted_preview
 from editor.models import Endpoint, Level, Member, Template
 from editor.outbound.chat import stream_chat
 from galley.errors import Refused
@@ -36,11 +36,11 @@ def _streamed(events: Generator[dict[str, Any]]) -> StreamingHttpResponse:
 
 @posted_by_editor(SourceForm)
 def coverage(request: HttpRequest, member: Member, template: Template, sent: Sent) -> HttpResponseBase:
-    survey = Survey(posted_stage(request, member, template, sent["source"]))
+    coverage_run = CoverageRun(posted_preview(request, member, template, sent["source"]))
 
     def events() -> Generator[dict[str, Any]]:
-        yield from ({"done": done, "total": survey.total} for done in survey.run())
-        found = survey.coverage
+        yield from ({"done": done, "total": coverage_run.total} for done in coverage_run.run())
+        found = coverage_run.coverage
         context = {
             "template": template,
             "coverage": found,
@@ -58,8 +58,8 @@ def coverage(request: HttpRequest, member: Member, template: Template, sent: Sen
 @team_view()
 def run_panel(request: HttpRequest, member: Member, name: str) -> HttpResponse:
     template = find_template(member, name)
-    agent = posted_stage(request, member, template, "").scenario.agent
-    wanted = (json_text.load(template.latest_edition.config) or {}).get("model") or (agent and agent.model)
+    agent = posted_preview(request, member, template, "").scenario.agent
+    wanted = (json_text.load(template.latest_snapshot.config) or {}).get("model") or (agent and agent.model)
     return render(
         request, "editing/run.html", {"template": template, "endpoints": Endpoint.of(member.team), "wanted": wanted}
     )
@@ -73,9 +73,9 @@ def run(request: HttpRequest, member: Member, name: str) -> HttpResponseBase:
     if not form.is_valid():
         return refusal(first_error(form))
     sent = form.cleaned_data
-    stage = posted_stage(request, member, template, sent["source"])
+    preview = posted_preview(request, member, template, sent["source"])
     try:
-        messages, config = stage.to_send_from_production() if sent["production"] else stage.to_send(sent["config"])
+        messages, config = preview.to_send_from_production() if sent["production"] else preview.to_send(sent["config"])
     except (Refused, RenderError) as error:
         return refusal(str(error))
     endpoint, model = sent["model"]

@@ -21,8 +21,8 @@ from galley.text.merge import merge
 
 
 def saved_state(template: Template) -> dict[str, Any]:
-    edition = template.latest_edition
-    return {"source": edition.source, "config": edition.config, "base_version": edition.version}
+    snapshot = template.latest_snapshot
+    return {"source": snapshot.source, "config": snapshot.config, "base_version": snapshot.version}
 
 
 def status_html(request: HttpRequest, template: Template) -> str:
@@ -67,8 +67,8 @@ def catch_up(request: HttpRequest, member: Member, template: Template, sent: Sen
 
 
 def _merged(request: HttpRequest, template: Template, sent: Sent, status: int = 200) -> HttpResponse:
-    base = template.edition(template.versions.filter(number=sent["base_version"]).first())
-    theirs = template.latest_edition
+    base = template.snapshot(template.versions.filter(number=sent["base_version"]).first())
+    theirs = template.latest_snapshot
     source = merge(base.source, sent["source"], theirs.source)
     config = merge(base.config, sent["config"], theirs.config)
     context = {

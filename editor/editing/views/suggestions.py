@@ -7,8 +7,8 @@ from django.views.decorators.http import require_POST
 from editor.common.access import team_view
 from editor.common.lookups import find_template
 from editor.editing.forms import CompletionForm
-from editor.editing.stage import Stage
-from editor.editing.views.common import Pickers, Sent, for_the_pickers, posted_by_editor, posted_stage, validated
+from editor.editing.preview_context import PreviewContext
+from editor.editing.views.common import Pickers, Sent, for_the_pickers, posted_by_editor, posted_preview, validated
 from editor.editing.views.preview import VALUE_LENGTH
 from editor.models import Member, Team, Template
 from galley.text.tidying import shorten
@@ -18,8 +18,11 @@ from renderer import Suggestion, complete, offered
 @posted_by_editor(CompletionForm)
 def completions(request: HttpRequest, member: Member, template: Template, sent: Sent) -> HttpResponse:
     source = sent["source"]
-    stage, names = posted_stage(request, member, template, source), for_the_pickers(request, member, _names, template)
-    found = complete(source, min(sent["caret"], len(source)), template.kind, stage.catalog, stage.context, names)
+    preview, names = (
+        posted_preview(request, member, template, source),
+        for_the_pickers(request, member, _names, template),
+    )
+    found = complete(source, min(sent["caret"], len(source)), template.kind, preview.catalog, preview.context, names)
     if not found:
         return JsonResponse({"suggestions": []})
     suggestions = [_brief(each)._asdict() for each in found.suggestions]
@@ -34,8 +37,8 @@ def variables(request: HttpRequest, member: Member, name: str) -> HttpResponse:
 
 def _names(team: Team, pickers: Pickers, template: Template) -> list[Suggestion]:
     """This renders each of the team's blocks."""
-    stage = Stage(template, template.latest_edition.source, validated(team, pickers).scenario)
-    return list(map(_brief, offered(template.kind, stage.catalog, stage.context)))
+    preview = PreviewContext(template, template.latest_snapshot.source, validated(team, pickers).scenario)
+    return list(map(_brief, offered(template.kind, preview.catalog, preview.context)))
 
 
 def _panel(team: Team, pickers: Pickers, template: Template) -> str:

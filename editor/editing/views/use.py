@@ -12,11 +12,11 @@ from django.views.decorators.http import require_POST
 from editor.common.access import team_view
 from editor.common.links import public_url
 from editor.common.lookups import find_template
-from editor.editing.stage import Stage
-from editor.editing.views.common import posted_stage
+from editor.editing.preview_context import PreviewContext
+from editor.editing.views.common import posted_preview
 from editor.models import Member
-from editor.models.plain import to_plain
-from galley.serving.gathering import uses_with_fetchers
+from editor.models.serialization import serialize
+from galley.serving.context_variables import uses_with_fetchers
 from galley.serving.labels import LATEST, PRODUCTION, names_any
 from galley.serving.scenarios import sampled
 from galley.serving.values import PICKS, nested
@@ -34,8 +34,8 @@ _BROUGHT = (
 def use(request: HttpRequest, member: Member, name: str) -> HttpResponse:
     template = find_template(member, name)
     live = template.labels.filter(name=PRODUCTION).first()
-    source = template.edition(live.version if live else template.latest).source
-    body = _request_body(posted_stage(request, member, template, source), PRODUCTION if live else LATEST)
+    source = template.snapshot(live.version if live else template.latest).source
+    body = _request_body(posted_preview(request, member, template, source), PRODUCTION if live else LATEST)
     command = [
         f"curl {shlex.quote(public_url(request, reverse('api:render')))}",
         '--header "Authorization: Bearer $GALLEY_TOKEN"',
@@ -47,21 +47,23 @@ def use(request: HttpRequest, member: Member, name: str) -> HttpResponse:
     return render(request, "editing/use.html", context)
 
 
-def _request_body(stage: Stage, label: str) -> dict[str, Any]:
-    picks = to_plain(stage.scenario)
-    declarations = stage.store.declarations
-    uses = {name for each in stage.templates_used for name in each.uses}
+def _request_body(preview: PreviewContext, label: str) -> dict[str, Any]:
+    picks = serialize(preview.scenario)
+    declarations = preview.store.declarations
+    uses = {name for each in preview.templates_used for name in each.uses}
     headers = declarations.headers_in(uses_with_fetchers(declarations, uses, {}))
-    samples = stage.context.values["headers"]
-    brought = {name: peek(name, stage.run, stage.context) for name in _BROUGHT} | {"gate.criteria": picks["criteria"]}
+    samples = preview.context.values["headers"]
+    brought = {name: peek(name, preview.run, preview.context) for name in _BROUGHT} | {
+        "gate.criteria": picks["criteria"]
+    }
     for name, sample in (sampled(declarations.variables) | (picks["variables"] or {})).items():
         declared = declarations.variables[name]
-        if sample != declared.default and any(names_any(each, {name}) for each in stage.templates_used):
+        if sample != declared.default and any(names_any(each, {name}) for each in preview.templates_used):
             brought[name] = sample
     body = {
-        "template": stage.template.name,
+        "template": preview.template.name,
         "label": label,
-        "kind": None if stage.template.kind in RUN_KINDS else stage.run,
+        "kind": None if preview.template.kind in RUN_KINDS else preview.run,
         **{name: picks.get(name) for name in PICKS},
         "values": nested(brought),
         "headers": {

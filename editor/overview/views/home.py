@@ -10,7 +10,7 @@ from editor.models import Member, Role
 from editor.overview.first_steps import first_steps
 from editor.publishing.queries import unpublished
 from editor.serving.queries import recent_holes
-from galley.serving.prompts import SLOTS
+from galley.serving.snapshots import SLOTS
 
 SHOWN = 8
 

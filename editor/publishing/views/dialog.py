@@ -17,6 +17,7 @@ from editor.common.replies import refusal, refusals_as_messages, sent_name
 from editor.models import Level, Member, Team, Template, Version
 from editor.models.publishing import check_label_name
 from editor.publishing import actions as publishing
+from editor.publishing.affected import AffectedTemplates, Changes
 from editor.publishing.approval import needing_approval
 from editor.publishing.impact import effects
 from editor.publishing.proposals import (
@@ -26,7 +27,6 @@ from editor.publishing.proposals import (
     unpublished_siblings,
     versions_to_publish,
 )
-from editor.publishing.published import Changes, Reach
 from editor.publishing.queries import label_names
 from galley.serving.labels import PRODUCTION
 
@@ -34,18 +34,18 @@ from galley.serving.labels import PRODUCTION
 def proposal_context(team: Team, label: str, changes: Changes) -> dict[str, Any]:
     """What someone must see before they let a set of versions go live."""
     live = live_versions(team, label, changes)
-    reach = Reach(team, label, changes)
-    expectations = reach.expectations()
+    affected = AffectedTemplates(team, label, changes)
+    expectations = affected.expectations()
     return {
         "seen": fingerprint(team, label, changes),
-        "faults": reach.faults(),
+        "faults": affected.faults(),
         "expectations": expectations,
         "failing": [each for each in expectations if each.failure],
         "comparisons": [
-            (template.edition(live.get(template.pk)), template.edition(version))
+            (template.snapshot(live.get(template.pk)), template.snapshot(version))
             for template, version in changes.items()
         ],
-        "effects": list(effects(reach)),
+        "effects": list(effects(affected)),
     }
 
 
@@ -55,7 +55,7 @@ def publish(request: HttpRequest, member: Member, name: str) -> HttpResponse:
     sent = request.POST if request.method == "POST" else request.GET
     if sent.get("version") == "0":
         return refusal("There is nothing to publish until a version is saved.")
-    version = find_version(template, sent.get("version", template.latest_edition.version))
+    version = find_version(template, sent.get("version", template.latest_snapshot.version))
     label = sent_name(sent, "new_label").strip().lower() or sent_name(sent, "label") or PRODUCTION
     chosen, siblings = sent.getlist("move"), unpublished_siblings(template, label)
     versions = {template: version} | {each: each.latest for each in siblings if each.latest and each.name in chosen}

@@ -50,7 +50,7 @@ def release(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         }
     else:
         context["comparisons"] = [
-            (move.template.edition(move.before), move.template.edition(move.after)) for move in moves
+            (move.template.snapshot(move.before), move.template.snapshot(move.after)) for move in moves
         ]
     return render(request, "publishing/release.html", context)
 

@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from editor.common.activity import Verb, log
-from editor.common.turns import in_turn
+from editor.common.write_lock import queued_transaction
 from editor.editing.actions.versions import copy_text
 from editor.models import (
     Agent,
@@ -25,8 +25,8 @@ from editor.models import (
     Task,
     Template,
 )
+from editor.models.field_texts import FieldTexts, check_unchanged, differences, field_texts
 from editor.models.relations import consequences_of_deleting
-from editor.models.snapshots import Snapshot, check_unchanged, differences, snapshot
 from editor.records.actions.ordering import place
 from editor.records.guards import (
     check_admin_fields,
@@ -45,8 +45,8 @@ _NEVER_CHECKED = ("description", "sample", "default")
 Links = Mapping[str, Iterable[Record]]
 
 
-@in_turn()
-def save_record(member: Member, record: R, links: Links | None = None, seen: Snapshot | None = None) -> R:
+@queued_transaction()
+def save_record(member: Member, record: R, links: Links | None = None, seen: FieldTexts | None = None) -> R:
     """Create or update a record.
 
     `links` replaces the many-to-many fields that it names. `seen` is the fingerprints of what the writer started from.
@@ -60,7 +60,7 @@ def save_record(member: Member, record: R, links: Links | None = None, seen: Sna
     if isinstance(record, Slugged):
         record.slug = record.slug or (stored.key if stored else record.free_key(record.natural_slug))
     record.check_key_is_free()
-    before, after = snapshot(stored) if stored else {}, snapshot(record, links)
+    before, after = field_texts(stored) if stored else {}, field_texts(record, links)
     if stored:
         check_unchanged(seen, before, after)
         check_change(member, stored, record)
@@ -199,7 +199,7 @@ def _set_archived(member: Member, record: Archivable, *, archived: bool) -> None
 
 def _delete(member: Member, record: Record) -> None:
     parts = [(group.noun, f"{group.count:,}", "") for group in consequences_of_deleting(record).deleted]
-    log(member, Verb.DELETED, record, [*differences(type(record), snapshot(record), {}), *parts])
+    log(member, Verb.DELETED, record, [*differences(type(record), field_texts(record), {}), *parts])
     record.delete()
     check_published(member, record)
     check_field_templates(member, record)

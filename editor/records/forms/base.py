@@ -9,7 +9,7 @@ from django.urls import reverse
 from editor.common.forms import SharedForm
 from editor.common.pickers import search_if_long
 from editor.models import Member, Record, Team
-from editor.models.snapshots import Snapshot
+from editor.models.field_texts import FieldTexts
 from editor.records.actions.changes import save_record
 
 
@@ -47,6 +47,6 @@ class RecordForm(SharedForm):
         )
         field.template_name = "records/template_field.html"
 
-    def act(self, member: Member, seen: Snapshot | None) -> None:
+    def act(self, member: Member, seen: FieldTexts | None) -> None:
         links = {field.name: self.cleaned_data[field.name] for field in self.instance._meta.many_to_many}
         save_record(member, self.instance, links, seen)

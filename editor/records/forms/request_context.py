@@ -7,7 +7,7 @@ from django import forms
 from editor import models
 from editor.records.forms.base import RecordForm
 from galley.serving.declarations import Declarations
-from galley.serving.fields import CREDENTIAL_NAMES, looks_like_a_credential
+from galley.serving.field_templates import CREDENTIAL_NAMES, looks_like_a_credential
 
 
 class HeaderForm(RecordForm):

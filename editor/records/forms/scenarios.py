@@ -57,7 +57,7 @@ class RunForm(RecordForm):
         # Checked by the form as well as the model, since a preview goes on with whatever reached its instance.
         self.fields["scheduled_at"].validators = [in_range]
         self.fields["captured"].validators = [shaped_as_values]
-        self.declared = store_of(team).remembered(_declared)
+        self.declared = store_of(team).cached(_declared)
         for group, rows in self.declared.items():
             given = json_text.load(getattr(self.instance, group)) or {}
             for row in rows:

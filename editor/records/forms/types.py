@@ -10,7 +10,7 @@ from editor import models
 from editor.models.templates import BLOCK_KINDS
 from editor.records.actions.changes import add_template
 from editor.records.forms.base import RecordForm
-from galley.serving.prompts import SLOTS
+from galley.serving.snapshots import SLOTS
 from renderer import KINDS
 
 

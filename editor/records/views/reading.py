@@ -12,7 +12,7 @@ from editor.common.replies import page_of
 from editor.models import Member, Record, Role, Step, Task, Team, Template
 from editor.records.queries import affected_agents, templates_using
 from editor.records.types import TYPES, RecordType, type_at, type_of
-from galley.serving.prompts import SLOTS
+from galley.serving.snapshots import SLOTS
 
 LISTED = 10
 OPTIONS = 20

@@ -13,14 +13,15 @@ from editor.common.replies import page_of, sent_name
 from editor.editing.actions.workspace import remember_choice
 from editor.models import Agent, Capture, Level, Member
 from editor.models.sealing import unseal
-from editor.serving import actions, watching
+from editor.serving import actions
+from editor.serving import telemetry as telemetry
 from galley.text import json_text
 
 DURATIONS = {"15": "15 minutes", "60": "an hour", "480": "8 hours", "1440": "a day"}
 
 
 def _kept(member: Member) -> QuerySet[Capture]:
-    return Capture.objects.filter(team=member.team, seen_at__gt=timezone.now() - watching.CAPTURES_LAST)
+    return Capture.objects.filter(team=member.team, seen_at__gt=timezone.now() - telemetry.CAPTURES_LAST)
 
 
 @team_view(Level.ADMIN)

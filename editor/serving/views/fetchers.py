@@ -20,7 +20,7 @@ from editor.records.actions.changes import save_record
 from editor.records.forms.request_context import TrialForm
 from editor.serving.actions import try_fetcher
 from galley.errors import Refused
-from galley.serving.fields import MASK, Field, header_fields, map_leaves, read_header_lines
+from galley.serving.field_templates import MASK, FieldTemplate, header_fields, map_leaves, read_header_lines
 from galley.serving.scenarios import sample_values
 from galley.text import json_text, schemas
 from galley.text.tidying import with_lf
@@ -39,9 +39,9 @@ def check_field(request: HttpRequest, member: Member, kind: str) -> HttpResponse
     values["headers"] |= {name: MASK for name, header in declarations.headers.items() if header.secret}
     whole = Template(text, kind)
     context: dict[str, Any] = {"lines": highlighted_lines(whole, whole.analyse(catalog))}
-    fields: list[Field] = []
+    fields: list[FieldTemplate] = []
 
-    def rendered(field: Field) -> str:
+    def rendered(field: FieldTemplate) -> str:
         fields.append(field)
         try:
             return field.render(RenderContext(values)).replace(quote(MASK), MASK)
@@ -50,10 +50,10 @@ def check_field(request: HttpRequest, member: Member, kind: str) -> HttpResponse
 
     try:
         if kind == "fetcher_url":
-            context["preview"] = rendered(Field("URL", whole))
+            context["preview"] = rendered(FieldTemplate("URL", whole))
         elif kind == "fetcher_body" and text.strip():
             body = map_leaves(
-                json_text.parse(text), str, lambda source: rendered(Field("Body", Template(source, kind)))
+                json_text.parse(text), str, lambda source: rendered(FieldTemplate("Body", Template(source, kind)))
             )
             context["preview"] = json_text.dump(body)
         else:

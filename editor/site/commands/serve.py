@@ -72,7 +72,7 @@ def _prepare(*, demo: bool) -> tuple[str, str]:
     from django.db import connection, connections, transaction
 
     from editor.accounts.actions.people import ensure_owner
-    from editor.serving.watching import forget_the_old
+    from editor.serving.telemetry import forget_the_old
     from editor.site.database.schema import setup_lock
 
     with setup_lock(), transaction.atomic():

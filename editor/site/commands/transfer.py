@@ -21,7 +21,7 @@ LONG_IMPORT = 500
 def export(folder: Path, team: str, label: str, force: bool) -> None:
     """Write a team's templates and records into a folder, for git."""
     with acting_as_owner(team) as member:
-        from editor.transfer.exchanges import exporting, imported_whole
+        from editor.transfer.merge_bases import exporting, imported_whole
         from editor.transfer.writing import write_to_folder
 
         with exporting(member.team, label, _checkout(folder)) as files:

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.core.exceptions import ImproperlyConfigured
 
-from editor.common.turns import LOCK_WAIT_SECONDS
+from editor.common.write_lock import LOCK_WAIT_SECONDS
 
 
 def sqlite(path: Path) -> dict[str, Any]:

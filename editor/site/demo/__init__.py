@@ -9,7 +9,7 @@ from django.apps import apps
 from editor.accounts.actions.teams import create_team
 from editor.editing.actions.versions import save_version
 from editor.models import Member, Record, Template, User
-from editor.models.plain import fill_from_plain
+from editor.models.serialization import deserialize_into
 from editor.publishing.actions import publish
 from editor.records.actions.changes import save_record
 from galley.serving.labels import PRODUCTION
@@ -26,13 +26,13 @@ def create_demo(owner: User) -> Member:
         assert template.latest
         publish(member, PRODUCTION, {template: template.latest})
     reviewer = sound.get(name="reviewer-system")
-    stricter = reviewer.latest_edition.source.replace("done it.", "done it.\nFail any change that has no test.")
+    stricter = reviewer.latest_snapshot.source.replace("done it.", "done it.\nFail any change that has no test.")
     save_version(member, reviewer, stricter, note="Ask for tests")
     return member
 
 
 def _create(member: Member, record: Record, row: dict[str, Any]) -> None:
     source = row.pop("source") if isinstance(record, Template) else ""
-    save_record(member, record, fill_from_plain(record, row))
+    save_record(member, record, deserialize_into(record, row))
     if isinstance(record, Template):
         save_version(member, record, source, note="First version")

@@ -4,12 +4,12 @@ from collections import defaultdict
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from editor.models import Exchange, Ordered, Version
-from editor.models.exchanges import Mark, Prints, prints_of
-from editor.models.plain import record_models
-from editor.transfer.exchanges import bases_of, pks_of, remember
+from editor.models import MergeBase, Ordered, Version
+from editor.models.merge_bases import Fingerprints, Mark, fingerprints_of
+from editor.models.serialization import record_models
 from editor.transfer.export import latest_records
 from editor.transfer.importing.plan import Plan
+from editor.transfer.merge_bases import bases_of, pks_of, remember
 from galley.folders.package import Item, key_field
 from galley.records.shapes import SHAPES, Link
 from galley.text.merge import merge
@@ -24,7 +24,7 @@ class _Read(NamedTuple):
     section: str
     item: Item
     key: str
-    prints: Prints
+    prints: Fingerprints
     base: Mark | None
     # The key that its base's record has here by now.
     key_here: str
@@ -61,7 +61,7 @@ class Merge:
         by_id = {mark.in_file["id"]: mark for mark in marks if "id" in mark.in_file}
         found = []
         for item in items:
-            key, prints = item.fields[key_field(section)], prints_of(item.fields)
+            key, prints = item.fields[key_field(section)], fingerprints_of(item.fields)
             base = by_id.get(prints.get("id", 0)) or by_key.get(key)
             now = keys.get(base.pk, key if key in pks else "") if base else key
             # Unless the file gives it a new key itself.
@@ -85,9 +85,9 @@ class Merge:
     def _keep_newer_fields(self, read: _Read, here: dict[str, Any]) -> None:
         section, item, _, in_file, base, _, kept = read
         was_in_file, was_here = (base.in_file, base.here) if base else ({}, {})
-        wanted, is_here = prints_of(item.fields), prints_of(here)
+        wanted, is_here = fingerprints_of(item.fields), fingerprints_of(here)
         # A new name for what a field points at is no change to that field.
-        by_old_keys = prints_of(_relinked(section, here, self._keys_then)) if self._keys_now else is_here
+        by_old_keys = fingerprints_of(_relinked(section, here, self._keys_then)) if self._keys_now else is_here
         for field in (field for field in here if field not in ("id", key_field(section))):
             was, is_edited = was_here.get(field), in_file.get(field) != was_in_file.get(field)
             if was in (is_here.get(field), by_old_keys.get(field)) or is_here.get(field) == wanted.get(field):
@@ -109,7 +109,7 @@ class Merge:
         """Whether the file's text has each edit that was made here, as after a `git pull`."""
         versions = Version.objects.filter(template__team=self._team, template__name=here["name"])
         for source in versions.values_list("source", flat=True).iterator():
-            if prints_of({"source": source}).get("source") == base:
+            if fingerprints_of({"source": source}).get("source") == base:
                 return merge(source, item.fields["source"], here["source"]) == (item.fields["source"], 0)
         return False
 
@@ -137,10 +137,10 @@ class Merge:
             records, pks = latest_records(self._team, section), pks_of(self._team, section)
             for read in self._read[section]:
                 now = self._keys_now.get((section, read.key), read.key)
-                if mark := _agreed(read, pks[now], prints_of(records[now])) if now in records else read.base:
+                if mark := _agreed(read, pks[now], fingerprints_of(records[now])) if now in records else read.base:
                     marks[read.item.home].append(mark)
-        exchanges = [
-            Exchange(
+        bases = [
+            MergeBase(
                 team=self._team,
                 file=file,
                 checksum=package.checksums[file],
@@ -148,12 +148,12 @@ class Merge:
                 origin=package.exported.get(file, ""),
                 is_foreign=file in self._foreign,
                 is_whole=file not in self._plan.unsettled,
-                packed_marks=Exchange.pack(held),
+                packed_marks=MergeBase.pack(held),
             )
             for file, held in marks.items()
             if len(file) <= 200 and file.isprintable()
         ]
-        remember(self._team, exchanges)
+        remember(self._team, bases)
 
 
 def _relinked(section: str, fields: dict[str, Any], keys: Keys) -> dict[str, Any]:
@@ -167,7 +167,7 @@ def _relinked(section: str, fields: dict[str, Any], keys: Keys) -> dict[str, Any
     return relinked
 
 
-def _agreed(read: _Read, pk: int, here: Prints) -> Mark:
+def _agreed(read: _Read, pk: int, here: Fingerprints) -> Mark:
     """What was kept here is still news to the file, so there the old fingerprints stay."""
     olds = (read.base.in_file, read.base.here) if read.base else ({}, {})
     sides = (

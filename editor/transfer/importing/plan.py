@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 
 from editor.common.refusals import described
 from editor.models import Member, Record, Release, Task
-from editor.models.plain import columns
+from editor.models.serialization import columns
 from galley.errors import BadInput
 from galley.folders.package import Item, Package
 

@@ -9,20 +9,20 @@ from django.core.exceptions import PermissionDenied, ValidationError
 
 from editor.common.refusals import described, is_about_level
 from editor.models import Agent, Credentialed, Ordered, Project, Record
-from editor.models.plain import archived_picks, fill_from_plain, ready_for_plain, record_models
-from editor.models.snapshots import snapshot
+from editor.models.field_texts import field_texts
+from editor.models.serialization import archived_picks, deserialize_into, record_models, with_related
 from editor.records.actions.changes import save_record
 from editor.records.actions.ordering import reorder
 from editor.transfer.importing.plan import Plan, blamed_on
 from galley.folders.package import Item
+from galley.serving.context_variables import dependencies
 from galley.serving.declarations import Declarations
-from galley.serving.gathering import dependencies
 from renderer import RenderError
 
 
 def import_records(plan: Plan, section: str) -> None:
     model, items = record_models()[section], plan.package.sections[section]
-    stored = {record.key: record for record in ready_for_plain(model.of(plan.member.team))}
+    stored = {record.key: record for record in with_related(model.of(plan.member.team))}
     by_id = {str(record.uuid): record for record in stored.values() if isinstance(record, Project)}
     known = {record.pk for record in stored.values()}
     if model is Agent:
@@ -30,7 +30,7 @@ def import_records(plan: Plan, section: str) -> None:
         for item in (each for each in items if each.fields["slug"] not in stored):
             with blamed_on(item.origin):
                 agent = stored[item.fields["slug"]] = Agent(team=plan.member.team)
-                save_record(plan.member, agent, fill_from_plain(agent, item.fields | {"delegates": []}))
+                save_record(plan.member, agent, deserialize_into(agent, item.fields | {"delegates": []}))
     for item in _fetchers_in_order(items) if section == "context-variables" else items:
         key = item.fields[model.key_field]
         record = by_id.get(str(item.fields.get("id"))) or stored.get(key) or model(team=plan.member.team)
@@ -48,14 +48,14 @@ def store_record(plan: Plan, item: Item, record: Record, fields: Mapping[str, An
     if getattr(record, "archived", False):
         plan.skip(item, record, "it is archived here")
         return None
-    before = snapshot(record) if record.pk else {}
+    before = field_texts(record) if record.pk else {}
     # A stored record keeps its own id, and the archived picks that an export leaves out.
     kept = {"id", *(name for name in archived_picks(record) if fields.get(name) is None)} if record.pk else ()
-    links = fill_from_plain(record, {name: value for name, value in fields.items() if name not in kept})
+    links = deserialize_into(record, {name: value for name, value in fields.items() if name not in kept})
     if getattr(getattr(record, "project", None), "archived", False) and record.parent_field:
         plan.skip(item, record, "its project is archived here")
         return None
-    changed = [name for name, text in snapshot(record, links).items() if before.get(name) != text]
+    changed = [name for name, text in field_texts(record, links).items() if before.get(name) != text]
     if isinstance(record, Credentialed) and record.new_credential not in (None, record.opened_credential()):
         changed.append("credential")
     try:

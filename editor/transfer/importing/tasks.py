@@ -7,8 +7,8 @@ from django.core.exceptions import ValidationError
 from editor.common.activity import Verb, entry_for
 from editor.models import Entry, Project, Task
 from editor.models.base import first_free
-from editor.models.plain import columns, fill_from_plain
-from editor.models.snapshots import differences, snapshot
+from editor.models.field_texts import differences, field_texts
+from editor.models.serialization import columns, deserialize_into
 from editor.records.scenarios import follow_moved_tasks
 from editor.transfer.importing.plan import Plan, blamed_on
 from galley.folders.package import Item
@@ -86,17 +86,17 @@ def import_tasks(plan: Plan, section: str) -> None:
     for item in items:
         with blamed_on(item.origin):
             task = matcher.task(item)
-            before = snapshot(task) if task.pk else {}
+            before = field_texts(task) if task.pk else {}
             fields = plan.fields_for(Task, item)
             task.project = matcher.project(fields.get("project"), task)
             kept = {"project", *("id",) * bool(task.pk), *("slug",) * (not fields.get("slug"))}
-            fill_from_plain(task, {name: value for name, value in fields.items() if name not in kept})
+            deserialize_into(task, {name: value for name, value in fields.items() if name not in kept})
             task.clean_fields(exclude=["team", "project"])
             matcher.claim(task, item.origin)
         if task.project.archived:
             plan.skip(item, task, "its project is archived here")
             continue
-        changes = differences(Task, before, snapshot(task))
+        changes = differences(Task, before, field_texts(task))
         plan.report_changes(task, is_new=not task.pk, changed=[name for name, *_ in changes])
         if changes:
             (changed if task.pk else new).append(task)

@@ -8,7 +8,7 @@ from editor.common.store import store_of
 from editor.editing.actions.versions import save_version
 from editor.editing.queries import with_problems
 from editor.models import Template
-from editor.models.plain import fill_from_plain, record_models
+from editor.models.serialization import deserialize_into, record_models
 from editor.records.actions.changes import save_record
 from editor.transfer.importing.plan import Plan, blamed_on
 from editor.transfer.importing.publishing import NOTE, publish
@@ -39,7 +39,7 @@ def _store(plan: Plan, template: Template, item: Item) -> bool:
     changed = store_record(plan, item, template, fields)
     if changed is None:
         return False
-    last = template.latest_edition
+    last = template.latest_snapshot
     has_config = config or plan.package.is_complete
     settings = json_text.replacement(last.config, config or {}) if has_config else last.config
     is_saved = template.latest and (source, settings) == (last.source, last.config)
@@ -51,7 +51,9 @@ def _store(plan: Plan, template: Template, item: Item) -> bool:
 
 def _offer_declarations(plan: Plan, templates: Collection[Template]) -> None:
     found = with_problems(plan.member.team, templates)
-    unknown = {name for each, problems in found.items() for name in unknown_names(each.latest_edition.parsed, problems)}
+    unknown = {
+        name for each, problems in found.items() for name in unknown_names(each.latest_snapshot.parsed, problems)
+    }
     # In order, a name comes just before its own parts, which declaring it covers.
     covered, declared = "", store_of(plan.member.team).declarations
     for name in sorted(unknown, key=lambda name: name.split(".")):
@@ -70,7 +72,7 @@ def _offer_declarations(plan: Plan, templates: Collection[Template]) -> None:
             continue
         record = model(team=plan.member.team)
         try:
-            save_record(plan.member, record, fill_from_plain(record, {"name": declarable.name}))
+            save_record(plan.member, record, deserialize_into(record, {"name": declarable.name}))
             plan.lines["new"].append(f"{record.noun()} {record.key}: declared")
         except ValidationError:
             pass  # It stays unknown, and is reported below.

@@ -11,7 +11,7 @@ from galley.errors import BadInput
 from galley.folders.package import Item, Package
 from galley.serving.declarations import has_short_form
 from galley.serving.fetchers import Fetcher, as_tag
-from galley.serving.fields import looks_like_a_credential, map_leaves
+from galley.serving.field_templates import looks_like_a_credential, map_leaves
 from galley.text import schemas
 from renderer import BUILTIN_ROOTS, FETCHED_ROOT, HEADERS_ROOT, REQUEST_ROOTS, Catalog, RenderError, Template
 

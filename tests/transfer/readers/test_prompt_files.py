@@ -3,13 +3,13 @@ from pathlib import Path
 
 import pytest
 
-from editor.models.plain import fill_from_plain, record_models
+from editor.models.serialization import deserialize_into, record_models
 from editor.records.actions.changes import save_record
 from editor.transfer.prompt_config import write_prompt_config
 from editor.transfer.readers import read_package
 from galley.errors import BadInput
 from galley.folders.package import SECTIONS
-from galley.serving.prompts import Edition
+from galley.serving.snapshots import TemplateSnapshot
 
 SAMPLES = {path.name: path.read_bytes() for path in (Path(__file__).parent / "samples").iterdir()}
 INKEEP = {"inkeep.json": SAMPLES["inkeep.json"]}
@@ -79,7 +79,7 @@ def test_what_is_read_can_be_stored(outsider, files):
         for row in rows(package, section):
             record = model(team=outsider.team)
             plain = {name: value for name, value in row.items() if name not in ("source", "delegates")}
-            save_record(outsider, record, fill_from_plain(record, plain))
+            save_record(outsider, record, deserialize_into(record, plain))
         assert {record.key for record in model.of(outsider.team)} >= {
             row[model.key_field] for row in rows(package, section)
         }
@@ -87,7 +87,7 @@ def test_what_is_read_can_be_stored(outsider, files):
 
 def test_a_role_exports_with_what_is_galleys_own_and_reads_back():
     source = "{% for a in available.agents %}{{ a.name | upper }}{% endfor %}{{ context.style }}{{ chat.message }}"
-    config, own = write_prompt_config({"chat_task": Edition("help-chat", "chat_task", 1, source)})
+    config, own = write_prompt_config({"chat_task": TemplateSnapshot("help-chat", "chat_task", 1, source)})
     features = ("a loop", "the filter upper", "the variable available.agents", "the team's block context.style")
     assert own == [f"help-chat uses {feature}." for feature in features]
     package = read_package({"help.json": json.dumps(config).encode()})

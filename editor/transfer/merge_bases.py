@@ -6,9 +6,9 @@ from contextlib import contextmanager
 
 from django.db import transaction
 
-from editor.models import Exchange, Team
-from editor.models.exchanges import Mark, prints_of
-from editor.models.plain import record_models
+from editor.models import MergeBase, Team
+from editor.models.merge_bases import Mark, fingerprints_of
+from editor.models.serialization import record_models
 from editor.transfer.export import export_team
 from galley.folders.files import Files, checksum
 from galley.folders.folder import template_files, write_folder
@@ -23,21 +23,21 @@ def exporting(team: Team, label: str, checkout: str) -> Iterator[Files]:
     package = export_team(team, label)
     files = write_folder(package)
     yield files
-    exchanges = []
+    bases = []
     for section, items in package.sections.items():
         pks = pks_of(team, section)
         by_file = {f"{section}.yaml": items}
         if section == "templates":
             by_file = {file: [item] for file, item in template_files(package).items()}
         for file, held in by_file.items():
-            marks = Exchange.pack(_as_exported(item, key_field(section), pks) for item in held)
-            exchanges.append(Exchange(team=team, file=file, checksum=checksum(files[file]), packed_marks=marks))
-    remember(team, exchanges)
-    Exchange.objects.filter(team=team, checkout=checkout, is_foreign=False).delete()
+            marks = MergeBase.pack(_as_exported(item, key_field(section), pks) for item in held)
+            bases.append(MergeBase(team=team, file=file, checksum=checksum(files[file]), packed_marks=marks))
+    remember(team, bases)
+    MergeBase.objects.filter(team=team, checkout=checkout, is_foreign=False).delete()
 
 
 def _as_exported(item: Item, field: str, pks: dict[str, int]) -> Mark:
-    prints = prints_of(item.fields)
+    prints = fingerprints_of(item.fields)
     return Mark(item.fields[field], pks.get(item.fields[field], 0), prints, prints)
 
 
@@ -46,28 +46,28 @@ def pks_of(team: Team, section: str) -> dict[str, int]:
 
 
 @transaction.atomic
-def remember(team: Team, exchanges: Collection[Exchange]) -> None:
+def remember(team: Team, bases: Collection[MergeBase]) -> None:
     """Each takes the place of an older one of the same kind."""
     earlier, outdated = _by_file(team), []
-    for new in exchanges:
+    for new in bases:
         alike = [old for old in earlier[new.file] if _kind(old) == _kind(new)]
         outdated += alike or earlier[new.file][: 1 - KEPT_PER_FILE]
-    Exchange.objects.filter(pk__in=[old.pk for old in outdated]).delete()
-    Exchange.objects.bulk_create(exchanges, batch_size=500)
+    MergeBase.objects.filter(pk__in=[old.pk for old in outdated]).delete()
+    MergeBase.objects.bulk_create(bases, batch_size=500)
 
 
-def _kind(exchange: Exchange) -> tuple[str, str]:
-    return exchange.checkout, exchange.origin if exchange.checkout else exchange.checksum
+def _kind(base: MergeBase) -> tuple[str, str]:
+    return base.checkout, base.origin if base.checkout else base.checksum
 
 
-def _by_file(team: Team) -> dict[str, list[Exchange]]:
+def _by_file(team: Team) -> dict[str, list[MergeBase]]:
     found = defaultdict(list)
-    for exchange in Exchange.objects.filter(team=team).defer("packed_marks"):
-        found[exchange.file].append(exchange)
+    for base in MergeBase.objects.filter(team=team).defer("packed_marks"):
+        found[base.file].append(base)
     return found
 
 
-def bases_of(team: Team, package: Package) -> tuple[dict[str, Exchange], set[str]]:
+def bases_of(team: Team, package: Package) -> tuple[dict[str, MergeBase], set[str]]:
     """For each of a folder's files, where it last met this team; and the files that this team did not export."""
     earlier, chosen, foreign = _by_file(team), [], set()
     for file, current in package.checksums.items():
@@ -78,10 +78,10 @@ def bases_of(team: Team, package: Package) -> tuple[dict[str, Exchange], set[str
         chosen += [base.pk] if base else []
         if not own or (base and base.is_foreign):
             foreign.add(file)
-    return {each.file: each for each in Exchange.objects.in_bulk(chosen).values()}, foreign
+    return {each.file: each for each in MergeBase.objects.in_bulk(chosen).values()}, foreign
 
 
-def _base_among(earlier: list[Exchange], export: Exchange | None, checkout: str, origin: str) -> Exchange | None:
+def _base_among(earlier: list[MergeBase], export: MergeBase | None, checkout: str, origin: str) -> MergeBase | None:
     for each in reversed(earlier):
         # Another team's file can have the bytes of one's own export, but then it comes from where such files did.
         is_fed = each.is_foreign and (not export or (each.checkout == checkout and each.pk > export.pk))
@@ -92,5 +92,5 @@ def _base_among(earlier: list[Exchange], export: Exchange | None, checkout: str,
 
 def imported_whole(team: Team, checkout: str) -> dict[str, str]:
     """By file, the checksum of what was last imported from a checkout. An export loses nothing by overwriting that."""
-    imports = Exchange.objects.filter(team=team, checkout=checkout).defer("packed_marks")
+    imports = MergeBase.objects.filter(team=team, checkout=checkout).defer("packed_marks")
     return {each.file: each.checksum if each.is_whole else "" for each in imports}

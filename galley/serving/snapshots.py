@@ -14,7 +14,7 @@ SLOTS = (*STANDING_KINDS, *RUN_KINDS)
 
 
 @dataclass(frozen=True)
-class Edition:
+class TemplateSnapshot:
     """A template's text at one version. Version 0 is a built-in block's default, or text that is not saved."""
 
     name: str
@@ -53,9 +53,9 @@ def runs_of(kind: str, runs_by_role: Sequence[Collection[str]]) -> tuple[str, ..
     return tuple(run for run in RUN_KINDS if any(run in runs for runs in runs_by_role))
 
 
-def as_received(edition: Edition, run: str | None) -> Template:
-    """An edition as the model meets it. A block comes through a tag, which trims it and may drop it."""
-    return Template(f"{{{{ context.{edition.name} }}}}", run or "system") if edition.is_block else edition.parsed
+def as_received(snapshot: TemplateSnapshot, run: str | None) -> Template:
+    """A snapshot as the model meets it. A block comes through a tag, which trims it and may drop it."""
+    return Template(f"{{{{ context.{snapshot.name} }}}}", run or "system") if snapshot.is_block else snapshot.parsed
 
 
 def joint_config(configs: Iterable[str]) -> dict[str, Any]:

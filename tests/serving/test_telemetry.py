@@ -11,13 +11,13 @@ from tests.pages import form_fields, soup, text
 ASKED = {"template": "developer-chat", "agent": "builder", "project": "storefront"}
 
 
-def test_holes_are_counted_with_their_last_ids_and_no_values(api, client, notebook):
+def test_holes_are_counted_with_their_last_ids_and_no_values(api, client, telemetry):
     api.publish("developer-task", "{{ task.title }} {{ task.description }} {{ task.description }}")
     for number in range(3):
         values = {"task": {"id": f"t{number}", "title": "Private"}, "global": {"run_id": f"r{number}"}}
         api.render(template="developer-task", values=values, conversation_id=f"c{number}")
         if number:
-            notebook.write()
+            telemetry.write()
     for page in ("/t/demo/", "/t/demo/templates/developer-task/"):
         shown = text(client.get(page))
         assert "task.description was empty in 3 renders since yesterday developer-task v2" in shown
@@ -25,33 +25,33 @@ def test_holes_are_counted_with_their_last_ids_and_no_values(api, client, notebo
     assert "Private" not in str(list(Hole.objects.values()))
 
 
-def test_a_failed_fetcher_is_counted_against_the_template_that_uses_it(api, client, notebook, upstream):
+def test_a_failed_fetcher_is_counted_against_the_template_that_uses_it(api, client, telemetry, upstream):
     upstream.answer = lambda request: (500, {})
     api.ok("PATCH", "context-variables/customer", {"url": upstream.url, "only_with": [], "request_headers": {}})
     api.render(agent="helpdesk", kind="chat_task")
-    notebook.write()
+    telemetry.write()
     assert "contextVariable.customer failed to fetch in 1 render since yesterday support-system v1" in text(
         client.get("/t/demo/")
     )
 
 
-def test_a_render_itself_writes_nothing_and_a_clean_one_or_a_scenario_counts_nothing(api, notebook):
+def test_a_render_itself_writes_nothing_and_a_clean_one_or_a_scenario_counts_nothing(api, telemetry):
     with CaptureQueriesContext(connection) as queries:
         api.render(**ASKED, values={"chat": {"message": "Hi"}})
         api.render(template="developer-chat", scenario="discount-bug")
-    notebook.write()
+    telemetry.write()
     assert not Hole.objects.exists()
     assert {query["sql"].split()[0] for query in queries} == {"SELECT"}
 
 
-def test_a_captured_render_is_found_and_opens_in_the_editor(api, client, notebook):
+def test_a_captured_render_is_found_and_opens_in_the_editor(api, client, telemetry):
     api.render(template="developer-task", conversation_id="before")
     client.post("/t/demo/captures/set/", {"minutes": "15"})
     values = {"task": {"id": "T-9", "title": "Never stored", "type": "bug"}}
     served = api.render(agent="builder", kind="task_task", project="storefront", values=values)["messages"][-1][
         "content"
     ]
-    notebook.write()
+    telemetry.write()
     assert Capture.objects.count() == 1
     url = soup(client.get("/t/demo/captures/?q=T-9")).select_one("tbody a")["href"]
     editor = client.post(url, {"template": "developer-task"}, follow=True)
@@ -60,11 +60,11 @@ def test_a_captured_render_is_found_and_opens_in_the_editor(api, client, noteboo
     assert text(client.post("/t/demo/templates/developer-task/preview/", typed), "#preview") == "Never stored Typed"
     Capture.objects.update(seen_at=timezone.now() - timedelta(days=7, seconds=1))
     assert client.get(url).status_code == 404
-    notebook.write()
+    telemetry.write()
     assert not Capture.objects.exists()
 
 
-def test_a_capture_holds_no_secret(api, client, notebook):
+def test_a_capture_holds_no_secret(api, client, telemetry):
     api.ok("PUT", "context-variables/vault", {})
     api.ok("PATCH", "context-variables/customer", {"schema": None})
     api.ok(
@@ -81,12 +81,12 @@ def test_a_capture_holds_no_secret(api, client, notebook):
         headers={"x-shop-token": "hush-3"},
         values={"contextVariable": fetched},
     )
-    notebook.write()
+    telemetry.write()
     kept = str(unseal(Capture.objects.get().content))
     assert ("Shown" in kept, "hush" in kept) == (True, False)
 
 
-def test_a_capture_holds_only_the_fetched_values_that_the_prompt_names(api, client, notebook):
+def test_a_capture_holds_only_the_fetched_values_that_the_prompt_names(api, client, telemetry):
     api.ok("PUT", "context-variables/session", {})
     api.ok("PUT", "context-variables/account", {"url": "https://a.example/?t={{ session.refresh }}"})
     api.publish("user", "{% if session %}{{ session.name }}{% endif %} {{ account.owner.name }}")
@@ -96,6 +96,6 @@ def test_a_capture_holds_only_the_fetched_values_that_the_prompt_names(api, clie
         "account": {"owner": {"name": "B", "pin": "hush"}, "k": "hush"},
     }
     api.render(template="user", values={"contextVariable": fetched})
-    notebook.write()
+    telemetry.write()
     kept = unseal(Capture.objects.get().content)["values"]["contextVariable"]
     assert kept == {"session": {"name": "A"}, "account": {"owner": {"name": "B"}}}

@@ -7,10 +7,10 @@ from django.db import models
 
 from editor.models.people import Team
 
-Prints = dict[str, int]
+Fingerprints = dict[str, int]
 
 
-def prints_of(fields: Mapping[str, Any]) -> Prints:
+def fingerprints_of(fields: Mapping[str, Any]) -> Fingerprints:
     """A fingerprint of each field that is not blank."""
     return {name: zlib.crc32(repr(value).encode()) for name, value in fields.items() if value not in (None, "", [], {})}
 
@@ -20,11 +20,11 @@ class Mark(NamedTuple):
 
     key: str
     pk: int
-    in_file: Prints
-    here: Prints
+    in_file: Fingerprints
+    here: Fingerprints
 
 
-class Exchange(models.Model):
+class MergeBase(models.Model):
     """A folder's file that a team exported or imported: the base against which a later import is merged."""
 
     team = models.ForeignKey(Team, models.CASCADE, related_name="+", db_index=False)

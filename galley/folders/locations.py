@@ -15,7 +15,7 @@ _FIELD_TEMPLATES = {
 }
 
 
-class Spot(NamedTuple):
+class Location(NamedTuple):
     """A record by its place in its section, and the keys that lead to a value in it."""
 
     section: str
@@ -23,10 +23,10 @@ class Spot(NamedTuple):
     keys: Keys = ()
 
 
-def records_in(package: Package, *sections: str) -> Iterator[tuple[Spot, Fields]]:
+def records_in(package: Package, *sections: str) -> Iterator[tuple[Location, Fields]]:
     for section in sections or package.sections:
         for position, item in enumerate(package.sections.get(section, ())):
-            yield Spot(section, position), item.fields
+            yield Location(section, position), item.fields
 
 
 def sources_in(section: str, row: Fields) -> Iterator[tuple[Keys, str, str]]:

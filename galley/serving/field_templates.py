@@ -13,7 +13,7 @@ HEADER_NAME = r"[A-Za-z0-9_-]+"
 CREDENTIAL_NAMES = r"auth(?!or(?!i[sz]))|token|secret|passw|cookie|credential|signature|jwt|key(?![a-z])"
 
 
-class Field(NamedTuple):
+class FieldTemplate(NamedTuple):
     where: str
     template: Template
 
@@ -57,8 +57,11 @@ def read_header_lines(text: str) -> dict[str, str]:
     return headers
 
 
-def header_fields(headers: Mapping[str, str] | None, kind: str, owner: str) -> dict[str, Field]:
-    return {name: Field(f"{owner}, header {name}", Template(source, kind)) for name, source in (headers or {}).items()}
+def header_fields(headers: Mapping[str, str] | None, kind: str, owner: str) -> dict[str, FieldTemplate]:
+    return {
+        name: FieldTemplate(f"{owner}, header {name}", Template(source, kind))
+        for name, source in (headers or {}).items()
+    }
 
 
 def map_leaves(value: Any, leaf: type, change: Callable[[Any], Any]) -> Any:

@@ -16,7 +16,7 @@ from django.utils import timezone
 from editor.models import Capture, Hole, Team, Template
 from editor.models.sealing import seal
 from galley.serving.captures import without_secrets
-from galley.serving.gathering import Notice
+from galley.serving.context_variables import Notice
 from galley.serving.rendering import Served
 from galley.serving.store import Store
 
@@ -28,7 +28,7 @@ MOST_WAITING_CAPTURES = 1000
 logger = logging.getLogger("django.galley")
 
 
-class Notebook:
+class Telemetry:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._holes: dict[tuple[int, str, int, str, bool], tuple[int, dict[str, Any]]] = {}
@@ -83,7 +83,7 @@ class Notebook:
         forget_the_old()
 
 
-notebook = Notebook()
+telemetry = Telemetry()
 
 
 def forget_the_old() -> None:
@@ -104,13 +104,13 @@ def _ids(served: Served) -> dict[str, str]:
 
 def _blamed(store: Store, served: Served, notice: Notice) -> tuple[str, int, str, bool]:
     """The template version that holds the hole, or the first that uses the fetcher that failed."""
-    editions = served.selection.editions
+    snapshots = served.selection.snapshots
     fetched = notice.variable.removeprefix("contextVariable.")
     holders = (
         each
-        for each in editions
+        for each in snapshots
         if each.name == notice.template
         or (not notice.template and fetched in store.declarations.context_variables_in(each.parsed.uses))
     )
-    edition = next(holders, editions[0])
-    return edition.name, edition.version, notice.variable[:200], notice.code == "fetcher-failed"
+    snapshot = next(holders, snapshots[0])
+    return snapshot.name, snapshot.version, notice.variable[:200], notice.code == "fetcher-failed"

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
+from galley.folders.locations import Location, records_in, sources_in
 from galley.folders.package import Package, PackageStore, key_field
-from galley.folders.spots import Spot, records_in, sources_in
 from galley.proving.expectations import ARGUMENTS
 from galley.records.shapes import SHAPES, Link
-from galley.serving.gathering import dependencies
+from galley.serving.context_variables import dependencies
 from galley.serving.store import Fields
 from galley.text import json_text, schemas
 from renderer import KINDS, MAX_SOURCE_LENGTH, block_name_error, nearest, variable_name_error
@@ -24,16 +24,16 @@ _WORDS: Mapping[Any, str] = {
     list[str]: "a list of texts",
     dict[str, str]: "a mapping of names to texts",
 }
-Flaw = tuple[Spot, str]
+Fault = tuple[Location, str]
 
 
-def first_flaw(package: Package) -> Flaw | None:
+def first_fault(package: Package) -> Fault | None:
     """Each round relies on the rounds before it having found nothing."""
     store = PackageStore(package)
     for find in (_misshapen, _dangling, _badly_named, _unfit_for_schema):
-        for spot, row in records_in(package):
-            for field, message in find(store, spot.section, row):
-                return spot._replace(keys=(field,)), message
+        for location, row in records_in(package):
+            for field, message in find(store, location.section, row):
+                return location._replace(keys=(field,)), message
     return _fetcher_cycle(store)
 
 
@@ -116,11 +116,13 @@ def _unfit_for_schema(store: PackageStore, section: str, row: Fields) -> Iterato
             yield field, str(error)
 
 
-def _fetcher_cycle(store: PackageStore) -> Flaw | None:
+def _fetcher_cycle(store: PackageStore) -> Fault | None:
     names = list(store.declarations.context_variables)
     try:
         TopologicalSorter(dependencies(store.declarations, names, {})).prepare()
     except CycleError as error:
         cycle = error.args[1]
-        return Spot("context-variables", names.index(cycle[0])), f"Fetchers wait for each other: {' → '.join(cycle)}."
+        return Location(
+            "context-variables", names.index(cycle[0])
+        ), f"Fetchers wait for each other: {' → '.join(cycle)}."
     return None

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from django.core.exceptions import ValidationError
 from django.db.models import Q
 
-from editor.common.store import IS_BLOCK, load_shelves, store_of
+from editor.common.store import IS_BLOCK, load_label_index, store_of
 from editor.models import Role, Team, Template, Version
 from galley.proving.expectations import Outcome, outcomes
-from galley.serving.labels import PRODUCTION, Shelves, names_any, parsed_blocks, with_blocks_that_reach
-from galley.serving.prompts import STANDING_KINDS, Edition, runs_of
+from galley.serving.labels import PRODUCTION, LabelIndex, names_any, parsed_blocks, with_blocks_that_reach
+from galley.serving.snapshots import STANDING_KINDS, TemplateSnapshot, runs_of
 from renderer import Problem
 
 Changes = Mapping[Template, Version | None]
@@ -30,14 +30,14 @@ def may_name(source_field: str, names: Collection[str]) -> Q:
 
 @dataclass(frozen=True)
 class Fault:
-    edition: Edition
+    snapshot: TemplateSnapshot
     problem: Problem
 
     def __str__(self) -> str:
-        return f"{self.edition.name} v{self.edition.version}, line {self.problem.line}: {self.problem.message}"
+        return f"{self.snapshot.name} v{self.snapshot.version}, line {self.problem.line}: {self.problem.message}"
 
 
-class Reach:
+class AffectedTemplates:
     """The published templates that a change touches, as they would be after it."""
 
     def __init__(
@@ -54,17 +54,19 @@ class Reach:
         changes = changes or {}
         subjects = [*changes, *templates]
         self._subjects = {template.name for template in subjects}
-        self.before = load_shelves(team, IS_BLOCK)
+        self.before = load_label_index(team, IS_BLOCK)
         names = [*names, *(name for template in subjects for name in template.used_as)]
-        self._names = with_blocks_that_reach(names, self.before.editions)
-        users = load_shelves(team, ~IS_BLOCK & (may_name("version__source", self._names) | Q(template__in=subjects)))
-        for name, shelf in users.by_label.items():
-            self.before.by_label.setdefault(name, {}).update(shelf)
-        self.after = Shelves({name: dict(shelf) for name, shelf in self.before.by_label.items()})
+        self._names = with_blocks_that_reach(names, self.before.snapshots)
+        users = load_label_index(
+            team, ~IS_BLOCK & (may_name("version__source", self._names) | Q(template__in=subjects))
+        )
+        for name, own in users.by_label.items():
+            self.before.by_label.setdefault(name, {}).update(own)
+        self.after = LabelIndex({name: dict(own) for name, own in self.before.by_label.items()})
         for template, version in changes.items():
-            self.after.put(label, template.name, template.edition(version) if version else None)
+            self.after.put(label, template.name, template.snapshot(version) if version else None)
 
-    def touched(self, label: str) -> list[Edition]:
+    def touched(self, label: str) -> list[TemplateSnapshot]:
         served = self.after.at(label).values()
         return [each for each in served if each.name in self._subjects or names_any(each.parsed, self._names)]
 
@@ -78,21 +80,21 @@ class Reach:
         expected = {row["template"] for row in store.rows("expectations")}
         return [
             each
-            for edition in self.touched(self.label)
-            if edition.name in expected
-            for each in outcomes(store, edition, served)
+            for snapshot in self.touched(self.label)
+            if snapshot.name in expected
+            for each in outcomes(store, snapshot, served)
         ]
 
     def _faults_at(self, label: str) -> Iterator[Fault]:
         touched = self.touched(label)
         blocks, declarations = parsed_blocks(self.after.at(label)), store_of(self.team).declarations
-        standing = [edition.name for edition in touched if edition.kind in STANDING_KINDS]
+        standing = [snapshot.name for snapshot in touched if snapshot.kind in STANDING_KINDS]
         holding = Role.of(self.team).filter(Q(system__name__in=standing) | Q(developer__name__in=standing))
         roles = list(holding.select_related(*STANDING_KINDS))
-        for edition in touched:
-            runs_by_role = [role.runs for role in roles if edition.name in (str(role.system), str(role.developer))]
-            catalog = declarations.catalog(blocks, runs=runs_of(edition.kind, runs_by_role))
-            yield from (Fault(edition, each) for each in edition.parsed.check(catalog) if each.severity == "error")
+        for snapshot in touched:
+            runs_by_role = [role.runs for role in roles if snapshot.name in (str(role.system), str(role.developer))]
+            catalog = declarations.catalog(blocks, runs=runs_of(snapshot.kind, runs_by_role))
+            yield from (Fault(snapshot, each) for each in snapshot.parsed.check(catalog) if each.severity == "error")
 
 
 class WouldBreak(ValidationError):

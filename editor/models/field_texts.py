@@ -9,10 +9,10 @@ from django.db.models import Model
 from editor.models.base import Slugged
 from editor.models.fields import Sealed
 
-Snapshot = dict[str, str]
+FieldTexts = dict[str, str]
 
 
-def snapshot(row: Model, links: Mapping[str, Iterable[Model]] | None = None) -> Snapshot:
+def field_texts(row: Model, links: Mapping[str, Iterable[Model]] | None = None) -> FieldTexts:
     """`links` stands in for many-to-many fields that are not stored yet."""
     words = {}
     for field in row._meta.fields:
@@ -34,7 +34,7 @@ def _words(value: Any) -> str:
     return ", ".join(value) if isinstance(value, list) else "" if value is None else str(value)
 
 
-def fingerprints(words: Snapshot) -> Snapshot:
+def fingerprints(words: FieldTexts) -> FieldTexts:
     return {name: _fingerprint(text) for name, text in words.items()}
 
 
@@ -45,14 +45,14 @@ def _fingerprint(text: str) -> str:
 class ChangedMeanwhile(Exception):
     """Someone else changed a record after its form was opened."""
 
-    def __init__(self, stored: Snapshot, theirs: set[str], mine: set[str]) -> None:
+    def __init__(self, stored: FieldTexts, theirs: set[str], mine: set[str]) -> None:
         self.stored, self.theirs, self.mine = stored, theirs, mine
 
 
-def check_unchanged(seen: Snapshot | None, stored: Snapshot, typed: Snapshot) -> None:
+def check_unchanged(seen: FieldTexts | None, stored: FieldTexts, typed: FieldTexts) -> None:
     """`seen` is the fingerprints of what the writer started from."""
 
-    def changed_in(words: Snapshot) -> set[str]:
+    def changed_in(words: FieldTexts) -> set[str]:
         return {name for name, mark in fingerprints(words).items() if seen and seen.get(name) != mark}
 
     if theirs := {name for name in changed_in(stored) if stored[name] != typed[name]}:
@@ -63,7 +63,7 @@ def _label_of(model: type[Model], name: str) -> str:
     return str(getattr(model._meta.get_field(name), "verbose_name", name))
 
 
-def differences(model: type[Model], before: Snapshot, after: Snapshot) -> list[tuple[str, str, str]]:
+def differences(model: type[Model], before: FieldTexts, after: FieldTexts) -> list[tuple[str, str, str]]:
     return [
         (_label_of(model, name), before.get(name, ""), after.get(name, ""))
         for name in before | after

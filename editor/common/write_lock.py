@@ -14,7 +14,7 @@ _one_thread = threading.Lock()
 
 
 @contextmanager
-def in_turn() -> Iterator[None]:
+def queued_transaction() -> Iterator[None]:
     """A transaction for a short change that many may make at once.
 
     SQLite's own waiters sleep ever longer and try again, so the lock stands idle while some of them starve.
@@ -24,7 +24,7 @@ def in_turn() -> Iterator[None]:
             if not _one_thread.acquire(timeout=LOCK_WAIT_SECONDS):
                 raise OperationalError("database is locked")
             held.callback(_one_thread.release)
-            locks.lock(held.enter_context(private_file("turns.lock").open("rb", buffering=0)), locks.LOCK_EX)
+            locks.lock(held.enter_context(private_file("write.lock").open("rb", buffering=0)), locks.LOCK_EX)
         with transaction.atomic():
             yield
 

@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import Q
 
 import renderer
-from editor.common.store import IS_BLOCK, TeamStore, load_shelves, store_of
+from editor.common.store import IS_BLOCK, TeamStore, load_label_index, store_of
 from editor.common.templates import (
     descriptions_of,
     latest_blocks,
@@ -19,23 +19,23 @@ from editor.common.templates import (
     roles_of,
 )
 from editor.models import Role, Scenario, Team, Template
-from editor.models.plain import to_plain
+from editor.models.serialization import serialize
 from editor.models.templates import BLOCK_KINDS
 from editor.publishing.impact import served_text
 from editor.publishing.queries import unpublished
 from galley.errors import Refused
 from galley.proving.expectations import Outcome, outcomes
 from galley.serving.labels import DEFAULT_BLOCKS, PRODUCTION, parsed_blocks
-from galley.serving.prompts import SLOTS, Edition, as_received, joint_config, message_slots, runs_of
 from galley.serving.scenarios import scenario_values
 from galley.serving.selection import select_prompt
+from galley.serving.snapshots import SLOTS, TemplateSnapshot, as_received, joint_config, message_slots, runs_of
 from galley.serving.store import Fields
 from galley.serving.values import for_run
 from renderer import Catalog, RenderContext, Trace, blocks_needed
 
 
 @dataclass
-class Stage:
+class PreviewContext:
     template: Template
     source: str
     scenario: Scenario
@@ -45,16 +45,16 @@ class Stage:
         return store_of(self.template.team)
 
     @cached_property
-    def edition(self) -> Edition:
-        return Edition(self.template.name, self.template.kind, 0, self.source, is_typed=True)
+    def snapshot(self) -> TemplateSnapshot:
+        return TemplateSnapshot(self.template.name, self.template.kind, 0, self.source, is_typed=True)
 
     @cached_property
     def parsed(self) -> renderer.Template:
-        return self.edition.parsed
+        return self.snapshot.parsed
 
     @cached_property
     def roles(self) -> list[Role]:
-        return self.store.remembered(_roles_of, self.template) if self.template.pk else []
+        return self.store.cached(_roles_of, self.template) if self.template.pk else []
 
     @cached_property
     def role(self) -> Fields | None:
@@ -69,12 +69,12 @@ class Stage:
         return self.scenario.run if self.scenario.run in self.runs else next(iter(self.runs))
 
     @cached_property
-    def block_editions(self) -> dict[str, Edition]:
-        return self.store.remembered(latest_blocks)
+    def block_snapshots(self) -> dict[str, TemplateSnapshot]:
+        return self.store.cached(latest_blocks)
 
     @cached_property
     def blocks(self) -> dict[str, renderer.Template]:
-        blocks = {name: edition.parsed for name, edition in self.block_editions.items()}
+        blocks = {name: snapshot.parsed for name, snapshot in self.block_snapshots.items()}
         return blocks | {self.template.name: self.parsed} if self.template.is_block else blocks
 
     @cached_property
@@ -87,12 +87,12 @@ class Stage:
     def catalog(self) -> Catalog:
         runs = runs_of(self.template.kind, [role.runs for role in self.roles])
         if not self.template.is_block:
-            return self.store.remembered(latest_catalog, runs)
-        return self.store.declarations.catalog(self.blocks, descriptions_of(self.block_editions), runs)
+            return self.store.cached(latest_catalog, runs)
+        return self.store.declarations.catalog(self.blocks, descriptions_of(self.block_snapshots), runs)
 
     @cached_property
     def context(self) -> RenderContext:
-        values = scenario_values(self.store, to_plain(self.scenario), self.role)
+        values = scenario_values(self.store, serialize(self.scenario), self.role)
         return RenderContext(for_run(values, self.run), self.blocks, self.run)
 
     @cached_property
@@ -101,22 +101,22 @@ class Stage:
 
     def received(self) -> Trace:
         """What the model gets of this text."""
-        return as_received(self.edition, self.run).trace(self.context) if self.template.is_block else self.trace
+        return as_received(self.snapshot, self.run).trace(self.context) if self.template.is_block else self.trace
 
-    def full_prompt(self) -> Iterator[tuple[str, Edition, Trace]]:
+    def full_prompt(self) -> Iterator[tuple[str, TemplateSnapshot, Trace]]:
         """Each message of the picked agent's prompt, with the text being typed in its place."""
         slots = latest_slots(self.store, self.role) if self.role else {}
         if self.template.kind in SLOTS:
-            slots[self.template.kind] = self.edition
-        for speaker, edition in message_slots(slots, self.run):
-            yield speaker, edition, self.trace if edition is self.edition else edition.parsed.trace(self.context)
+            slots[self.template.kind] = self.snapshot
+        for speaker, snapshot in message_slots(slots, self.run):
+            yield speaker, snapshot, self.trace if snapshot is self.snapshot else snapshot.parsed.trace(self.context)
 
     def to_send(self, config: str) -> tuple[list[dict[str, str]], dict[str, Any]]:
         """The full prompt as a model takes it, and its config, with the one being typed in its place."""
         prompt = list(self.full_prompt())
         if not prompt:
             raise Refused("There is no message to send. Pick an agent whose role has templates.")
-        configs = (config if edition is self.edition else edition.config for _, edition, _ in prompt)
+        configs = (config if snapshot is self.snapshot else snapshot.config for _, snapshot, _ in prompt)
         return [{"role": speaker, "content": trace.text} for speaker, _, trace in prompt], joint_config(configs)
 
     def to_send_from_production(self) -> tuple[list[dict[str, str]], dict[str, Any]]:
@@ -127,19 +127,19 @@ class Stage:
         return messages, joint_config(each.config for _, each in selection.messages)
 
     def expectations(self) -> list[Outcome]:
-        return list(outcomes(self.store, self.edition, self.block_editions))
+        return list(outcomes(self.store, self.snapshot, self.block_snapshots))
 
-    def in_production(self) -> tuple[Edition | None, str]:
+    def in_production(self) -> tuple[TemplateSnapshot | None, str]:
         """This template as production has it, and what that renders as for the same values."""
-        live = load_shelves(self.template.team, IS_BLOCK | Q(template=self.template)).at(PRODUCTION)
-        default = self.template.edition(None) if self.template.is_builtin else None
+        live = load_label_index(self.template.team, IS_BLOCK | Q(template=self.template)).at(PRODUCTION)
+        default = self.template.snapshot(None) if self.template.is_builtin else None
         return live.get(self.template.name, default), served_text(self.template, live, self.context.values, self.run)
 
-    def unpublished_blocks(self) -> list[Edition]:
+    def unpublished_blocks(self) -> list[TemplateSnapshot]:
         """The blocks in this preview that production does not have at the version shown."""
-        used = (blocks_needed(self.parsed, self.blocks) - {self.template.name}) & self.block_editions.keys()
-        behind = used & self.store.remembered(_unpublished_blocks) if used else ()
-        return [self.block_editions[name] for name in sorted(behind)]
+        used = (blocks_needed(self.parsed, self.blocks) - {self.template.name}) & self.block_snapshots.keys()
+        behind = used & self.store.cached(_unpublished_blocks) if used else ()
+        return [self.block_snapshots[name] for name in sorted(behind)]
 
 
 def _roles_of(team: Team, template: Template) -> list[Role]:

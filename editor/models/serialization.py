@@ -17,7 +17,7 @@ from editor.models.base import Record
 from editor.models.credentials import Credentialed
 from editor.models.declarations import Declared, Header
 from editor.models.fields import HeaderLines, JsonText, Sealed, Words, json_object
-from galley.serving.fields import looks_like_a_credential, read_header_lines
+from galley.serving.field_templates import looks_like_a_credential, read_header_lines
 from galley.serving.scenarios import iso
 from galley.text import json_text
 
@@ -63,8 +63,8 @@ def json_type(model: type[Record], field: Column) -> str | None:
     return next((name for kind, name in kinds if isinstance(field, kind)), "string")
 
 
-def ready_for_plain(rows: QuerySet[Any]) -> QuerySet[Any]:
-    """With the related rows that `to_plain` reads."""
+def with_related(rows: QuerySet[Any]) -> QuerySet[Any]:
+    """With the related rows that `serialize` reads."""
     model: type[Record] = rows.model
     related = [field for field in columns(model).values() if field.is_relation]
     single = [_with_parent(field) if field.null else field.name for field in related if not field.many_to_many]
@@ -78,13 +78,13 @@ def _with_parent(field: Column) -> str:
     return f"{field.name}__{parent}" if parent else field.name
 
 
-def to_plain(record: Record) -> dict[str, Any]:
+def serialize(record: Record) -> dict[str, Any]:
     return {name: _plain(record, field) for name, field in columns(type(record)).items()}
 
 
-def to_plain_in_use(record: Record) -> dict[str, Any]:
+def serialize_active(record: Record) -> dict[str, Any]:
     """As a render sees it: what is archived is not there to be pointed at."""
-    return to_plain(record) | dict.fromkeys(archived_picks(record))
+    return serialize(record) | dict.fromkeys(archived_picks(record))
 
 
 def archived_picks(record: Record) -> list[str]:
@@ -112,7 +112,7 @@ def _plain(record: Record, field: Column) -> Any:
     return iso(value) if isinstance(value, datetime) else str(value) if isinstance(value, uuid.UUID) else value
 
 
-def fill_from_plain(record: Record, plain: Mapping[str, Any]) -> Links:
+def deserialize_into(record: Record, plain: Mapping[str, Any]) -> Links:
     """Set the fields that `plain` has. Gives the many-to-many links among them, for `save_record`."""
     known = columns(type(record))
     links: Links = {}
