@@ -24,7 +24,7 @@ with atheris.instrument_imports(include=["renderer", "editor"], enable_loader_ov
     from galley.errors import BadInput
     from galley.folders.checking import check_package
     from galley.folders.files import read_file
-    from galley.folders.validation import first_fault
+    from galley.folders.validation import find_faults, without_faults
     from renderer import BUILTIN_BLOCKS, Catalog, RenderContext, RenderError, Template, complete
     from renderer.lexer import highlight_tokens
 
@@ -53,8 +53,8 @@ def folder(data: bytes) -> None:
     with contextlib.suppress(BadInput):
         names = ("context-variables.yaml", "templates/a.md")
         package = read_package({"galley.yaml": b"format: 1", names[data.startswith(b"---")]: data})
-        if not first_fault(package):
-            check_package(package)
+        faults = find_faults(package)
+        check_package(without_faults(package, faults), with_expectations=not faults)
 
 
 def _workbook() -> bytes:

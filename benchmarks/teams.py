@@ -6,7 +6,7 @@ from pathlib import Path
 from editor.transfer.writing import write_to_folder
 from galley.folders.files import read_path
 from galley.folders.folder import read_folder, write_folder
-from galley.serving.snapshots import SLOTS
+from galley.records.templates import SLOTS
 from renderer import RUN_KINDS, VARIABLES
 
 WORDS = "the agent must check each change before it is merged and say why refund basket order search price".split()  # noqa: SIM905

@@ -10,8 +10,9 @@ from editor.models import Scenario
 from editor.models.serialization import serialize
 from editor.records.forms.scenarios import ChoiceForm
 from galley import Client, FolderClient, LocalClient
+from galley.records.templates import SLOTS
 from galley.serving import scenarios
-from galley.serving.snapshots import SLOTS, message_slots
+from galley.serving.snapshots import message_slots
 from tests.folders import export, galley
 from tests.pages import soup
 from tests.relay import relayed_api

@@ -39,7 +39,7 @@ class SeenField(forms.JSONField):
 def form_field(column: "models.Field[Any, Any]", **options: Any) -> forms.Field | None:
     """The input for each of Galley's column types."""
     if isinstance(column, fields.Words):
-        return WordsField(label=str(column.verbose_name).capitalize())
+        return WordsField(label=str(column.verbose_name).capitalize(), help_text=column.help_text)
     if isinstance(column, fields.Text):
         code = {"class": "code", "spellcheck": "false"} if isinstance(column, fields.JsonText) else {}
         options = {"strip": False, "widget": forms.Textarea({"rows": 3, **code}), **options}

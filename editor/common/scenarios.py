@@ -49,4 +49,4 @@ def opening_scenario(template: Template) -> Scenario:
 def likely_task(project_id: int | None) -> Task | None:
     """The project's newest task that is still to do and says what it is about, or failing that its newest."""
     tasks = Task.objects.filter(project=project_id)
-    return tasks.exclude(Q(status=Task.Status.DONE) | Q(description="")).first() or tasks.first()
+    return tasks.exclude(Q(status="done") | Q(description="")).first() or tasks.first()

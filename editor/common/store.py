@@ -4,16 +4,19 @@ from collections.abc import Callable, Collection, Hashable, Sequence
 from functools import lru_cache
 from typing import Any, TypeVar, cast
 
-from django.db import connection
 from django.db.models import Q
 
+from editor.common.actions import is_being_changed
 from editor.models import Label, Team, Template, Version
-from editor.models.serialization import columns, record_models, serialize_active, with_related
-from editor.models.templates import BLOCK_KINDS
+from editor.models.base import MODELS
+from editor.models.serialization import serialize_active, with_related
 from galley.errors import NotFound
+from galley.folders.package import key_field
+from galley.records.record_type import Fields
+from galley.records.templates import BLOCK_KINDS
 from galley.serving.labels import LATEST, PRODUCTION, LabelIndex
 from galley.serving.snapshots import TemplateSnapshot
-from galley.serving.store import Fields, Store
+from galley.serving.store import Store
 
 IS_BLOCK = Q(template__kind__in=BLOCK_KINDS)
 CACHE_SIZE = 2048
@@ -53,11 +56,11 @@ class TeamStore(Store):
 
 
 def _rows(team: Team, section: str, field: str, among: tuple[Any, ...]) -> list[Fields]:
-    model = record_models()[section]
+    model = MODELS[section]
     rows = model.active(team)
     if field:
-        related: Any = columns(model)[field].related_model
-        rows = rows.filter(**{f"{field}__{related.key_field}__in" if related else f"{field}__in": among})
+        link = model.declaration.links.get(field)
+        rows = rows.filter(**{f"{field}__{key_field(link.section)}__in" if link else f"{field}__in": among})
     return [serialize_active(row) for row in with_related(rows)]
 
 
@@ -85,7 +88,7 @@ def _newest_store_of(team_id: int) -> list[TeamStore]:
 
 def store_of(team: Team) -> TeamStore:
     """A store that is at least as new as `team`, which each request reads afresh."""
-    if connection.in_atomic_block:
+    if is_being_changed(team):
         # A change is under way, and what this reads may yet change or be rolled back.
         return TeamStore(team)
     kept = _newest_store_of(team.pk)

@@ -43,5 +43,5 @@ def version_json(template: Template, version: Version | None, *, is_new: bool = 
         "version": snapshot.version,
         "source": snapshot.source,
         "config": json_text.load(snapshot.config) or {},
-        "labels": labels + [LATEST] * (template.latest_id == (version and version.pk)),
+        "labels": [*labels, LATEST] if template.latest_id == (version and version.pk) else labels,
     }

@@ -4,11 +4,12 @@ from collections.abc import Collection, Mapping, Sequence
 
 from editor.common.store import store_of
 from editor.models import Role, Scenario, Team, Template
-from editor.models.templates import BLOCK_KINDS
+from galley.records.record_type import Fields
+from galley.records.templates import BLOCK_KINDS, SLOTS
 from galley.serving.labels import LATEST, parsed_blocks
 from galley.serving.selection import playing_role
-from galley.serving.snapshots import SLOTS, TemplateSnapshot, runs_of
-from galley.serving.store import Fields, Store
+from galley.serving.snapshots import TemplateSnapshot, runs_of
+from galley.serving.store import Store
 from renderer import BUILTIN_BLOCKS, RUN_KINDS, Catalog
 
 

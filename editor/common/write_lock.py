@@ -9,15 +9,15 @@ from django.db import OperationalError, connection, transaction
 
 from editor.common.data_folder import private_file
 
-# One thread of each process queues, so the turn goes to another process, while this one is busy with its reply.
+# Only one thread of a process waits at the file lock, so that processes take turns.
 _one_thread = threading.Lock()
 
 
 @contextmanager
 def queued_transaction() -> Iterator[None]:
-    """A transaction for a short change that many may make at once.
+    """Open a transaction once the writers that came earlier are done.
 
-    SQLite's own waiters sleep ever longer and try again, so the lock stands idle while some of them starve.
+    Left to SQLite, waiting writers sleep ever longer between tries, so some starve while the lock stands idle.
     """
     with ExitStack() as held:
         if connection.vendor == "sqlite" and not connection.in_atomic_block:

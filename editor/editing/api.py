@@ -1,6 +1,5 @@
 from typing import Any, Literal
 
-from django.db import transaction
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from ninja import Query, Router
@@ -9,15 +8,16 @@ from pydantic import Field
 from editor.common.api import ERRORS, Body, Error, Key, Number, Paging, fetched, member_of, page, problem_json, reply
 from editor.common.store import store_of
 from editor.common.template_calls import Fetched, named_template, numbered_version, version_json
+from editor.editing.actions import versions
 from editor.editing.actions.versions import save_version
 from editor.editing.preview_context import PreviewContext
 from editor.models import Label, Scenario, Team, Template
-from editor.models.serialization import deserialize_into, serialize
-from editor.records.actions.changes import remove_record, save_record
+from editor.models.serialization import serialize
+from editor.records.actions.changes import remove_record, save_fields
 from galley.errors import NotFound, Refused
 from galley.serving.labels import LATEST, PRODUCTION
-from galley.serving.scenarios import iso
 from galley.text import json_text
+from galley.text.tidying import iso
 from renderer import MAX_SOURCE_LENGTH
 
 router = Router(tags=["templates"])
@@ -81,9 +81,7 @@ def create_template(request: HttpRequest, body: NewTemplate) -> HttpResponse:
         tags=body.tags or [],
         size_budget=body.size_budget,
     )
-    with transaction.atomic():
-        save_record(member, template)
-        save_version(member, template, body.source, config=_config_text(template, body.config), note=body.note)
+    versions.create_template(member, template, body.source, config=_config_text(template, body.config), note=body.note)
     return reply(version_json(template, template.latest), 201)
 
 
@@ -110,11 +108,7 @@ def _fetch(team: Team, name: str, label: str, number: int | None) -> dict[str, A
 @router.patch("/templates/{name}", response={200: dict[str, Any], ERRORS: Error})
 def update_template(request: HttpRequest, name: str, body: Settings) -> HttpResponse:
     member = member_of(request)
-    with transaction.atomic():
-        member.team.lock()
-        template = named_template(member.team, name)
-        deserialize_into(template, body.model_dump(exclude_unset=True))
-        return reply(serialize(save_record(member, template)))
+    return reply(serialize(save_fields(member, named_template(member.team, name), body.model_dump(exclude_unset=True))))
 
 
 @router.delete("/templates/{name}", response={204: None, ERRORS: Error})
@@ -126,8 +120,8 @@ def archive_template(request: HttpRequest, name: str) -> HttpResponse:
 
 @router.get("/templates/{name}/versions", response={200: dict[str, Any], ERRORS: Error})
 def list_versions(request: HttpRequest, name: str, paging: Query[Paging]) -> HttpResponse:
-    versions = named_template(member_of(request).team, name).versions.filter(note__icontains=paging.q)
-    found, where = page(versions.defer("source", "config").select_related("author"), paging)
+    rows = named_template(member_of(request).team, name).versions.filter(note__icontains=paging.q)
+    found, where = page(rows.defer("source", "config").select_related("author"), paging)
     items = [
         {"version": each.number, "note": each.note, "author": each.author.username, "created_at": iso(each.created_at)}
         for each in found

@@ -10,12 +10,13 @@ from django.db.models import QuerySet
 from editor.common.scenarios import fitting_scenarios
 from editor.editing.preview_context import PreviewContext
 from editor.models import Project, Task
+from editor.models.base import column_name
 from editor.models.serialization import serialize
 from galley.proving.coverage import Case, Coverage
+from galley.records.record_type import Fields
 from galley.serving.labels import names_any
 from galley.serving.scenarios import scenario_values, task_samples
 from galley.serving.selection import playing_role
-from galley.serving.store import Fields
 from galley.serving.values import TASK_FIELDS, Values, for_run, overlay
 from renderer import KINDS, RenderContext, RenderError, runs_with
 
@@ -122,7 +123,7 @@ class CoverageRun:
         """As rows and in batches: a model for each would cost more than its render."""
         fields = self._task_fields
         tasks = Task.objects.filter(project=self._project_ids[project]).order_by("pk")
-        columns = ["uuid" if name == "id" else name for name in fields]
+        columns = list(map(column_name, fields))
         last = 0
         while rows := list(tasks.filter(pk__gt=last).values_list(*columns, "pk")[:BATCH]):
             for row in rows:

@@ -20,16 +20,16 @@ from editor.common.templates import (
 )
 from editor.models import Role, Scenario, Team, Template
 from editor.models.serialization import serialize
-from editor.models.templates import BLOCK_KINDS
 from editor.publishing.impact import served_text
 from editor.publishing.queries import unpublished
 from galley.errors import Refused
 from galley.proving.expectations import Outcome, outcomes
+from galley.records.record_type import Fields
+from galley.records.templates import BLOCK_KINDS, SLOTS
 from galley.serving.labels import DEFAULT_BLOCKS, PRODUCTION, parsed_blocks
 from galley.serving.scenarios import scenario_values
 from galley.serving.selection import select_prompt
-from galley.serving.snapshots import SLOTS, TemplateSnapshot, as_received, joint_config, message_slots, runs_of
-from galley.serving.store import Fields
+from galley.serving.snapshots import TemplateSnapshot, as_received, joint_config, message_slots, runs_of
 from galley.serving.values import for_run
 from renderer import Catalog, RenderContext, Trace, blocks_needed
 

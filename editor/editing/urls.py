@@ -4,6 +4,7 @@ from editor.editing.views import choice, history, page, preview, proving, refere
 
 template_urls = [
     path("", page.editor_page, name="editor"),
+    path("duplicate/", page.duplicate, name="duplicate-template"),
     path("preview/", preview.preview_reply, name="preview"),
     path("completions/", suggestions.completions, name="completions"),
     path("variables/", suggestions.variables, name="variables"),
@@ -25,6 +26,7 @@ template_urls = [
 ]
 
 team_urls = [
+    path("captures/<int:pk>/open/", choice.open_capture, name="open-capture"),
     path("reference/", reference.reference, name="reference"),
     path("used-by/<path:name>/", reference.used_by, name="used-by"),
     path("templates/<str:name>/", include(template_urls)),

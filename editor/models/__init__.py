@@ -9,13 +9,14 @@ from editor.models.declarations import Declared, Header, Variable
 from editor.models.endpoints import Endpoint
 from editor.models.expectations import Expectation
 from editor.models.merge_bases import MergeBase
-from editor.models.people import Invitation, Level, Member, SignInLink, Team, Token, User
+from editor.models.people import Invitation, Member, SignInLink, Team, Token, User
 from editor.models.production import Capture, Hole
 from editor.models.projects import Document, Memory, Project, Task
 from editor.models.publishing import Comment, Label, Move, Release
 from editor.models.routines import Routine, Step
 from editor.models.scenarios import RememberedChoice, Scenario
 from editor.models.templates import Draft, Presence, Template, Version
+from galley.records.levels import Level
 
 __all__ = [
     "Ability",

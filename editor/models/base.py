@@ -1,18 +1,22 @@
 """What all of a team's records share."""
 
+import contextlib
+import json
 import re
-from collections.abc import Container, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Container
 from itertools import chain, count
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar
 
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Q, QuerySet
 from django.utils.text import slugify
 
-from editor.models.fields import Line
-from editor.models.people import Level, Team
-from galley.serving.field_templates import FieldTemplate
+from editor.models.fields import cleaned, column_for
+from editor.models.people import Team
+from galley.records.fields import Field, Link
+from galley.records.record_type import Faults, RecordType
 
 
 def first_free(wanted: str, taken: Container[str], separator: str = "-") -> str:
@@ -20,23 +24,26 @@ def first_free(wanted: str, taken: Container[str], separator: str = "-") -> str:
     return next(key for key in chain([wanted], numbered) if key not in taken)
 
 
+def column_name(field: str) -> str:
+    """Django keeps `id` for the primary key."""
+    return "uuid" if field == "id" else field
+
+
+def raise_faults(faults: Faults) -> None:
+    errors = defaultdict(list)
+    for field, message in faults:
+        errors[field].append(message)
+    if errors:
+        raise ValidationError(errors)
+
+
 class Record(models.Model):
     team = models.ForeignKey(Team, models.CASCADE, editable=False)
     updated_at = models.DateTimeField(auto_now=True)
 
-    # The field that addresses a record within its team.
-    key_field: ClassVar[str] = "slug"
-    # The first is what people know a record by.
-    search_fields: ClassVar[tuple[str, ...]] = ("name", "slug", "description")
-    # The record that this one is a part of, if any.
-    parent_field: ClassVar[str] = ""
+    declaration: ClassVar[RecordType]
     # Which rows are not archived.
     in_use: ClassVar[Q] = Q()
-    # The built-in variables that it fills.
-    feeds: ClassVar[tuple[str, ...]] = ()
-    level_to_edit: ClassVar[Level] = Level.EDITOR
-    # Fields that only an admin may change, in a record that others may edit.
-    admin_fields: ClassVar[tuple[str, ...]] = ()
 
     class Meta:
         abstract = True
@@ -49,7 +56,7 @@ class Record(models.Model):
     @classmethod
     def find(cls, team: Team, key: str) -> Self | None:
         """By its key, archived or not."""
-        return next(iter(cls._default_manager.filter(team=team, **{cls.key_field: key}).order_by()), None)
+        return next(iter(cls._default_manager.filter(team=team, **{cls.declaration.key: key}).order_by()), None)
 
     @classmethod
     def active(cls, team: Team) -> QuerySet[Self]:
@@ -62,34 +69,31 @@ class Record(models.Model):
         for word in search.replace("\0", "").split()[:10]:
             # SQLite's LIKE ignores the case of ASCII letters only.
             lookup, value = ("icontains", word) if word.isascii() else ("iregex", re.escape(word))
-            every_word &= Q(*((f"{name}__{lookup}", value) for name in fields or cls.search_fields), _connector=Q.OR)
+            every_word &= Q(
+                *((f"{name}__{lookup}", value) for name in fields or cls.declaration.searched), _connector=Q.OR
+            )
         return every_word
 
     @classmethod
     def noun(cls) -> str:
-        return str(cls._meta.verbose_name)
+        return cls.declaration.noun
 
     @classmethod
     def plural(cls) -> str:
-        return str(cls._meta.verbose_name_plural)
+        return cls.declaration.plural
 
     @classmethod
     def section(cls) -> str:
-        """This type's part of a URL."""
-        return cls.plural().lower().replace(" ", "-")
+        return cls.declaration.section
 
     @property
     def key(self) -> str:
-        return str(getattr(self, self.key_field))
+        return str(getattr(self, self.declaration.key))
 
     @property
     def used_as(self) -> tuple[str, ...]:
         """The names by which templates use this very record."""
         return ()
-
-    def field_templates(self) -> Mapping[str, Sequence[FieldTemplate]]:
-        """The field templates in it, by the column that holds them."""
-        return {}
 
     @property
     def page(self) -> str:
@@ -98,30 +102,88 @@ class Record(models.Model):
 
     @property
     def parent(self) -> "Record | None":
-        return getattr(self, self.parent_field) if self.parent_field else None
+        return getattr(self, self.declaration.parent) if self.declaration.parent else None
 
     def free_key(self, wanted: str, separator: str = "-") -> str:
         """`wanted`, with a number after it if another record has it."""
-        similar = self.of(self.team).filter(**{f"{self.key_field}__startswith": wanted})
-        return first_free(wanted, set(similar.values_list(self.key_field, flat=True)), separator)
+        similar = self.of(self.team).filter(**{f"{self.declaration.key}__startswith": wanted})
+        return first_free(wanted, set(similar.values_list(self.declaration.key, flat=True)), separator)
 
-    def check_key_is_free(self) -> None:
-        identity = {"uuid": self.uuid} if hasattr(self, "uuid") else None
-        if identity and self.of(self.team).filter(**identity).exclude(pk=self.pk).exists():
-            raise ValidationError({"id": f"Another {self.noun()} has this id."})
+    def unsaved_copy(self) -> Self:
+        """Return a new record with the same fields, but for its slug and its many-to-many links."""
+        kept = (field.attname for field in self._meta.fields if field.editable and field.name not in ("id", "slug"))
+        return type(self)(team=self.team, **{name: getattr(self, name) for name in kept})
+
+    def declared_field(self, name: str) -> Field:
+        return self.declaration.fields[name]
+
+    def value_of(self, name: str) -> Any:
+        """Return a declared field that is no link, as a JSON value."""
+        return self.declared_field(name).load(getattr(self, column_name(name)))
+
+    def set_value(self, name: str, value: Any) -> None:
+        """Set a declared field from a clean JSON value. The same value keeps its text as it was typed."""
+        field = self.declared_field(name)
+        with contextlib.suppress(ValueError):  # A sample's old text may not be JSON under its new schema.
+            if field.keeps_typed_text and json.dumps(self.value_of(name)) == json.dumps(value):
+                return
+        setattr(self, column_name(name), field.dump(value))
+
+    def clean_fields(self, exclude: Collection[str] | None = None) -> None:
+        errors = {}
+        for name in (name for name in self.declaration.fields if name not in (exclude or ())):
+            field, column = self.declared_field(name), column_name(name)
+            try:
+                if not isinstance(field, Link):
+                    setattr(self, column, cleaned(field, getattr(self, column)))
+                elif field.required:
+                    field.clean(linked.key if (linked := getattr(self, name, None)) else None)
+            except ValueError as error:
+                errors[name] = str(error)
+        if errors:
+            raise ValidationError(errors)
+
+    def validate(self) -> None:
+        """Tidy and check the record by its declaration, as far as that needs no other record."""
+        self.clean_fields()
+        row = {name: self.value_of(name) for name in self.declaration.fields if name not in self.declaration.links}
+        for name, value in (tidied := self.declaration.tidy(row)).items():
+            self.set_value(name, value)
+        raise_faults(self.declaration.check({**row, **tidied}))
+
+    def claim_key(self, stored: Self | None) -> None:
+        """Refuse a key or an id that another of the team's records has."""
+        if "id" in self.declaration.fields:
+            twins = self.of(self.team).filter(**{column_name("id"): self.value_of("id")})
+            if twins.exclude(pk=self.pk).exists():
+                raise ValidationError({"id": f"Another {self.noun()} has this id."})
         if (other := self.find(self.team, self.key)) and other.pk != self.pk:
             which = "An archived" if getattr(other, "archived", False) else "Another"
-            raise ValidationError({self.key_field: f"{which} {self.noun()} has the {self.key_field} {self.key}."})
+            raise ValidationError(
+                {self.declaration.key: f"{which} {self.noun()} has the {self.declaration.key} {self.key}."}
+            )
+
+
+R = TypeVar("R", bound=Record)
+# The model of each declared type, by its section.
+MODELS: dict[str, type[Record]] = {}
+
+
+def stores(declaration: RecordType) -> Callable[[type[R]], type[R]]:
+    """Give a model a column for each declared field. The model itself writes out only the links."""
+
+    def add_columns(model: type[R]) -> type[R]:
+        model.declaration, MODELS[declaration.section] = declaration, model
+        for name, field in declaration.fields.items():
+            if name not in declaration.links:
+                column_for(field).contribute_to_class(model, column_name(name))
+        return model
+
+    return add_columns
 
 
 class Slugged(Record):
-    slug = models.SlugField(
-        max_length=100,
-        allow_unicode=True,
-        blank=True,
-        db_index=False,
-        help_text="Its address in links and calls. Left blank, it is made from the name.",
-    )
+    slug: str
 
     class Meta:
         abstract = True
@@ -131,9 +193,13 @@ class Slugged(Record):
     def natural_slug(self) -> str:
         return slugify(str(self), allow_unicode=True)[:60].strip("-") or slugify(self.noun())
 
+    def claim_key(self, stored: Self | None) -> None:
+        self.slug = self.slug or (stored.slug if stored else self.free_key(self.natural_slug))
+        super().claim_key(stored)
+
 
 class Named(Slugged):
-    name = Line()
+    name: str
 
     class Meta(Slugged.Meta):
         abstract = True
@@ -163,4 +229,4 @@ class Ordered(Slugged):
     @property
     def siblings(self) -> QuerySet[Self]:
         """Itself among them, once it is stored."""
-        return self.of(self.team).filter(**{self.parent_field: self.parent})
+        return self.of(self.team).filter(**{self.declaration.parent: self.parent})

@@ -1,11 +1,9 @@
-import re
-from urllib.parse import urlsplit
-
 from django.core.exceptions import ValidationError
 from django.db import models
 
 from editor.models.fields import Sealed
 from editor.models.sealing import seal, unseal
+from galley.records.endpoints import origin_of
 
 
 class Credentialed(models.Model):
@@ -14,6 +12,7 @@ class Credentialed(models.Model):
     credential = Sealed(blank=True)
 
     url: str
+    credential_header: str
     # A credential to store in place of the old one; "" removes it.
     new_credential: str | None = None
 
@@ -22,19 +21,7 @@ class Credentialed(models.Model):
 
     @property
     def origin(self) -> str:
-        """The URL's scheme, host and port; "" unless they are all literal."""
-        match = re.match(r"https?://[^/?#{}@\\\s]+(?=[/?#]|$)", self.url, re.IGNORECASE)
-        return match[0].lower() if match else ""
-
-    def check_url(self) -> None:
-        if not re.match(r"https?://[^/?#]", self.url, re.IGNORECASE):
-            raise ValidationError({"url": "A URL starts with http:// or https://, and then a host."})
-        if "@" in re.split(r"[/?#]", self.url)[2]:
-            raise ValidationError({"url": "Keep the user name and password out of the URL: use the credential."})
-        try:
-            _ = urlsplit(self.origin).port
-        except ValueError:
-            raise ValidationError({"url": "The host or the port is not valid."}) from None
+        return origin_of(self.url)
 
     def bind_credential(self) -> None:
         if self.new_credential is not None:

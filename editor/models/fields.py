@@ -1,47 +1,50 @@
-"""Column types that tidy and check what they are given, whichever door it came through."""
+"""Column types, and the column that holds each kind of declared field."""
 
-from collections.abc import Iterator
+import uuid
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.core.validators import MaxLengthValidator
 from django.db import models
 
-from galley.serving.field_templates import check_holds_no_key, read_header_lines
-from galley.text import json_text
+from galley.records import fields as declared
 from galley.text.tidying import tidy_name, with_lf
-from renderer import MAX_SOURCE_LENGTH
 
 
 @contextmanager
 def as_validation_error(field: str = "") -> Iterator[None]:
-    """Show a ValueError from `core` as a form's error."""
+    """Show a ValueError from `galley` as a form's error."""
     try:
         yield
     except ValueError as error:
         raise ValidationError({field: str(error)} if field else str(error)) from None
 
 
-def storable(value: object) -> None:
-    with as_validation_error():
-        json_text.check_storable(value)
+def cleaned(field: declared.Field, typed: Any) -> Any:
+    """Return what a form or a program put in a column as it is to be stored, or raise ValueError."""
+    if not field.keeps_typed_text:
+        return field.dump(field.clean(field.parse(typed)))
+    text = _TEXT.clean(typed)
+    field.clean(field.parse(text))
+    return text
 
 
-def json_value(text: str) -> None:
-    with as_validation_error():
-        json_text.parse(text)
+def validator_for(field: declared.Field) -> Callable[[Any], None]:
+    def validate(typed: Any) -> None:
+        with as_validation_error():
+            cleaned(field, typed)
+
+    return validate
 
 
-def json_object(text: str) -> None:
-    with as_validation_error():
-        if text.strip() and not isinstance(json_text.parse(text), dict):
-            raise ValueError('This must be a JSON object, such as {"key": "value"}.')
+_TEXT = declared.Text()
+storable = validator_for(_TEXT)
+json_object = validator_for(declared.JsonObject())
 
 
 class Line(models.CharField[str, str]):
-    """One line, such as a name."""
-
     default_validators = [storable]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -52,55 +55,65 @@ class Line(models.CharField[str, str]):
 
 
 class Text(models.TextField[str, str]):
-    """Text that may reach a prompt: kept as typed, but for its line ends."""
-
-    default_validators = [
-        MaxLengthValidator(MAX_SOURCE_LENGTH, f"This text is over the limit of {MAX_SOURCE_LENGTH:,} characters."),
-        storable,
-    ]
+    default_validators = [storable]
 
     def to_python(self, value: Any) -> Any:
         return with_lf(value) if isinstance(value, str) else super().to_python(value)
 
 
 class JsonText(Text):
-    """Any JSON, stored as typed."""
-
-    default_validators = [*Text.default_validators, json_value]
+    """JSON, stored as typed."""
 
 
 class JsonObjectText(JsonText):
-    default_validators = [*Text.default_validators, json_object]
-
-
-class Words(models.JSONField[list[str], list[str]]):
-    """A short list, such as tags, that people type with commas between."""
-
-    default_validators = [storable]
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **{"default": list, "blank": True, **kwargs})
-
-    def to_python(self, value: Any) -> Any:
-        if not isinstance(value, list) or not all(isinstance(word, str) for word in value):
-            raise ValidationError("This must be a list of words.")
-        return list(dict.fromkeys(filter(None, map(tidy_name, ",".join(value).split(",")))))
-
-
-def header_lines(text: str) -> None:
-    with as_validation_error():
-        for name, source in read_header_lines(text).items():
-            check_holds_no_key(name, source, is_header=True)
+    default_validators = [json_object]
 
 
 class HeaderLines(Text):
     """HTTP headers, one `Name: template` to a line."""
 
-    default_validators = [*Text.default_validators, header_lines]
 
+class Words(models.JSONField[list[str], list[str]]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **{"blank": True, "help_text": "One to a line, as Name: value.", **kwargs})
+        super().__init__(*args, **{"default": list, "blank": True, **kwargs})
+
+    def to_python(self, value: Any) -> Any:
+        with as_validation_error():
+            return declared.Words().clean(value)
 
 
 class Sealed(models.TextField[str, str]):
     """A secret, encrypted. It is in no form, reply, export or log."""
+
+
+_COLUMNS: Mapping[type[declared.Field], Callable[..., "models.Field[Any, Any]"]] = {
+    declared.Chars: models.CharField,
+    declared.Line: Line,
+    declared.Slug: partial(models.SlugField, allow_unicode=True, db_index=False),
+    declared.Choice: models.CharField,
+    declared.Text: Text,
+    declared.Json: JsonText,
+    declared.JsonObject: JsonObjectText,
+    declared.Sample: Text,
+    declared.Words: Words,
+    declared.VariableNames: Words,
+    declared.HeaderLines: HeaderLines,
+    declared.Flag: partial(models.BooleanField, default=False),
+    declared.Number: models.FloatField,
+    declared.SmallCount: partial(models.PositiveSmallIntegerField, null=True),
+    declared.Count: partial(models.PositiveIntegerField, null=True),
+    declared.Time: partial(models.DateTimeField, null=True),
+    declared.Identity: lambda: models.UUIDField(default=uuid.uuid4, editable=False),
+}
+
+
+def column_for(field: declared.Field) -> "models.Field[Any, Any]":
+    options = {
+        "verbose_name": field.label or None,
+        "help_text": field.help or None,
+        "default": field.default,
+        "max_length": getattr(field, "max_length", None),
+        "choices": getattr(field, "options", None),
+        "blank": None if isinstance(field, declared.Flag | declared.Identity) else not field.required,
+    }
+    return _COLUMNS[type(field)](**{name: value for name, value in options.items() if value is not None})

@@ -15,7 +15,7 @@ def fingerprints_of(fields: Mapping[str, Any]) -> Fingerprints:
     return {name: zlib.crc32(repr(value).encode()) for name, value in fields.items() if value not in (None, "", [], {})}
 
 
-class Mark(NamedTuple):
+class RecordBase(NamedTuple):
     """One record, as a file and Galley last agreed on it. The two may spell the same thing differently."""
 
     key: str
@@ -46,9 +46,9 @@ class MergeBase(models.Model):
         return self.file
 
     @property
-    def marks(self) -> list[Mark]:
-        return [Mark(*each) for each in json.loads(zlib.decompress(self.packed_marks))]
+    def records(self) -> list[RecordBase]:
+        return [RecordBase(*each) for each in json.loads(zlib.decompress(self.packed_marks))]
 
     @staticmethod
-    def pack(marks: Iterable[Mark]) -> bytes:
-        return zlib.compress(json.dumps(list(marks), separators=(",", ":")).encode(), 1)
+    def pack(records: Iterable[RecordBase]) -> bytes:
+        return zlib.compress(json.dumps(list(records), separators=(",", ":")).encode(), 1)

@@ -1,5 +1,6 @@
+import copy
+import json
 import uuid
-from collections.abc import Collection
 from typing import TYPE_CHECKING, ClassVar, Self
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
@@ -9,9 +10,14 @@ from django.db import connection, models
 from django.utils import timezone
 
 from editor.models.fields import Line, Words
+from galley.records.levels import Level
+from galley.serving.labels import PRODUCTION
 
 if TYPE_CHECKING:
     from editor.models.publishing import Release
+
+
+LEVEL_CHOICES = [(level.value, level.label) for level in Level]
 
 
 class User(AbstractBaseUser):
@@ -52,30 +58,24 @@ class Team(models.Model):
     def __str__(self) -> str:
         return self.name
 
-    def level_to_bypass(self, labels: Collection[str]) -> "Level":
-        """The level needed to change what these labels serve other than by publishing."""
-        if not labels:
-            return Level.EDITOR
-        return Level.ADMIN if set(labels) & set(self.reviewed_labels) else Level.PUBLISHER
+    def level_to_remove(self, label: str) -> Level:
+        return Level.ADMIN if label in self.reviewed_labels else Level.PUBLISHER
 
     @property
     def waiting_reviews(self) -> "models.QuerySet[Release]":
         return self.releases.filter(state="waiting")
 
-    def lock(self, *, afresh: bool = True) -> None:
-        """Begin a change: hold the team's row until this transaction ends, and read its settings `afresh`."""
+    @property
+    def label_names(self) -> list[str]:
+        """Production and staging, then the team's own."""
+        in_use = self.labels.values_list("name", flat=True).distinct()
+        return list(dict.fromkeys([PRODUCTION, "staging", *self.reviewed_labels, *in_use]))
+
+    def lock(self) -> None:
+        """Hold the team's row until this transaction ends, and give the team a new revision."""
         self.revision = uuid.uuid4()
         with connection.cursor() as cursor:  # In SQL, since every other writer is waiting.
             cursor.execute("UPDATE editor_team SET revision = %s WHERE id = %s", [self.revision.hex, self.pk])
-        if afresh:
-            self.refresh_from_db()
-
-
-class Level(models.IntegerChoices):
-    VIEWER = 1
-    EDITOR = 2
-    PUBLISHER = 3
-    ADMIN = 4
 
 
 class Member(models.Model):
@@ -83,7 +83,7 @@ class Member(models.Model):
 
     team = models.ForeignKey(Team, models.CASCADE, related_name="members")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
-    level = models.PositiveSmallIntegerField(choices=Level)
+    level = models.PositiveSmallIntegerField(choices=LEVEL_CHOICES)
 
     # The name of the token through which they act, if any.
     via = ""
@@ -107,6 +107,19 @@ class Member(models.Model):
     def is_admin(self) -> bool:
         return self.level >= Level.ADMIN
 
+    def refresh_rights(self) -> None:
+        """Read again what decides what they may do: their level, and the labels that need approval."""
+        with connection.cursor() as cursor:  # In SQL, since every other writer is waiting.
+            cursor.execute(
+                "SELECT level, reviewed_labels FROM editor_member JOIN editor_team ON editor_team.id = team_id"
+                " WHERE editor_member.id = %s",
+                [self.pk],
+            )
+            found = cursor.fetchone()
+        if not found:
+            raise PermissionDenied("You are no longer in this team.")
+        self.level, self.team.reviewed_labels = min(self.level, found[0]), json.loads(found[1])
+
     def require(self, level: Level) -> None:
         if self.level < level:
             advice = f"This token acts at the {Level(self.level).label.lower()} level." if self.via else "Ask an admin."
@@ -117,7 +130,7 @@ class Invitation(models.Model):
     """A single-use link into a team. It ends with the membership of the admin who made it."""
 
     invited_by = models.ForeignKey(Member, models.CASCADE, related_name="invitations")
-    level = models.PositiveSmallIntegerField(choices=Level, default=Level.EDITOR)
+    level = models.PositiveSmallIntegerField(choices=LEVEL_CHOICES, default=Level.EDITOR.value)
     email = models.EmailField(blank=True)
     digest = models.CharField(max_length=64, unique=True)
     expires_at = models.DateTimeField()
@@ -131,7 +144,7 @@ class Token(models.Model):
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="tokens")
     name = Line(help_text="What will use it.")
-    level = models.PositiveSmallIntegerField(choices=Level, default=Level.VIEWER)
+    level = models.PositiveSmallIntegerField(choices=LEVEL_CHOICES, default=Level.VIEWER.value)
     resolves_credentials = models.BooleanField(
         "may resolve credentials", default=False, help_text="Lets a render return MCP and delegation headers."
     )
@@ -149,7 +162,13 @@ class Token(models.Model):
     def has_expired(self) -> bool:
         return self.expires_at is not None and self.expires_at <= timezone.now()
 
+    @property
+    def may_resolve_credentials(self) -> bool:
+        """Only an admin can give that right, so it lasts only while its maker is one."""
+        return self.resolves_credentials and self.member.is_admin
+
     def acting_member(self) -> Member:
-        """Its maker, at the lower of the two levels. Never save it."""
-        self.member.level, self.member.via = min(self.level, self.member.level), self.name
-        return self.member
+        """Return its maker, at the lower of the two levels. Never save it."""
+        acting = copy.copy(self.member)
+        acting.level, acting.via = min(self.level, acting.level), self.name
+        return acting

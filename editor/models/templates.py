@@ -1,35 +1,25 @@
-import re
 import uuid
 
-from django.core.exceptions import ValidationError
 from django.db import connection, models
 from django.db.models import Q
-from django.urls.converters import UUIDConverter
 
-from editor.models.base import Archivable
-from editor.models.fields import JsonObjectText, Line, Text, Words
+from editor.models.base import Archivable, stores
+from editor.models.fields import JsonObjectText, Line, Text
 from editor.models.people import Member, User
+from galley.records.templates import BLOCK_KINDS, PROMPT_KINDS, TEMPLATE
 from galley.serving.snapshots import TemplateSnapshot
-from renderer import BUILTIN_BLOCKS, KINDS, block_name_error
-
-PROMPT_KINDS = {name: kind.label for name, kind in KINDS.items() if not kind.is_field}
-BLOCK_KINDS = [name for name, kind in KINDS.items() if kind.is_block]
+from renderer import BUILTIN_BLOCKS
 
 
+@stores(TEMPLATE)
 class Template(Archivable):
     # Open pages and their drafts go by it: a name can change, and a primary key recurs in the next installation.
     uuid = models.UUIDField(default=uuid.uuid4, editable=False, db_index=True)
-    name = Line(max_length=100, help_text="Letters, digits, - and _, such as developer-chat.")
-    kind = models.CharField(max_length=20, choices=PROMPT_KINDS)
-    description = Text(blank=True)
-    tags = Words()
-    size_budget = models.PositiveIntegerField(
-        null=True, blank=True, help_text="In characters, as rendered. Coverage shows it."
-    )
+    name: str
+    kind: str
+    description: str
+    size_budget: int | None
     latest = models.ForeignKey("Version", models.SET_NULL, related_name="+", null=True, blank=True, editable=False)
-
-    key_field = "name"
-    search_fields = ("name", "description", "tags", "latest__source")
 
     class Meta:
         ordering = ["name"]
@@ -37,14 +27,6 @@ class Template(Archivable):
 
     def __str__(self) -> str:
         return self.name
-
-    def clean(self) -> None:
-        if self.name and not re.fullmatch(r"\w[\w-]*", self.name):
-            raise ValidationError({"name": "Use only letters, digits, - and _, with no spaces."})
-        if re.fullmatch(UUIDConverter.regex, self.name):
-            raise ValidationError({"name": "A name cannot be a UUID."})
-        if self.name and self.is_block and (error := block_name_error(self.name)):
-            raise ValidationError({"name": error})
 
     @property
     def is_block(self) -> bool:
@@ -99,11 +81,16 @@ class Template(Archivable):
 class Version(models.Model):
     """Never changed or deleted."""
 
+    class Origin(models.TextChoices):
+        SAVED = "saved"
+        IMPORTED = "imported"
+
     template = models.ForeignKey(Template, models.CASCADE, related_name="versions", db_index=False)
     number = models.PositiveIntegerField()
     source = Text(blank=True)
     config = JsonObjectText(blank=True)
     note = Line(max_length=500, blank=True)
+    origin = models.CharField(max_length=20, choices=Origin, default=Origin.SAVED)
     author = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
     created_at = models.DateTimeField(auto_now_add=True)
 

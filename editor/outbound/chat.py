@@ -4,13 +4,15 @@ import asyncio
 import contextlib
 import json
 import time
-from collections.abc import AsyncIterator, Generator, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Generator, Mapping, Sequence
+from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
 from editor.models import Endpoint
-from editor.outbound.http import Busy, capped_chunks, exchange, upstream_loop
+from editor.outbound.http import Busy, capped_chunks, exchange, upstream_loop, with_credential
+from editor.outbound.masking import masked
+from galley.records.endpoints import query_of
 from galley.serving.fetchers import FetchFailed, Outgoing
-from galley.serving.field_templates import MASK
 from galley.text.tidying import shorten
 
 if TYPE_CHECKING:
@@ -38,18 +40,29 @@ def stream_chat(
     key = endpoint.opened_credential() if endpoint.credential else ""
     body = {**config, "model": model, "messages": messages if endpoint.has_developer_role else _folded(messages)}
     body |= {"stream": True, "stream_options": {"include_usage": True}}
+    secrets = [key or "", *(value for _, value in query_of(endpoint.url))]
     try:
         if key is None:
             raise FetchFailed("its key must be entered again")
-        headers = {"Authorization": f"Bearer {key}"} if key else {}
-        base, mark, query = endpoint.url.partition("?")
-        url = f"{base.rstrip('/')}/chat/completions{mark}{query}"
-        yield from _pumped(_events(Outgoing("POST", url, headers, body)))
+        with closing(_pumped(_events(_request(endpoint, key, body)))) as events:
+            yield from (masked(event, secrets) for event in events)
     except FetchFailed as failure:
-        ending = {"error": f"{endpoint}: {str(failure).replace(key, MASK) if key else failure}"}
+        # Masked before it is cut, or the first half of a key could be left.
+        ending = {"error": f"{endpoint}: {shorten(masked(str(failure), secrets), 1000)}"}
     except Busy as busy:
         ending = {"error": str(busy)}
     yield ending | {"seconds": round(time.monotonic() - started, 1)}
+
+
+def _request(endpoint: Endpoint, key: str, body: Mapping[str, Any]) -> Outgoing:
+    base, mark, query = endpoint.url.partition("?")
+    request = Outgoing("POST", f"{base.rstrip('/')}/chat/completions{mark}{query}", {}, body)
+    place = endpoint.credential_header
+    return (
+        with_credential(request, place, f"Bearer {key}" if place.lower() == "authorization" else key)
+        if key
+        else request
+    )
 
 
 def _folded(messages: Sequence[Message]) -> list[Message]:
@@ -58,7 +71,7 @@ def _folded(messages: Sequence[Message]) -> list[Message]:
     return [*system, *messages[len(standing) :]]
 
 
-def _pumped(events: AsyncIterator[Event]) -> Iterator[Event]:
+def _pumped(events: AsyncIterator[Event]) -> Generator[Event]:
     """Closing this closes the connection, which is what stops the model."""
     queue: asyncio.Queue[Event] = asyncio.Queue()
 
@@ -132,7 +145,7 @@ def _read_chunk(data: bytes) -> Event:
 
 def _provider_says(body: bytes) -> str:
     try:
-        return shorten(_message_in(json.loads(body)), 1000)
+        return _message_in(json.loads(body))
     except (ValueError, RecursionError):
         return ""
 

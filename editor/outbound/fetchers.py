@@ -6,10 +6,9 @@ import time
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import urlencode
 
 from editor.models import ContextVariable, Team
-from editor.outbound.http import capped_chunks, exchange, upstream_loop
+from editor.outbound.http import capped_chunks, exchange, upstream_loop, with_credential
 from editor.outbound.masking import masked
 from galley.serving.context_variables import Call
 from galley.serving.fetchers import Fetcher, FetchFailed, Outgoing
@@ -32,10 +31,10 @@ class Attempt:
 def run_fetchers(team: Team, calls: Sequence[Call], secrets: Collection[str]) -> list[Attempt]:
     """Make the calls at the same time. `secrets` are masked in a reply that echoes them."""
     named = ContextVariable.of(team).filter(name__in=[fetcher.name for fetcher, _ in calls]).exclude(credential="")
-    with_credential = {row.name: row for row in named}
+    rows = {row.name: row for row in named}
 
     async def run_all() -> list[Attempt]:
-        return await asyncio.gather(*(_attempt(*call, with_credential, secrets) for call in calls))
+        return await asyncio.gather(*(_attempt(*call, rows, secrets) for call in calls))
 
     with upstream_loop() as loop:
         return loop.run_until_complete(run_all())
@@ -51,7 +50,7 @@ async def _attempt(
             # The URL is compared too, in case the fetcher was changed after this render read it.
             if credential is None or row.url != fetcher.url.template.source:
                 raise FetchFailed("its credential must be entered again")
-            request = _with_credential(request, row.credential_header, credential)
+            request = with_credential(request, row.credential_header, credential)
             secrets = [*secrets, credential]
         async with exchange(request, fetcher.timeout) as response:
             attempt.status = response.status
@@ -65,13 +64,6 @@ async def _attempt(
         attempt.failure = failure
     attempt.milliseconds = round((time.monotonic() - started) * 1000)
     return attempt
-
-
-def _with_credential(request: Outgoing, name: str, credential: str) -> Outgoing:
-    if not name.startswith("?"):
-        return request._replace(headers=request.headers | {name: credential})
-    url = request.url.partition("#")[0]
-    return request._replace(url=f"{url}{'&' if '?' in url else '?'}{urlencode({name[1:]: credential})}")
 
 
 def _parsed(body: bytes) -> Any:

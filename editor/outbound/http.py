@@ -6,6 +6,7 @@ import threading
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, closing, contextmanager
 from typing import TYPE_CHECKING, Any
+from urllib.parse import urlencode
 
 from django.utils.encoding import iri_to_uri
 
@@ -96,3 +97,11 @@ async def capped_chunks(response: "ClientResponse", limit: int = MAX_REPLY_BYTES
         if size > limit:
             raise FetchFailed(f"the reply is over {limit >> 20} MB")
         yield chunk
+
+
+def with_credential(request: Outgoing, name: str, credential: str) -> Outgoing:
+    """Add a credential as the header `name`, or if that starts with ?, as a query parameter."""
+    if not name.startswith("?"):
+        return request._replace(headers=request.headers | {name: credential})
+    url = request.url.partition("#")[0]
+    return request._replace(url=f"{url}{'&' if '?' in url else '?'}{urlencode({name[1:]: credential})}")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from galley.serving.field_templates import MASK
+from galley.text.headers import MASK
 
 # Masking anything shorter would mangle honest text.
 _SHORTEST_SECRET = 6
@@ -30,8 +30,12 @@ def _parts(secret: str) -> Iterator[str]:
 
 
 def _spelling(text: str) -> str:
-    """Each character as itself, or as it is in a URL."""
-    return "".join(f"(?:{re.escape(each)}|(?i:%{each.encode().hex('%')}))" for each in text)
+    """Return a pattern in which each character is itself, or URL-encoded once or more."""
+    return "".join(f"(?:{'[ +]' if each == ' ' else re.escape(each)}|(?i:{_encoded(each)}))" for each in text)
+
+
+def _encoded(character: str) -> str:
+    return "".join(f"%(?:25)*{byte:02x}" for byte in character.encode())
 
 
 def _hidden(value: Any, secret: re.Pattern[str]) -> Any:

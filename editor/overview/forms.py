@@ -31,10 +31,10 @@ class ActivityFilter(forms.Form):
         fields["person"].queryset = User.objects.filter(Exists(team.activity.filter(user=OuterRef("pk"))))
         fields["type"].choices = [("", "Any"), *((noun, capfirst(noun)) for noun in nouns)]
 
-    def entries(self) -> QuerySet[Entry]:
+    def filtered(self, entries: QuerySet[Entry]) -> QuerySet[Entry]:
         self.is_valid()
         chosen = {name: value for name, value in self.cleaned_data.items() if value}
-        entries = self.team.activity.filter(**{_LOOKUPS[name]: chosen[name] for name in chosen.keys() & _LOOKUPS})
+        entries = entries.filter(**{_LOOKUPS[name]: chosen[name] for name in chosen.keys() & _LOOKUPS})
         if action := chosen.get("action"):
             # An approval publishes too.
             entries = entries.filter(

@@ -3,29 +3,21 @@
 from collections.abc import Mapping
 
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from editor.common.actions import action
 from editor.common.activity import Verb, log
 from editor.models import Comment, Label, Level, Member, Move, Release, Template, Version
 from editor.models.publishing import check_label_name
-from editor.publishing.affected import AffectedTemplates, Changes, WouldBreak
+from editor.publishing.affected import AffectedTemplates, Changes, check_expectations
 from editor.publishing.approval import needing_approval, rollback_skips_review
 from editor.publishing.proposals import fingerprint, live_versions, still_to_move
-from galley.proving.expectations import Outcome
-from galley.text.tidying import tidy_name
 
 State = Release.State
 
 
-class Unmet(ValidationError):
-    def __init__(self, failing: list[Outcome]) -> None:
-        super().__init__(["Expectations fail. A publisher can go ahead by giving a reason.", *map(str, failing)])
-        self.failing = failing
-
-
-@transaction.atomic
+@action(Level.PUBLISHER)
 def publish(
     member: Member,
     label: str,
@@ -33,10 +25,10 @@ def publish(
     note: str = "",
     seen: str | None = None,
     reason: str = "",
+    create_label: bool = False,
 ) -> Release | None:
     """Point a label at a set of versions; None if it points at them already. `seen` is the `fingerprint` shown."""
-    member.require(Level.PUBLISHER)
-    changes = _what_moves(member, label, versions, seen)
+    changes = _what_moves(member, label, versions, seen, create_label)
     if not changes:
         return None
     if reviewed := needing_approval(member.team, label, changes):
@@ -44,13 +36,17 @@ def publish(
     return _apply(member, _draw_up(member, label, changes, note), Verb.PUBLISHED, reason)
 
 
-@transaction.atomic
+@action(Level.EDITOR)
 def request_review(
-    member: Member, label: str, versions: Mapping[Template, Version], note: str = "", seen: str | None = None
+    member: Member,
+    label: str,
+    versions: Mapping[Template, Version],
+    note: str = "",
+    seen: str | None = None,
+    create_label: bool = False,
 ) -> Release:
     """A new review, or the one that is waiting for just these versions."""
-    member.require(Level.EDITOR)
-    changes = _what_moves(member, label, versions, seen)
+    changes = _what_moves(member, label, versions, seen, create_label)
     if not changes:
         raise ValidationError(f"This is at {label} already.")
     for waiting in member.team.waiting_reviews.filter(label=label):
@@ -66,11 +62,10 @@ def request_review(
     return release
 
 
-@transaction.atomic
+@action(Level.PUBLISHER)
 def approve(member: Member, release: Release, seen: str, reason: str = "") -> None:
     """Approve and publish. `seen` is the `fingerprint` of what the reviewer was shown."""
-    member.require(Level.PUBLISHER)
-    _lock_waiting(member, release)
+    _require_waiting(release)
     if release.is_by(member.user):
         raise PermissionDenied("You asked for this review, or wrote a part of it. Another publisher must approve it.")
     changes = still_to_move(release)
@@ -87,41 +82,39 @@ def _check_seen(member: Member, label: str, versions: Changes, seen: str) -> Non
         raise ValidationError("Something has moved since this was shown to you. Read the changes again.")
 
 
-@transaction.atomic
+@action(Level.EDITOR)
 def close_review(member: Member, release: Release) -> None:
     """Withdraw one's own review, or decline someone else's."""
     is_own = release.requested_by_id == member.user_id
-    member.require(Level.EDITOR if is_own else Level.PUBLISHER)
-    _lock_waiting(member, release)
+    if not is_own:
+        member.require(Level.PUBLISHER)
+    _require_waiting(release)
     release.state, release.decided_by = State.WITHDRAWN if is_own else State.DECLINED, member.user
     _note_what_was_live(release, live_versions(member.team, release.label, release.changes))
     release.save()
     log(member, Verb.WITHDREW if is_own else Verb.DECLINED, release)
 
 
-@transaction.atomic
+@action(Level.EDITOR, changes_team=False)
 def comment(member: Member, release: Release, text: str) -> None:
-    member.require(Level.EDITOR)
     row = Comment(release=release, author=member.user, text=text)
     row.full_clean()
     row.save()
     log(member, Verb.COMMENTED, release, [("comment", "", row.text)])
 
 
-@transaction.atomic
+@action(Level.PUBLISHER)
 def remove_label(member: Member, template: Template, label: str) -> None:
-    member.team.lock()
-    member.require(member.team.level_to_bypass([label, *needing_approval(member.team, label, [template])]))
+    if needing_approval(member.team, label, {template: None}):
+        member.require(Level.ADMIN)
     if not template.labels.filter(name=label).exists():
         raise ValidationError(f"{template} has no label {label}.")
     _apply(member, _draw_up(member, label, {template: None}), Verb.UNPUBLISHED)
 
 
-@transaction.atomic
+@action(Level.PUBLISHER)
 def roll_back(member: Member, release: Release) -> None:
     """Put every label of a release back where it was. A state that was live before needs no approval."""
-    member.require(Level.PUBLISHER)
-    member.team.lock()
     release.refresh_from_db()
     if release.state != State.PUBLISHED:
         raise ValidationError(f"This release is not live: it is {release.get_state_display().lower()}.")
@@ -138,9 +131,10 @@ def roll_back(member: Member, release: Release) -> None:
     log(member, Verb.ROLLED_BACK, release, [_change(move.template, move.after, move.before) for move in moves])
 
 
-def _what_moves(member: Member, label: str, versions: Mapping[Template, Version], seen: str | None) -> Changes:
-    check_label_name(label)
-    member.team.lock()
+def _what_moves(
+    member: Member, label: str, versions: Mapping[Template, Version], seen: str | None, create_label: bool
+) -> Changes:
+    check_label_name(label, () if create_label else member.team.label_names)
     for template, version in versions.items():
         if (template.team_id, version.template_id) != (member.team_id, template.pk):
             raise ValidationError(f"There is no such version in {member.team}.")
@@ -155,8 +149,7 @@ def _current(label: str, changes: Changes) -> dict[int, Version]:
     return {row.template_id: row.version for row in labels}
 
 
-def _lock_waiting(member: Member, release: Release) -> None:
-    member.team.lock()
+def _require_waiting(release: Release) -> None:
     release.refresh_from_db()
     if not release.is_waiting:
         raise ValidationError(f"This review is closed: it is {release.get_state_display().lower()}.")
@@ -202,22 +195,10 @@ def _note_what_was_live(release: Release, live: Mapping[int, Version]) -> list[M
     return moves
 
 
-def check_expectations(member: Member, label: str, changes: Changes, reason: str = "") -> list[tuple[str, str, str]]:
-    """Refuse failing expectations, unless there is a reason. Gives what the log must then say."""
-    failing = [each for each in AffectedTemplates(member.team, label, changes).expectations() if each.failure]
-    if failing and not tidy_name(reason):
-        raise Unmet(failing)
-    return [
-        ("reason for failing expectations", "", reason),
-        ("failing expectations", "", "\n".join(map(str, failing))),
-    ] * bool(failing)
-
-
 def _check(member: Member, label: str, changes: Changes) -> None:
-    for template in Template.objects.filter(pk__in=[each.pk for each in changes], archived=True):
-        raise ValidationError(f"{template} is archived.")
-    if faults := AffectedTemplates(member.team, label, changes).faults():
-        raise WouldBreak(faults, f"This would put errors into {label}.")
+    if archived := Template.objects.filter(pk__in=[each.pk for each in changes], archived=True).first():
+        raise ValidationError(f"{archived} is archived.")
+    AffectedTemplates(member.team, label, changes).require_no_errors(f"This would put errors into {label}.")
 
 
 def _point(member: Member, label: str, changes: Changes) -> None:

@@ -7,13 +7,19 @@ from django.core.exceptions import ValidationError
 from django.db.models import Q
 
 from editor.common.store import IS_BLOCK, load_label_index, store_of
-from editor.models import Role, Team, Template, Version
+from editor.models import Member, Role, Team, Template, Version
 from galley.proving.expectations import Outcome, outcomes
-from galley.serving.labels import PRODUCTION, LabelIndex, names_any, parsed_blocks, with_blocks_that_reach
-from galley.serving.snapshots import STANDING_KINDS, TemplateSnapshot, runs_of
+from galley.records.templates import STANDING_KINDS
+from galley.serving.labels import PRODUCTION, names_any, parsed_blocks, with_blocks_that_reach
+from galley.serving.snapshots import TemplateSnapshot, runs_of
+from galley.text.tidying import tidy_name
 from renderer import Problem
 
 Changes = Mapping[Template, Version | None]
+
+
+def snapshots_of(changes: Changes) -> dict[str, TemplateSnapshot | None]:
+    return {template.name: template.snapshot(version) if version else None for template, version in changes.items()}
 
 
 def may_name(source_field: str, names: Collection[str]) -> Q:
@@ -29,7 +35,7 @@ def may_name(source_field: str, names: Collection[str]) -> Q:
 
 
 @dataclass(frozen=True)
-class Fault:
+class TemplateError:
     snapshot: TemplateSnapshot
     problem: Problem
 
@@ -62,18 +68,20 @@ class AffectedTemplates:
         )
         for name, own in users.by_label.items():
             self.before.by_label.setdefault(name, {}).update(own)
-        self.after = LabelIndex({name: dict(own) for name, own in self.before.by_label.items()})
-        for template, version in changes.items():
-            self.after.put(label, template.name, template.snapshot(version) if version else None)
+        self.after = self.before.moved(label, snapshots_of(changes))
 
     def touched(self, label: str) -> list[TemplateSnapshot]:
         served = self.after.at(label).values()
         return [each for each in served if each.name in self._subjects or names_any(each.parsed, self._names)]
 
-    def faults(self) -> list[Fault]:
+    def faults(self) -> list[TemplateError]:
         """The errors in them. Other labels fall back to production, so a change there is checked under each."""
         labels = self.after.by_label if self.label == PRODUCTION else [self.label]
         return list({str(fault): fault for label in labels for fault in self._faults_at(label)}.values())
+
+    def require_no_errors(self, lead: str = "This would break what is published.") -> None:
+        if faults := self.faults():
+            raise WouldBreak(faults, lead)
 
     def expectations(self) -> list[Outcome]:
         served, store = self.after.at(self.label), store_of(self.team)
@@ -85,7 +93,7 @@ class AffectedTemplates:
             for each in outcomes(store, snapshot, served)
         ]
 
-    def _faults_at(self, label: str) -> Iterator[Fault]:
+    def _faults_at(self, label: str) -> Iterator[TemplateError]:
         touched = self.touched(label)
         blocks, declarations = parsed_blocks(self.after.at(label)), store_of(self.team).declarations
         standing = [snapshot.name for snapshot in touched if snapshot.kind in STANDING_KINDS]
@@ -94,10 +102,28 @@ class AffectedTemplates:
         for snapshot in touched:
             runs_by_role = [role.runs for role in roles if snapshot.name in (str(role.system), str(role.developer))]
             catalog = declarations.catalog(blocks, runs=runs_of(snapshot.kind, runs_by_role))
-            yield from (Fault(snapshot, each) for each in snapshot.parsed.check(catalog) if each.severity == "error")
+            yield from (
+                TemplateError(snapshot, each) for each in snapshot.parsed.check(catalog) if each.severity == "error"
+            )
 
 
 class WouldBreak(ValidationError):
-    def __init__(self, faults: Sequence[Fault], lead: str = "This would break what is published.") -> None:
+    def __init__(self, faults: Sequence[TemplateError], lead: str) -> None:
         super().__init__([lead, *map(str, faults)])
         self.faults = faults
+
+
+class Unmet(ValidationError):
+    def __init__(self, failing: list[Outcome]) -> None:
+        super().__init__(["Expectations fail. A publisher can go ahead by giving a reason.", *map(str, failing)])
+        self.failing = failing
+
+
+def check_expectations(member: Member, label: str, changes: Changes, reason: str = "") -> list[tuple[str, str, str]]:
+    """Refuse failing expectations, unless there is a reason. Return what the log must then say."""
+    failing = [each for each in AffectedTemplates(member.team, label, changes).expectations() if each.failure]
+    if not failing:
+        return []
+    if not tidy_name(reason):
+        raise Unmet(failing)
+    return [("reason for failing expectations", "", reason), ("failing expectations", "", "\n".join(map(str, failing)))]

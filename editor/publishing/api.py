@@ -6,6 +6,7 @@ from pydantic import Field
 
 from editor.common.api import ERRORS, Body, Error, Key, Number, member_of, reply
 from editor.common.template_calls import Fetched, named_template, numbered_version, version_json
+from editor.models.publishing import NearLabel
 from editor.publishing import actions as publishing
 from editor.publishing.proposals import needed_blocks, versions_to_publish
 from galley.errors import NotFound, Refused
@@ -18,6 +19,7 @@ class Pointer(Body):
     blocks: list[Key] = Field([], description="Live blocks to move too.")
     reason: str = Field("", description="Why to publish although expectations fail.")
     note: str = ""
+    create_label: bool = Field(False, description="Create the label although its name is like that of another.")
 
 
 @router.put("/templates/{name}/labels/{label}", response={200: Fetched, ERRORS: Error})
@@ -27,10 +29,13 @@ def set_label(request: HttpRequest, name: str, label: str, body: Pointer) -> Htt
     template = named_template(member.team, name)
     version = numbered_version(template, body.version)
     blocks = needed_blocks(member.team, {template: version}, label, body.blocks)
-    for unneeded in set(body.blocks) - {block.template.name for block in blocks}:
-        raise Refused(f"{name} {version} does not use a block {unneeded}.")
+    if unneeded := set(body.blocks) - {block.template.name for block in blocks}:
+        raise Refused(f"{name} {version} does not use a block {min(unneeded)}.")
     versions = versions_to_publish({template: version}, blocks)
-    publishing.publish(member, label, versions, body.note, reason=body.reason)
+    try:
+        publishing.publish(member, label, versions, body.note, reason=body.reason, create_label=body.create_label)
+    except NearLabel as near:
+        raise Refused(f'{near.message} To create it all the same, send "create_label": true.') from None
     return reply(
         version_json(template, version) | {"published": {each.name: to.number for each, to in versions.items()}}
     )

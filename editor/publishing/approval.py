@@ -1,26 +1,24 @@
 """Which moves of a label need someone's approval."""
 
-from collections.abc import Collection
-
 from django.db.models import Q
 
-from editor.models import Release, Team, Template
-from editor.publishing.affected import AffectedTemplates
+from editor.common.store import load_label_index
+from editor.models import Release, Team
+from editor.publishing.affected import AffectedTemplates, Changes, snapshots_of
+from editor.publishing.served import LabelledTeam
 from galley.serving.labels import PRODUCTION, parsed_blocks
 from renderer import blocks_needed
 
 
-def needing_approval(team: Team, label: str, templates: Collection[Template]) -> list[str]:
-    """The reviewed labels that a move would change: `label`, and any whose templates borrow these blocks from it."""
-    found = [label] if label in team.reviewed_labels else []
-    for other in team.reviewed_labels if label == PRODUCTION and not found else ():
-        own = set(team.labels.filter(name=other).values_list("template__name", flat=True))
-        borrowed = [name for template in templates if template.name not in own for name in template.used_as]
-        if borrowed and any(
-            snapshot.name in own for snapshot in AffectedTemplates(team, names=borrowed).touched(other)
-        ):
-            found.append(other)
-    return found
+def needing_approval(team: Team, label: str, changes: Changes) -> list[str]:
+    """Return the reviewed labels whose prompts a move would change: `label`, or those that borrow from it."""
+    if label in team.reviewed_labels:
+        return [label]
+    if label != PRODUCTION or not team.reviewed_labels:
+        return []
+    index = load_label_index(team, Q(name__in=[PRODUCTION, *team.reviewed_labels]))
+    before, after = LabelledTeam(team, index), LabelledTeam(team, index.moved(label, snapshots_of(changes)))
+    return [other for other in team.reviewed_labels if before.versions_served(other) != after.versions_served(other)]
 
 
 def rollback_skips_review(release: Release) -> bool:

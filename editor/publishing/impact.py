@@ -9,10 +9,10 @@ from editor.common.templates import playable_runs, role_in, roles_of
 from editor.models import Role, Scenario, Template
 from editor.models.serialization import serialize
 from editor.publishing.affected import AffectedTemplates
+from galley.records.record_type import Fields
 from galley.serving.labels import parsed_blocks
 from galley.serving.scenarios import scenario_values
 from galley.serving.snapshots import TemplateSnapshot, as_received
-from galley.serving.store import Fields
 from galley.serving.values import for_run
 from renderer import RenderContext, RenderError
 

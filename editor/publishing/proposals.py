@@ -10,7 +10,7 @@ from django.db.models import Q
 from editor.common.store import IS_BLOCK, load_label_index
 from editor.common.templates import roles_of
 from editor.models import Label, Release, Team, Template, Version
-from editor.models.templates import BLOCK_KINDS
+from galley.records.templates import BLOCK_KINDS
 from galley.serving.labels import PRODUCTION, parsed_blocks
 from renderer import blocks_needed
 

@@ -6,10 +6,9 @@ from django.db.models import Q, QuerySet
 
 from editor.common.store import IS_BLOCK, load_label_index
 from editor.models import Agent, Record, Role, Team, Template
-from editor.models.templates import BLOCK_KINDS
 from editor.publishing.affected import may_name
+from galley.records.templates import BLOCK_KINDS, SLOTS
 from galley.serving.labels import names_any, with_blocks_that_reach
-from galley.serving.snapshots import SLOTS
 
 
 def templates_using(team: Team, names: Collection[str]) -> list[Template]:
@@ -29,7 +28,7 @@ def templates_using(team: Team, names: Collection[str]) -> list[Template]:
 def affected_agents(record: Record) -> QuerySet[Agent]:
     """The agents whose published prompts would change with this record."""
     team = record.team
-    if not (names := record.feeds or record.used_as):
+    if not (names := record.declaration.feeds or record.used_as):
         return Agent.objects.none()
     agents = _agents_within_reach(record)
     roles = Role.of(team).filter(pk__in=agents.values("role"))

@@ -4,14 +4,15 @@ from collections.abc import Callable, Collection
 from functools import partial
 
 from editor.models import Capture, Entry, Header, RememberedChoice, Scenario
-from editor.models.sealing import unseal
+from editor.models.conversations import FetchedValue
+from editor.models.sealing import seal, unseal
 from galley.text import json_text
 
 FORGOTTEN = "(removed: the header is secret now)"
 
 
 def forget_values_of(header: Header) -> None:
-    """Whatever was stored for a header before it was made secret, under any name that it has had."""
+    """Remove whatever was stored for a header before it was made secret, under any name that it has had."""
     names = _forget_logged_samples(header)
     for scenario in Scenario.of(header.team).exclude(headers="", captured=""):
         scenario.headers = _without(names, "headers", scenario.headers)
@@ -26,10 +27,16 @@ def forget_values_of(header: Header) -> None:
     for capture in Capture.objects.filter(team=header.team):
         if names & unseal(capture.content).get("values", {}).get("headers", {}).keys():
             capture.delete()
+    for conversation in header.team.conversations.exclude(headers="").iterator():
+        if names & (remembered := unseal(conversation.headers)).keys():
+            conversation.headers = seal({name: value for name, value in remembered.items() if name not in names})
+            conversation.save(update_fields=["headers"])
+    # A fetched reply may have echoed the header, and was cached unmasked.
+    FetchedValue.objects.filter(team=header.team).delete()
 
 
 def _forget_logged_samples(header: Header) -> set[str]:
-    """Gives the header's names, which going back through the log brings to light."""
+    """Remove the header's samples from the log, and return each name that the log shows it had."""
     name, names = header.name, {header.name}
     for entry in header.team.activity.filter(noun=Header.noun()):
         if entry.subject == name:
@@ -41,14 +48,14 @@ def _forget_logged_samples(header: Header) -> set[str]:
 
 
 def _redact(entry: Entry, cleaned: Callable[[str, str], str]) -> None:
-    """The one way in which the log is ever changed."""
+    """Rewrite an entry's old and new values. Nothing else ever changes the log."""
     changes = [[field, cleaned(field, old), cleaned(field, new)] for field, old, new in entry.changes]
     if changes != entry.changes:
         Entry.objects.filter(pk=entry.pk).update(changes=changes)
 
 
 def _without(names: Collection[str], field: str, text: str) -> str:
-    """The text of a scenario's field, which goes by its label, less the values of these headers."""
+    """Return the text of the scenario's field with this label, without the values of these headers."""
     if field not in ("headers", "captured values"):
         return text
     values = json_text.load(text) or {}

@@ -53,8 +53,11 @@ class Rendered(BaseModel):
 
 @router.post("/render", response={200: Rendered, ERRORS: Error})
 def render(request: HttpRequest, body: Render) -> HttpResponse:
-    if body.credentials and not token_of(request).resolves_credentials:
-        raise PermissionDenied("This token may not resolve credentials. An admin can make one that may.")
+    if body.credentials and not token_of(request).may_resolve_credentials:
+        raise PermissionDenied(
+            "This token may not resolve credentials: it lacks that right, or its maker is no longer an admin. "
+            "An admin can make one that may."
+        )
     fields = dict(body)
     parent = fields.pop("parent_conversation_id")
     return reply(render_for_agent(member_of(request), Request(**fields), parent))

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from editor.models import Hole, Team, Template
+from editor.models import Capture, Hole, Team, Template
+from editor.serving.telemetry import CAPTURES_LAST
 
 
 @dataclass
@@ -23,3 +25,7 @@ def recent_holes(team: Team, template: Template | None = None) -> list[Seen]:
             (hole.template_id, hole.version, hole.variable, hole.is_failed_fetch), Seen(hole)
         ).count += hole.count
     return sorted(found.values(), key=lambda seen: -seen.count)
+
+
+def kept_captures(team: Team) -> QuerySet[Capture]:
+    return Capture.objects.filter(team=team, seen_at__gt=timezone.now() - CAPTURES_LAST)

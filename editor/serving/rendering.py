@@ -6,15 +6,17 @@ from functools import partial
 from typing import Any
 
 from editor.common.store import store_of
-from editor.models import Member, Team
+from editor.models import Level, Member, Team
 from editor.models.sealing import keyed_digest
-from editor.outbound.fetchers import run_fetchers
+from editor.outbound.fetchers import Attempt, run_fetchers
 from editor.serving import conversations
 from editor.serving.telemetry import telemetry
 from galley.serving.context_variables import Call
 from galley.serving.declarations import Declaration
 from galley.serving.rendering import Request, serve_in_full
 from galley.serving.request_values import accepted_headers, still_accepted
+from galley.serving.scenarios import sample_values
+from renderer import RenderContext
 
 
 def render_for_agent(member: Member, request: Request, parent_conversation_id: str | None = None) -> dict[str, Any]:
@@ -24,7 +26,7 @@ def render_for_agent(member: Member, request: Request, parent_conversation_id: s
     sent = {name.lower(): value for name, value in request.headers.items() if name.lower() in declared}
     sent = sent or still_accepted(conversations.remembered_headers(conversation), declared)
     headers = accepted_headers(sent, declared)
-    send = partial(_send, team, conversation.root_key if conversation.key else "", secret_values(headers, declared))
+    send = partial(_send, team, conversation.root_key if conversation.key else "", _secret_values(headers, declared))
     served = serve_in_full(store, replace(request, headers=sent, conversation_id=conversation.root_key), send)
     conversations.remember(conversation, {name: sent[name] for name in headers if not declared[name].secret})
     if not request.scenario:  # That is a test, and no real run.
@@ -54,5 +56,16 @@ def _send(team: Team, conversation_id: str, secrets: Collection[str], calls: Seq
     return [outcomes[fetcher.name] for fetcher, _ in calls]
 
 
-def secret_values(headers: Mapping[str, Any], declared: Mapping[str, Declaration]) -> list[str]:
+def _secret_values(headers: Mapping[str, Any], declared: Mapping[str, Declaration]) -> list[str]:
     return [str(value) for name, value in headers.items() if declared[name].secret]
+
+
+def try_fetcher(member: Member, name: str, sent: Mapping[str, Any]) -> Attempt:
+    """Run one fetcher now, with these headers and the samples of the context variables that it uses."""
+    member.require(Level.ADMIN)
+    declarations = store_of(member.team).declarations
+    fetcher = declarations.context_variables[name].fetcher
+    assert fetcher
+    headers = accepted_headers(sent, declarations.headers)
+    request = fetcher.request(RenderContext(sample_values({}, {}, declarations) | {"headers": headers}))
+    return run_fetchers(member.team, [(fetcher, request)], _secret_values(headers, declarations.headers))[0]

@@ -11,8 +11,7 @@ from editor.common.refusals import described
 from editor.common.replies import refusal_status
 from editor.editing.actions.versions import StaleBase
 from editor.outbound.http import Busy
-from editor.publishing.actions import Unmet
-from editor.publishing.affected import WouldBreak
+from editor.publishing.affected import Unmet, WouldBreak
 from editor.site.views import bad_request
 from galley.errors import NotFound, Refused
 

@@ -101,6 +101,7 @@ TEMPLATES = [
             "builtins": [
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.static",
+                "editor.overview.template_tags",
                 "editor.records.template_tags",
                 "editor.site.template_tags",
                 "template_partials.templatetags.partials",

@@ -7,11 +7,12 @@ from django.db import transaction
 
 from editor.common.store import store_of
 from editor.models import Ordered, Record, Team, Template
-from editor.models.serialization import columns, json_type, record_models, serialize_active, with_related
+from editor.models.base import MODELS
+from editor.models.serialization import serialize_active, with_related
 from galley.errors import NotFound
 from galley.folders.package import SECTIONS, Package
+from galley.records.templates import SLOTS
 from galley.serving.labels import LATEST, PRODUCTION
-from galley.serving.snapshots import SLOTS
 from galley.text import json_text
 from renderer import BUILTIN_BLOCKS
 
@@ -26,13 +27,12 @@ def export_team(
     if Team.objects.filter(pk=team.pk, revision=revision).exists():
         return package
     with transaction.atomic():
-        Team.objects.select_for_update().get(pk=team.pk)
-        return _read(team, label, sections, versions)
+        return _read(Team.objects.select_for_update().get(pk=team.pk), label, sections, versions)
 
 
 def latest_records(team: Team, section: str) -> dict[str, dict[str, Any]]:
     """A section's records by key, with all their fields. Templates have their latest text."""
-    model = record_models()[section]
+    model = MODELS[section]
     rows = with_related(model.active(team))
     found = {}
     for record in rows.select_related("latest") if model is Template else rows:
@@ -46,7 +46,7 @@ def latest_records(team: Team, section: str) -> dict[str, dict[str, Any]]:
 def _read(team: Team, label: str, sections: Collection[str], versions: bool) -> Package:
     package = Package(label=label, is_complete=True)
     for section in (each for each in SECTIONS if each in sections):
-        rows = _templates(team, label, versions) if section == "templates" else _records(team, record_models()[section])
+        rows = _templates(team, label, versions) if section == "templates" else _records(team, MODELS[section])
         if section == "expectations":
             # At a label, a template may have been left out.
             exported = {each.fields["name"] for each in package.sections.get("templates", ())}
@@ -63,7 +63,9 @@ def _records(team: Team, model: type[Record]) -> Iterator[dict[str, Any]]:
     for record in records:
         plain = serialize_active(record)
         yield {
-            name: value for name, value in plain.items() if not _is_blank(value, json_type(model, columns(model)[name]))
+            name: value
+            for name, value in plain.items()
+            if not _is_blank(value, model.declaration.fields[name].json_type)
         }
 
 

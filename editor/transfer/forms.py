@@ -3,10 +3,9 @@ from typing import Any
 from django import forms
 
 from editor.models import Project, Team
-from editor.models.templates import PROMPT_KINDS
-from editor.publishing.queries import label_names
-from editor.transfer.importing import Options
+from editor.transfer.importing.plan import Options
 from galley.folders.files import Files, read_file
+from galley.records.templates import PROMPT_KINDS
 
 
 class ImportForm(forms.Form):
@@ -22,7 +21,7 @@ class ImportForm(forms.Form):
         super().__init__(*args)
         fields: Any = self.fields
         fields["project"].choices = [("", "None"), *Project.active(team).values_list("slug", "name")]
-        fields["publish"].choices = [("", "No"), *((label, f"To {label}") for label in label_names(team))]
+        fields["publish"].choices = [("", "No"), *((label, f"To {label}") for label in team.label_names)]
 
     def read_files(self) -> Files:
         upload = self.cleaned_data["file"]

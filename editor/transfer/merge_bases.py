@@ -1,28 +1,21 @@
-"""Remembering which files left and came in, since the files themselves hold no version or time."""
+"""Notes which files were exported and imported: they hold no version or time for a later import to merge against."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 
-from django.db import transaction
+from django.db.models import Q
 
 from editor.models import MergeBase, Team
-from editor.models.merge_bases import Mark, fingerprints_of
-from editor.models.serialization import record_models
-from editor.transfer.export import export_team
+from editor.models.base import MODELS
+from editor.models.merge_bases import RecordBase, fingerprints_of
 from galley.folders.files import Files, checksum
-from galley.folders.folder import template_files, write_folder
+from galley.folders.folder import template_files
 from galley.folders.package import Item, Package, key_field
 
 KEPT_PER_FILE = 30
 
 
-@contextmanager
-def exporting(team: Team, label: str, checkout: str) -> Iterator[Files]:
-    """A team's files, which count as exported once the block has delivered them to a checkout."""
-    package = export_team(team, label)
-    files = write_folder(package)
-    yield files
+def bases_for_export(team: Team, package: Package, files: Files) -> list[MergeBase]:
     bases = []
     for section, items in package.sections.items():
         pks = pks_of(team, section)
@@ -32,27 +25,30 @@ def exporting(team: Team, label: str, checkout: str) -> Iterator[Files]:
         for file, held in by_file.items():
             marks = MergeBase.pack(_as_exported(item, key_field(section), pks) for item in held)
             bases.append(MergeBase(team=team, file=file, checksum=checksum(files[file]), packed_marks=marks))
-    remember(team, bases)
-    MergeBase.objects.filter(team=team, checkout=checkout, is_foreign=False).delete()
+    return bases
 
 
-def _as_exported(item: Item, field: str, pks: dict[str, int]) -> Mark:
+def _as_exported(item: Item, field: str, pks: dict[str, int]) -> RecordBase:
     prints = fingerprints_of(item.fields)
-    return Mark(item.fields[field], pks.get(item.fields[field], 0), prints, prints)
+    return RecordBase(item.fields[field], pks.get(item.fields[field], 0), prints, prints)
 
 
 def pks_of(team: Team, section: str) -> dict[str, int]:
-    return dict(record_models()[section].of(team).values_list(key_field(section), "pk"))
+    return dict(MODELS[section].of(team).values_list(key_field(section), "pk"))
 
 
-@transaction.atomic
 def remember(team: Team, bases: Collection[MergeBase]) -> None:
-    """Each takes the place of an older one of the same kind."""
-    earlier, outdated = _by_file(team), []
+    """Store these bases, each in the place of an older one for the same export or the same checkout."""
+    earlier, replaced, surplus = _by_file(team), [], []
     for new in bases:
-        alike = [old for old in earlier[new.file] if _kind(old) == _kind(new)]
-        outdated += alike or earlier[new.file][: 1 - KEPT_PER_FILE]
-    MergeBase.objects.filter(pk__in=[old.pk for old in outdated]).delete()
+        alike = [old.pk for old in earlier[new.file] if _kind(old) == _kind(new)]
+        replaced += alike
+        # Exports and imports are counted apart, so that someone who may only export cannot push out an import's base.
+        same_way = [old.pk for old in earlier[new.file] if bool(old.checkout) == bool(new.checkout)]
+        surplus += [] if alike else same_way[-KEPT_PER_FILE : 1 - KEPT_PER_FILE]
+    MergeBase.objects.filter(Q(pk__in=replaced) | Q(~Q(checkout=""), pk__in=surplus)).delete()
+    # An old export keeps its checksum, so that its files are never taken for another team's.
+    MergeBase.objects.filter(pk__in=surplus).update(packed_marks=MergeBase.pack([]))
     MergeBase.objects.bulk_create(bases, batch_size=500)
 
 
@@ -68,12 +64,12 @@ def _by_file(team: Team) -> dict[str, list[MergeBase]]:
 
 
 def bases_of(team: Team, package: Package) -> tuple[dict[str, MergeBase], set[str]]:
-    """For each of a folder's files, where it last met this team; and the files that this team did not export."""
+    """Return the base of each of a folder's files that has one, and the files that this team did not export."""
     earlier, chosen, foreign = _by_file(team), [], set()
     for file, current in package.checksums.items():
         origin = package.exported.get(file, "")
         exports = [each for each in earlier[file] if not each.checkout]
-        own = [each for each in exports if each.checksum == (origin or current)] or ([] if origin else exports)
+        own = [each for each in exports if each.checksum == (origin or current)]
         base = _base_among(earlier[file], own[-1] if own else None, package.checkout, origin)
         chosen += [base.pk] if base else []
         if not own or (base and base.is_foreign):
@@ -83,9 +79,9 @@ def bases_of(team: Team, package: Package) -> tuple[dict[str, MergeBase], set[st
 
 def _base_among(earlier: list[MergeBase], export: MergeBase | None, checkout: str, origin: str) -> MergeBase | None:
     for each in reversed(earlier):
-        # Another team's file can have the bytes of one's own export, but then it comes from where such files did.
-        is_fed = each.is_foreign and (not export or (each.checkout == checkout and each.pk > export.pk))
-        if is_fed or (_kind(each) == (checkout, origin) and not each.is_foreign):
+        # Another team's file can have the same bytes as one of our exports. Its checkout tells the two apart.
+        is_from_other_team = each.is_foreign and (not export or (each.checkout == checkout and each.pk > export.pk))
+        if is_from_other_team or (_kind(each) == (checkout, origin) and not each.is_foreign):
             return each
     return export
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from galley.serving.snapshots import SLOTS, STANDING_KINDS, TemplateSnapshot
+from galley.records.templates import SLOTS, STANDING_KINDS
+from galley.serving.snapshots import TemplateSnapshot
 from renderer import BLOCKS_ROOT, BUILTIN_BLOCKS, BUILTIN_ROOTS, REQUEST_ROOTS, RUN_KINDS, Template, filters_in
 
 _OWN_ROOTS = {"available", "cron", "$conversation", *REQUEST_ROOTS}

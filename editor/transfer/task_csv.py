@@ -4,15 +4,14 @@ import csv
 import io
 from collections.abc import Iterable
 
-from editor.models import Task
-from editor.models.serialization import columns
-from galley.serving.store import Fields
+from galley.records.projects import TASK
+from galley.records.record_type import Fields
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠")
 
 
 def write_tasks(rows: Iterable[Fields]) -> bytes:
-    names = list(columns(Task))
+    names = list(TASK.fields)
     text = io.StringIO()
     # All quoted: where Excel splits at semicolons, an unquoted one could start a formula.
     writer = csv.writer(text, quoting=csv.QUOTE_ALL)

@@ -12,12 +12,10 @@ from editor.common.access import team_view
 from editor.common.replies import first_error
 from editor.models import Level, Member, Role, Task
 from editor.models.serialization import serialize, with_related
-from editor.publishing.queries import label_names
-from editor.records.types import TYPES
+from editor.records.pages import TYPES
 from editor.records.views.reading import named_relatives
+from editor.transfer.actions import exporting, import_package
 from editor.transfer.forms import ImportForm
-from editor.transfer.importing import import_package
-from editor.transfer.merge_bases import exporting
 from editor.transfer.prompt_config import write_prompt_config
 from editor.transfer.task_csv import write_tasks
 from editor.transfer.writing import as_zip
@@ -40,7 +38,7 @@ def transfer(request: HttpRequest, member: Member) -> HttpResponse:
     form = ImportForm(team=member.team)
     form.initial["project"] = request.GET.get("project")
     return render(
-        request, "transfer/page.html", {"nav": "settings", "form": form, "labels": [LATEST, *label_names(member.team)]}
+        request, "transfer/page.html", {"nav": "settings", "form": form, "labels": [LATEST, *member.team.label_names]}
     )
 
 
@@ -68,7 +66,7 @@ def upload(request: HttpRequest, member: Member) -> HttpResponse:
 def export_zip(request: HttpRequest, member: Member) -> HttpResponse:
     label = request.GET.get("label", LATEST)
     try:
-        with exporting(member.team, label, _checkout(member)) as files:
+        with exporting(member, label, _checkout(member)) as files:
             return _download(f"{member.team.slug}-{label}.zip", "application/zip", as_zip(files))
     except NotFound as error:
         messages.error(request, str(error))
@@ -77,7 +75,7 @@ def export_zip(request: HttpRequest, member: Member) -> HttpResponse:
 
 @team_view()
 def export_tasks(request: HttpRequest, member: Member) -> HttpResponse:
-    within = named_relatives(member.team, TYPES["tasks"], request.GET)
+    within = named_relatives(member, TYPES["tasks"], request.GET)
     tasks = Task.active(member.team).filter(Task.matching(request.GET.get("q", "")), **within).order_by("pk")
     return _download(
         "tasks.csv", "text/csv; charset=utf-8", write_tasks(map(serialize, with_related(tasks).iterator()))

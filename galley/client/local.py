@@ -60,7 +60,7 @@ class FolderClient(BaseClient):
 
 
 def _exported(folder: str | Path, label: str | None = None) -> Package:
-    package = Checkout(Path(folder).expanduser()).package
+    package = Checkout(Path(folder).expanduser()).renderable()
     if package.label == LATEST:
         raise BadInput(f"{folder}: This was exported without --label, so it may hold text that was never published.")
     if label not in (None, package.label):

@@ -42,25 +42,28 @@ def _print(text: str) -> None:
 def check(folder: Path, fix: bool, hints: bool, style: str) -> None:
     """Check the templates in an exported folder.
 
-    Exits with 1 if one has an error, and with 2 if the folder cannot be read.
+    Exits with 1 if one has an error, and with 2 if the folder cannot be read or imported.
     """
     from galley.commands.reports import FORMATS
-    from galley.folders.checking import check_package
     from galley.folders.checkout import Checkout
 
     with _explaining():
         checkout = Checkout(folder)
-        findings = check_package(checkout.package)
+        findings = checkout.findings()
         if fix and (fixed := checkout.fixed_files(findings)):
             for name, data in fixed.items():
                 (folder / name).write_bytes(data)
                 click.echo(f"Fixed {folder / name}.", err=True)
             checkout = Checkout(folder)
-            findings = check_package(checkout.package)
+            findings = checkout.findings()
     for name, why in checkout.package.skipped:
         click.echo(f"Skipped {folder / name}: {why}.", err=True)
     report = [(checkout.place_of(each), each.problem) for each in findings if hints or each.problem.severity != "hint"]
-    click.echo(FORMATS[style](sorted(report, key=lambda entry: entry[0])), nl=False)
+    refusals = checkout.refusals()
+    if report or not refusals:
+        click.echo(FORMATS[style](sorted(report, key=lambda entry: entry[0])), nl=False)
+    if refusals:
+        raise Unreadable("\n".join(refusals))
     if any(problem.severity == "error" for _, problem in report):
         raise SystemExit(1)
 
@@ -84,15 +87,15 @@ def render(folder: Path, values: IO[bytes] | None, headers: tuple[str, ...], sty
     """Render a template, or an agent's full prompt, from an exported folder."""
     from galley.folders.checkout import Checkout
     from galley.folders.package import PackageStore
-    from galley.serving.field_templates import read_header_lines
     from galley.serving.rendering import Request, serve
+    from galley.text.headers import read_header_lines
 
     try:
         sent = read_header_lines("\n".join(headers))
     except ValueError as error:
         raise click.BadParameter(str(error), param_hint="--header") from None
     with _explaining():
-        package = Checkout(folder).package
+        package = Checkout(folder).renderable()
         request = Request(label=package.label, values=_read_values(values) if values else {}, headers=sent, **picks)
         reply = serve(PackageStore(package), request)
     if style == "json":

@@ -4,18 +4,13 @@ import json
 from typing import Any
 
 from galley.errors import BadInput
-from galley.folders.package import FORMAT, SECTIONS, Item, Package, PackageStore
-from galley.folders.validation import first_fault
+from galley.folders.package import FORMAT, Item, Package, PackageStore
+from galley.folders.validation import find_faults
+from galley.records import RECORD_TYPES, carried_by
+from galley.records.record_type import Carrier, Fields
 from galley.serving.declarations import Declarations
-from galley.serving.store import Fields
 
-BUNDLED = tuple(section for section in SECTIONS if section not in ("tasks", "scenarios", "expectations", "delegations"))
-_KEPT = {
-    "headers": ("name", "description", "schema", "required", "secret"),
-    "team-variables": ("name", "description", "schema", "default"),
-    "context-variables": ("name", "description", "schema", "default", "only_with"),
-    "mcp-servers": ("slug", "name", "description"),
-}
+BUNDLED = tuple(carried_by(Carrier.BUNDLE))
 
 
 def write_bundle(package: Package) -> bytes:
@@ -28,7 +23,8 @@ def write_bundle(package: Package) -> bytes:
 
 
 def _slim(section: str, row: Fields) -> dict[str, Any]:
-    return {name: value for name, value in row.items() if name in _KEPT.get(section, row)}
+    kept = RECORD_TYPES[section].bundled_fields or row
+    return {name: value for name, value in row.items() if name in kept}
 
 
 def _outline_of_fetcher(declarations: Declarations, name: str) -> Fields:
@@ -52,6 +48,6 @@ def read_bundle(data: bytes, label: str) -> Package:
         package = Package(sections, label=label, borrowed=set(bundle["borrowed"]), is_complete=True)
     except (ValueError, TypeError, LookupError, RecursionError):
         raise BadInput("This is not a bundle.") from None
-    if fault := first_fault(package):
-        raise BadInput(f"The bundle's {fault[0].section} cannot be used: {fault[1]}")
+    if fault := next((each for each in find_faults(package) if each.stops_rendering), None):
+        raise BadInput(f"The bundle's {fault.location.section} cannot be used: {fault.message}")
     return package

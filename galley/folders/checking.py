@@ -4,12 +4,14 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from galley.folders.locations import Location, records_in, sources_in
+from galley.folders.locations import Location, records_in
 from galley.folders.package import Package, PackageStore
 from galley.proving.expectations import outcomes
-from galley.serving.fetchers import as_tag
+from galley.records import RECORD_TYPES
+from galley.records.templates import STANDING_KINDS
 from galley.serving.labels import parsed_blocks
-from galley.serving.snapshots import STANDING_KINDS, runs_of
+from galley.serving.snapshots import runs_of
+from galley.serving.store import field_template_problems
 from renderer import MAX_SOURCE_LENGTH, RUN_KINDS, Fix, Problem, Template
 
 
@@ -21,35 +23,27 @@ class Finding(NamedTuple):
     problem: Problem
 
 
-def check_package(package: Package) -> list[Finding]:
-    """Hints too. The package must be without faults: see `faults.first_fault`."""
+def check_package(package: Package, *, with_expectations: bool = True) -> list[Finding]:
+    """Return the problems, hints included. The package must have no fault that stops rendering."""
     store = PackageStore(package)
-    return [*_in_templates(store), *_in_conditions(store), *_unmet(store)]
+    return [*_in_templates(store), *_in_fields(store), *(_unmet(store) if with_expectations else ())]
 
 
 def _in_templates(store: PackageStore) -> Iterator[Finding]:
     blocks = parsed_blocks(store.snapshots)
     catalog_for = cache(lambda runs: store.declarations.catalog(blocks, runs=runs))
+    for location, row in records_in(store.package, "templates"):
+        if snapshot := store.snapshots.get(row["name"]):
+            roles = store.rows("roles", snapshot.kind, (snapshot.name,)) if snapshot.kind in STANDING_KINDS else ()
+            runs = runs_of(snapshot.kind, [[run for run in RUN_KINDS if role.get(run)] for role in roles])
+            for problem in snapshot.parsed.check(catalog_for(runs)):
+                yield Finding(location.at("source"), snapshot.source, problem)
+
+
+def _in_fields(store: PackageStore) -> Iterator[Finding]:
     for location, row in records_in(store.package):
-        for keys, kind, source in sources_in(location.section, row):
-            roles = store.rows("roles", kind, (row["name"],)) if kind in STANDING_KINDS else ()
-            runs = runs_of(kind, [[run for run in RUN_KINDS if role.get(run)] for role in roles])
-            template = (
-                store.snapshots[row["name"]].parsed if location.section == "templates" else Template(source, kind)
-            )
-            for problem in template.check(catalog_for(runs)):
-                yield Finding(location._replace(keys=keys), source, problem)
-
-
-def _in_conditions(store: PackageStore) -> Iterator[Finding]:
-    """A fetcher's `only_with` has bare names. With a mistyped one, it would never run."""
-    catalog = store.declarations.catalog()
-    for location, row in records_in(store.package, "context-variables"):
-        for position, name in enumerate(row.get("only_with") or ()):
-            for problem in as_tag(name).check(catalog):
-                if problem.severity == "error":
-                    whole = problem._replace(start=0, end=len(name), fixes=())
-                    yield Finding(location._replace(keys=("only_with", position)), name, whole)
+        for keys, source, problem in field_template_problems(store, RECORD_TYPES[location.section], row):
+            yield Finding(location.at(*keys), source, problem)
 
 
 def _unmet(store: PackageStore) -> Iterator[Finding]:
@@ -60,7 +54,7 @@ def _unmet(store: PackageStore) -> Iterator[Finding]:
         if outcome.failure:
             rule = outcome.expectation["rule"]
             problem = Problem("expectation", "error", str(outcome), 0, len(rule), 1, 1)
-            yield Finding(locations[outcome.expectation["slug"]]._replace(keys=("rule",)), rule, problem)
+            yield Finding(locations[outcome.expectation["slug"]].at("rule"), rule, problem)
 
 
 def safe_fixes(template: Template, problems: Iterable[Problem]) -> list[Fix]:

@@ -1,22 +1,28 @@
 """An exported folder that stands in for the database, and knows the line that each of its values is on."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache, cached_property
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import yaml
 
 from galley.errors import BadInput
-from galley.folders.checking import Finding, safe_fixes
+from galley.folders.checking import Finding, check_package, safe_fixes
 from galley.folders.files import Files, read_path, text_of
-from galley.folders.folder import read_folder
+from galley.folders.folder import read_what_can_be_read
 from galley.folders.locations import Location
-from galley.folders.package import Item
-from galley.folders.validation import first_fault
+from galley.folders.package import Package
+from galley.folders.validation import Fault, find_faults, without_faults
 from galley.text.tidying import with_lf
 from renderer import Problem, Template
+
+# While one of these cannot be read, each name that it declares would be reported as unknown.
+_NAMED_BY_TEMPLATES = ("templates", "team-variables", "headers", "context-variables")
 
 
 class Place(NamedTuple):
@@ -30,78 +36,104 @@ class Place(NamedTuple):
     line_text: str
 
 
-class Checkout:
-    def __init__(self, path: Path) -> None:
-        """Raises BadInput, with a path that leads to the file from where `path` does."""
-        self.path, self._files = path, read_path(path)
-        try:
-            self.package = read_folder(self._files)
-        except BadInput as error:
-            raise BadInput(f"{self._prefix}{error}") from None
-        if fault := first_fault(self.package):
-            location, message = fault
-            line, _ = _position(self._text(location), self._span(location)[0])
-            raise BadInput(f"{self._prefix}{self._name(location)}:{line}: {message}")
+class _File:
+    """One file's text, with the means to find a value in it."""
 
-    def place_of(self, finding: Finding) -> Place:
-        location, source, problem = finding
-        text = self._text(location)
-        if location.keys == ("source",) and location.section == "templates":
-            start, end = (len(text) - len(source) + offset for offset in (problem.start, problem.end))
-        else:
-            start, end = _within(text, self._span(location), source, problem)
-        line, column = _position(text, start)
-        return Place(
-            self._prefix + self._name(location), line, column, *_position(text, end), text.split("\n")[line - 1]
-        )
+    def __init__(self, name: str, data: bytes) -> None:
+        self.text = with_lf(text_of(name, data))
+        self.lines = self.text.split("\n")
+        self._is_template = name.startswith("templates/")
+        self._starts = list(accumulate((len(line) + 1 for line in self.lines), initial=0))
 
-    def fixed_files(self, findings: Iterable[Finding]) -> Files:
-        """The template files that have safe fixes, with those applied and every other byte as it was."""
-        problems = defaultdict(list)
-        for finding in findings:
-            if finding.location.section == "templates":
-                problems[finding.location].append(finding.problem)
-        fixed = {}
-        for location, found in problems.items():
-            name, fields, text = self._name(location), self._item(location).fields, self._text(location)
-            lines = self._files[name].splitlines(keepends=True)
-            for fix in safe_fixes(Template(fields["source"], fields["kind"]), found):
-                start = len(text) - len(fields["source"]) + fix.start
-                line, column = _position(text, start)
-                on_line = fix._replace(start=column - 1, end=column - 1 + fix.end - fix.start)
-                lines[line - 1] = on_line.apply(lines[line - 1].decode()).encode()
-            if (data := b"".join(lines)) != self._files[name]:
-                fixed[name] = data
-        return fixed
+    def position(self, offset: int) -> tuple[int, int]:
+        line = bisect_right(self._starts, offset)
+        return line, offset - self._starts[line - 1] + 1
 
-    @property
-    def _prefix(self) -> str:
-        return "" if self.path == Path() else f"{self.path.as_posix()}/"
+    @cached_property
+    def _yaml(self) -> tuple[Any, list[int]]:
+        """The root node, and the offset of each line as YAML counts them."""
+        text = "---".join(re.split(r"(?m)^[ \t]*---", self.text)[:2]) if self._is_template else self.text
+        return yaml.compose(text, yaml.CSafeLoader), list(accumulate(map(len, text.splitlines(True)), initial=0))
 
-    def _item(self, location: Location) -> Item:
-        return self.package.sections[location.section][location.position]
-
-    def _name(self, location: Location) -> str:
-        return self._item(location).file
-
-    def _text(self, location: Location) -> str:
-        return with_lf(text_of(self._name(location), self._files[self._name(location)]))
-
-    def _span(self, location: Location) -> tuple[int, int]:
-        """The offsets of a field in its YAML, from its key on. A field that is not there is where its record is."""
-        text, keys = self._text(location), (location.position, *location.keys)
-        if location.section == "templates":
-            text, keys = "---".join(re.split(r"(?m)^[ \t]*---", text)[:2]), location.keys
-        node: Any = yaml.compose(text, yaml.CSafeLoader)
+    def span(self, location: Location) -> tuple[int, int]:
+        """Return the offsets of a field, from its key on. A field that is not there is where its record is."""
+        node, starts = self._yaml
         first = node
-        for key in keys:
+        for key in location.keys if self._is_template else (location.item.position, *location.keys):
             if isinstance(node, yaml.SequenceNode):
                 first = node = node.value[key]
             elif isinstance(node, yaml.MappingNode):
                 first, node = next((pair for pair in node.value if pair[0].value == key), (first, node))
-        lines = text.splitlines(keepends=True)
-        start, end = (sum(map(len, lines[: mark.line])) + mark.column for mark in (first.start_mark, node.end_mark))
+        start, end = (
+            starts[min(mark.line, len(starts) - 1)] + mark.column for mark in (first.start_mark, node.end_mark)
+        )
         return start, max(start, end)
+
+
+class Checkout:
+    def __init__(self, path: Path) -> None:
+        """Read a folder. Each message and place starts with a path that leads to the file from where `path` does."""
+        self._prefix = "" if path == Path() else f"{path.as_posix()}/"
+        self._files = read_path(path)
+        self._file = cache(lambda name: _File(name, self._files[name]))
+        try:
+            self.package, self._unreadable = read_what_can_be_read(self._files)
+        except BadInput as error:
+            raise BadInput(f"{self._prefix}{error}") from None
+        self._faults = find_faults(self.package, {section for section, _ in self._unreadable})
+
+    def renderable(self) -> Package:
+        """Return the package, or raise BadInput with each fault that would stop or falsify a render."""
+        if messages := self._messages(fault for fault in self._faults if fault.stops_rendering):
+            raise BadInput("\n".join(messages))
+        return self.package
+
+    def refusals(self) -> list[str]:
+        """Return each reason for which an import would refuse the records, with its file and line."""
+        return self._messages(self._faults)
+
+    def findings(self) -> list[Finding]:
+        """Return the templates' problems, as far as the faults of the records let those be known."""
+        if any(section in _NAMED_BY_TEMPLATES for section, _ in self._unreadable):
+            return []
+        return check_package(without_faults(self.package, self._faults), with_expectations=not self.refusals())
+
+    def _messages(self, faults: Iterable[Fault]) -> list[str]:
+        placed = []
+        for location, message, _ in faults:
+            file = self._file(location.item.file)
+            placed.append((location.item.file, file.position(file.span(location)[0])[0], message))
+        messages = [message for _, message in self._unreadable]
+        messages += [f"{name}:{line}: {message}" for name, line, message in sorted(placed)]
+        return [self._prefix + message for message in messages]
+
+    def place_of(self, finding: Finding) -> Place:
+        location, source, problem = finding
+        file = self._file(location.item.file)
+        if location.section == "templates":
+            start, end = (len(file.text) - len(source) + offset for offset in (problem.start, problem.end))
+        else:
+            start, end = _within(file.text, file.span(location), source, problem)
+        line, column = file.position(start)
+        return Place(self._prefix + location.item.file, line, column, *file.position(end), file.lines[line - 1])
+
+    def fixed_files(self, findings: Iterable[Finding]) -> Files:
+        """Return the template files that have safe fixes, with those applied and every other byte as it was."""
+        problems = defaultdict(list)
+        for finding in findings:
+            if finding.location.section == "templates":
+                problems[finding.location.item].append(finding.problem)
+        fixed = {}
+        for item, found in problems.items():
+            file, source = self._file(item.file), item.fields["source"]
+            lines = self._files[item.file].splitlines(keepends=True)
+            for fix in safe_fixes(Template(source, item.fields["kind"]), found):
+                line, column = file.position(len(file.text) - len(source) + fix.start)
+                on_line = fix._replace(start=column - 1, end=column - 1 + fix.end - fix.start)
+                lines[line - 1] = on_line.apply(lines[line - 1].decode()).encode()
+            if (data := b"".join(lines)) != self._files[item.file]:
+                fixed[item.file] = data
+        return fixed
 
 
 def _within(text: str, span: tuple[int, int], source: str, problem: Problem) -> tuple[int, int]:
@@ -110,7 +142,3 @@ def _within(text: str, span: tuple[int, int], source: str, problem: Problem) -> 
     found = [match.span() for match in re.compile(re.escape(words)).finditer(text, *span)]
     later = source.count(words, problem.end)
     return found[-1 - later] if later < len(found) else span
-
-
-def _position(text: str, offset: int) -> tuple[int, int]:
-    return text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)

@@ -3,14 +3,16 @@
 import json
 import re
 from collections import Counter
+from collections.abc import Mapping
 from pathlib import PurePosixPath
-from typing import Any
 
 from galley.errors import BadInput
 from galley.folders.files import CHECKSUMS, Files, checksum, text_of
 from galley.folders.package import FORMAT, SECTIONS, Item, Package, key_field
+from galley.records import RECORD_TYPES
+from galley.records.fields import Sample
 from galley.serving.labels import LATEST
-from galley.text import schemas, yaml_text
+from galley.text import yaml_text
 from galley.text.tidying import with_lf
 from renderer import KINDS, MAX_SOURCE_LENGTH
 
@@ -56,27 +58,48 @@ def read_checksums(name: str, data: bytes) -> dict[str, str]:
 
 
 def read_folder(files: Files) -> Package:
-    package = Package(label=_read_index(files), is_complete=True)
+    package, unreadable = read_what_can_be_read(files)
+    if unreadable:
+        raise BadInput("\n".join(message for _, message in unreadable))
+    return package
+
+
+def read_what_can_be_read(files: Files) -> tuple[Package, list[tuple[str, str]]]:
+    """Return a folder's package, and for each file or record that had to be left out, its section and why."""
+    package, unreadable = Package(label=_read_index(files), is_complete=True), []
     package.checksums = {name: checksum(data) for name, data in files.items()}
     for name, data in sorted(files.items()):
-        path = PurePosixPath(name)
-        if path.parts[0] == "templates" and path.suffix == ".md":
-            package.sections.setdefault("templates", []).append(read_template(name, with_lf(text_of(name, data))))
-        elif name == f"{path.stem}.yaml" and path.stem in SECTIONS and path.stem != "templates":
-            package.sections[path.stem] = _read_records(name, text_of(name, data))
-        elif name == CHECKSUMS:
-            try:
-                package.exported = read_checksums(name, data)
-            except BadInput as damage:
-                package.notes.append(f"{damage} The files are taken to come from the latest export.")
-        elif name != INDEX:
-            package.skipped.append((name, "it is not a file of Galley's"))
+        try:
+            _read_file(package, name, data)
+        except BadInput as error:
+            unreadable.append((PurePosixPath(name).parts[0].removesuffix(".yaml"), str(error)))
     for section, items in package.sections.items():
-        _check_keys(items, key_field(section))
+        by_key: dict[str, Item] = {}
+        for item in items:
+            if reason := _why_unusable(section, item, by_key):
+                unreadable.append((section, f"{item.origin}: {reason}"))
+            else:
+                by_key[item.fields[key_field(section)]] = item
+        items[:] = by_key.values()
     for item in package.sections.get("templates", ()):
         if (home := f"templates/{item.fields['name']}.md") not in files and item.file not in package.exported:
             item.moved_from, package.checksums[home] = home, package.checksums.pop(item.file)
-    return package
+    return package, unreadable
+
+
+def _read_file(package: Package, name: str, data: bytes) -> None:
+    path = PurePosixPath(name)
+    if path.parts[0] == "templates" and path.suffix == ".md":
+        package.sections.setdefault("templates", []).append(read_template(name, with_lf(text_of(name, data))))
+    elif name == f"{path.stem}.yaml" and path.stem in SECTIONS and path.stem != "templates":
+        package.sections[path.stem] = _read_records(name, text_of(name, data))
+    elif name == CHECKSUMS:
+        try:
+            package.exported = read_checksums(name, data)
+        except BadInput as damage:
+            package.notes.append(f"{damage} Until then, Galley cannot tell which export an edited file came from.")
+    elif name != INDEX:
+        package.skipped.append((name, "it is not a file of Galley's"))
 
 
 def _read_index(files: Files) -> str:
@@ -116,28 +139,20 @@ def _read_records(name: str, text: str) -> list[Item]:
     rows, lines = yaml_text.load_with_lines(name, text)
     if rows is not None and not isinstance(rows, list):
         raise BadInput(f"{name}:1: This must be a list of records, each starting with a dash.")
-    items = [Item(row, f"{name}:{line}") for row, line in zip(rows or (), lines, strict=True)]
-    for item in items:
-        if not isinstance(item.fields, dict):
-            raise BadInput(f"{item.origin}: A record is a mapping of fields.")
-        if name in ("team-variables.yaml", "headers.yaml"):
-            _check_text_values(item)
-    return items
+    return [Item(row, f"{name}:{lines[position]}", position=position) for position, row in enumerate(rows or ())]
 
 
-def _check_text_values(item: Item) -> None:
-    """Read as a number, the version 1.10 would reach a prompt as 1.1."""
-    schema = item.fields.get("schema") or {}
-    for field in ("sample", "default"):
-        if isinstance(item.fields.get(field), float) and isinstance(schema, dict) and schemas.describes_text(schema):
-            raise BadInput(f"{item.origin}: Put this {field} in quotes, or give the schema the type number.")
-
-
-def _check_keys(items: list[Item], field: str) -> None:
-    seen: dict[Any, str] = {}
-    for item in items:
-        key = item.fields.get(field)
-        if not key or not isinstance(key, str):
-            raise BadInput(f"{item.origin}: This record needs a {field}, as text.")
-        if seen.setdefault(key, item.origin) != item.origin:
-            raise BadInput(f"{item.origin}: The {field} {key} is also at {seen[key]}.")
+def _why_unusable(section: str, item: Item, earlier: Mapping[str, Item]) -> str:
+    if not isinstance(item.fields, dict):
+        return "A record is a mapping of fields."
+    key, schema = item.fields.get(field := key_field(section)), item.fields.get("schema") or {}
+    if not key or not isinstance(key, str):
+        return f"This record needs a {field}, as text."
+    if key in earlier:
+        return f"The {field} {key} is also at {earlier[key].origin}."
+    for name, value in item.fields.items() if isinstance(schema, dict) else ():
+        declared = RECORD_TYPES[section].fields.get(name)
+        # Read as a number, the version 1.10 would reach a prompt as 1.1.
+        if isinstance(value, float) and isinstance(declared, Sample) and declared.is_text(schema):
+            return f"Put this {name} in quotes, or give the schema the type number."
+    return ""

@@ -1,27 +1,28 @@
 """Records outside the database: what is read from files, and what an export or a bundle holds."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from galley.errors import NotFound
-from galley.records.shapes import SHAPES
+from galley.records import RECORD_TYPES, carried_by
+from galley.records.record_type import Carrier, Fields
 from galley.serving.labels import LATEST, PRODUCTION, LabelIndex
 from galley.serving.snapshots import TemplateSnapshot
-from galley.serving.store import Fields, Store
+from galley.serving.store import MemoryStore
 from galley.text import json_text
 
 FORMAT = 1
-SECTIONS = tuple(SHAPES)
+SECTIONS = tuple(carried_by(Carrier.EXPORT))
 
 
 def key_field(section: str) -> str:
-    return "name" if section in ("headers", "context-variables", "team-variables", "templates") else "slug"
+    return RECORD_TYPES[section].key
 
 
-@dataclass
+@dataclass(eq=False)
 class Item:
     """One record in its plain shape. A template also has `source` (None if it is not published) and `config`."""
 
@@ -30,6 +31,8 @@ class Item:
     origin: str = ""
     # For a template from a folder: how many lines of its file come before its source.
     header_lines: int = 0
+    # For a record from a folder: its place in its file's list.
+    position: int = 0
     # Where the export put its file, if that has been moved.
     moved_from: str = ""
 
@@ -66,22 +69,12 @@ class Package:
         self.sections.setdefault(section, []).append(Item(fields, origin))
 
 
-class PackageStore(Store):
+class PackageStore(MemoryStore):
     """A package's templates are what it serves, under its own label and as production."""
 
     def __init__(self, package: Package) -> None:
+        super().__init__(lambda section: [item.fields for item in package.sections.get(section, ())])
         self.package = package
-        self._indexes: dict[tuple[str, str], dict[Any, list[Fields]]] = {}
-
-    def rows(self, section: str, field: str = "", among: tuple[Any, ...] = ()) -> Sequence[Fields]:
-        if not field:
-            return [item.fields for item in self.package.sections.get(section, ())]
-        if (section, field) not in self._indexes:
-            index: dict[Any, list[Fields]] = {}
-            for row in self.rows(section):
-                index.setdefault(row.get(field), []).append(row)
-            self._indexes[section, field] = index
-        return [row for value in among for row in self._indexes[section, field].get(value, ())]
 
     def label_index(self, label: str, names: Collection[str]) -> LabelIndex:
         if label not in (self.package.label, PRODUCTION):

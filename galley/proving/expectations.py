@@ -8,26 +8,16 @@ from xml.etree.ElementTree import ParseError
 from defusedxml import ElementTree
 
 from galley.errors import Refused
+from galley.records.record_type import Fields
+from galley.records.scenarios import demand
 from galley.serving.holes import holes_in, variable_of
 from galley.serving.labels import parsed_blocks
 from galley.serving.scenarios import scenario_values
 from galley.serving.selection import playing_role
 from galley.serving.snapshots import TemplateSnapshot, as_received
-from galley.serving.store import Fields, Store
+from galley.serving.store import Store
 from galley.serving.values import for_run
-from galley.text.tidying import shorten
 from renderer import RUN_KINDS, RenderContext, RenderError, Trace
-
-RULES = {
-    "contains": "contain",
-    "lacks": "not contain",
-    "no_holes": "have no empty variable",
-    "max_size": "stay within a size",
-    "json": "be well-formed JSON",
-    "xml": "be well-formed XML",
-}
-# The field that says more about a rule, where it needs one.
-ARGUMENTS = {"contains": "text", "lacks": "text", "max_size": "size"}
 
 
 class Outcome(NamedTuple):
@@ -39,13 +29,6 @@ class Outcome(NamedTuple):
     def __str__(self) -> str:
         claim = f"In {self.scenario}, {self.expectation['template']} must {demand(self.expectation)}"
         return f"{claim}, but {self.failure}." if self.failure else f"{claim}."
-
-
-def demand(expectation: Fields) -> str:
-    rule = expectation["rule"]
-    if rule in ("contains", "lacks"):
-        return f"{RULES[rule]} “{shorten(expectation['text'], 80)}”"
-    return f"stay within {expectation['size']:,} characters" if rule == "max_size" else RULES[rule]
 
 
 def outcomes(store: Store, snapshot: TemplateSnapshot, snapshots: Mapping[str, TemplateSnapshot]) -> Iterator[Outcome]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from galley.folders.locations import sources_in
+from galley.records import WITH_FIELD_TEMPLATES
 from galley.serving.rendering import Served
 from galley.serving.store import Store
 from renderer import Template
@@ -45,7 +45,7 @@ def _pruned(value: Any, kept: set[Keys], dropped: set[Keys], here: Keys = ()) ->
 
 
 def _names_in_fields(store: Store) -> Iterator[str]:
-    for section in ("mcp-servers", "delegations", "context-variables"):
-        for row in store.rows(section):
-            for _, kind, source in sources_in(section, row):
+    for record_type in WITH_FIELD_TEMPLATES:
+        for row in store.rows(record_type.section):
+            for _, kind, source in record_type.sources_in(row):
                 yield from Template(source, kind).uses

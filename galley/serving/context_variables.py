@@ -1,13 +1,13 @@
 """Giving a render its context variables: only those that it uses, each after those that it depends on."""
 
 from collections.abc import Callable, Iterable, Sequence, Set
-from graphlib import TopologicalSorter
+from graphlib import CycleError, TopologicalSorter
 from typing import Any, NamedTuple
 
 from galley.errors import Refused
+from galley.records.record_type import Fields
 from galley.serving.declarations import Declarations
 from galley.serving.fetchers import Fetcher, FetchFailed, Outgoing
-from galley.serving.store import Fields
 from galley.serving.values import Values
 from renderer import RenderContext
 
@@ -78,3 +78,16 @@ def gather(
                 found[fetcher.name] = outcome
         order.done(*ready)
     return found, warnings
+
+
+class FetcherCycle(ValueError):
+    def __init__(self, names: Sequence[str]) -> None:
+        super().__init__(f"Fetchers cannot wait for each other: {' → '.join(names)}.")
+        self.names = names
+
+
+def check_for_cycle(declarations: Declarations) -> None:
+    try:
+        TopologicalSorter(dependencies(declarations, declarations.context_variables, {})).prepare()
+    except CycleError as cycle:
+        raise FetcherCycle(cycle.args[1][::-1]) from None

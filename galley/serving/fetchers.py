@@ -6,11 +6,10 @@ from typing import Any, NamedTuple
 import jmespath
 from jmespath.exceptions import JMESPathError
 
+from galley.records.variables import DEFAULT_TIMEOUT
 from galley.serving.field_templates import FieldTemplate, header_fields, map_leaves
 from galley.text import schemas
 from renderer import RenderContext, Template, peek
-
-DEFAULT_TIMEOUT = 10
 
 
 class FetchFailed(Exception):

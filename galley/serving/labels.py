@@ -1,5 +1,6 @@
 """Which version of each template a label serves."""
 
+from collections import ChainMap
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
@@ -25,9 +26,16 @@ class LabelIndex:
         else:
             own.pop(name, None)
 
-    def at(self, label: str) -> dict[str, TemplateSnapshot]:
-        """Each template at this label, else at production."""
-        return self.by_label.get(PRODUCTION, {}) | self.by_label.get(label, {})
+    def at(self, label: str) -> ChainMap[str, TemplateSnapshot]:
+        """Return each template at this label, else at production. It is a view, so do not change it."""
+        return ChainMap(self.by_label.get(label, {}), self.by_label.get(PRODUCTION, {}))
+
+    def moved(self, label: str, snapshots: Mapping[str, TemplateSnapshot | None]) -> "LabelIndex":
+        """Return a copy in which a label points at these snapshots. None takes the label away."""
+        copied = LabelIndex({name: dict(own) for name, own in self.by_label.items()})
+        for name, snapshot in snapshots.items():
+            copied.put(label, name, snapshot)
+        return copied
 
     @property
     def snapshots(self) -> list[TemplateSnapshot]:
@@ -39,10 +47,15 @@ def parsed_blocks(snapshots: Mapping[str, TemplateSnapshot]) -> dict[str, Templa
 
 
 def names_any(template: Template, names: Collection[str]) -> bool:
-    """Whether a template names one of these, a part of one, or something that holds one."""
+    return overlap(template.uses, names)
+
+
+def overlap(uses: Iterable[str], names: Collection[str]) -> bool:
+    """Tell whether any of `uses` is one of these names, a part of one, or something that holds one."""
     roots = {name.partition(".")[0] for name in names}
-    near = [f"{used}." for used in template.uses if used.partition(".")[0] in roots]
-    return any(used.startswith(f"{name}.") or name.startswith(used) for used in near for name in names)
+    paths = (f"{used.partition('[')[0]}." for used in uses)
+    near = [path for path in paths if path.partition(".")[0] in roots]
+    return any(path.startswith(f"{name}.") or name.startswith(path) for path in near for name in names)
 
 
 def with_blocks_that_reach(names: Iterable[str], snapshots: Collection[TemplateSnapshot]) -> set[str]:

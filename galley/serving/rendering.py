@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from galley.errors import Refused
+from galley.records.record_type import Fields
+from galley.records.templates import STANDING_KINDS
 from galley.serving.context_variables import Notice, Send, fetch_nothing, gather, uses_with_fetchers
 from galley.serving.declarations import Declarations
 from galley.serving.field_templates import FieldTemplate, header_fields, map_leaves
@@ -13,8 +15,8 @@ from galley.serving.labels import PRODUCTION
 from galley.serving.request_values import accepted_headers, check_values
 from galley.serving.scenarios import sample_values
 from galley.serving.selection import Selection, playing_role, select_prompt, select_template
-from galley.serving.snapshots import STANDING_KINDS, TemplateSnapshot, as_received, joint_config
-from galley.serving.store import Fields, Store
+from galley.serving.snapshots import TemplateSnapshot, as_received, joint_config
+from galley.serving.store import Store
 from galley.serving.values import PICKS, for_run, nested, overlay, picked_records, record_values
 from renderer import RUN_KINDS, RenderContext, RenderError, Trace
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from galley.errors import Refused
+from galley.records.record_type import Fields
 from galley.serving.declarations import Declaration, Declarations
-from galley.serving.store import Fields
 from galley.serving.values import Values
 from galley.text import json_text, schemas
 from renderer import VARIABLES, nearest
@@ -28,7 +28,7 @@ def check_values(values: Fields, declarations: Declarations) -> None:
         "contextVariable",
         *(name.rsplit(".", cut)[0] for name in known for cut in range(1, name.count(".") + 1)),
     }
-    for root in values.keys() & _OWN_WAY_IN:
+    if root := next((root for root in _OWN_WAY_IN if root in values), None):
         raise Refused(f"values cannot carry {root}. {_OWN_WAY_IN[root]}")
     for name, value in _leaves(values, families - known.keys()):
         if name not in known:
@@ -66,11 +66,12 @@ def accepted_headers(sent: Fields, declared: Mapping[str, Declaration]) -> Value
 
 
 def still_accepted(remembered: Fields, declared: Mapping[str, Declaration]) -> Values:
-    """A schema may have changed since these were sent. That is no fault of a caller who sends none now."""
+    """Return the remembered headers that still fit their schemas and have not become secret."""
     kept: Values = {}
     for name, value in remembered.items():
         with contextlib.suppress(Refused):
-            kept |= dict.fromkeys(accepted_headers({name: value}, declared), value)
+            if accepted_headers({name: value}, declared) and not declared[name].secret:
+                kept[name] = value
     return kept
 
 

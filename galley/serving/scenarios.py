@@ -6,9 +6,11 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
 
+from galley.records.record_type import Fields
 from galley.serving.declarations import Declaration, Declarations
-from galley.serving.store import Fields, Store
+from galley.serving.store import Store
 from galley.serving.values import Values, nested, overlay, picked_records, record_values
+from galley.text.tidying import iso
 
 # The variable that each of a scenario's fields gives.
 _DETAILS = {
@@ -81,7 +83,3 @@ def sampled(declared: Mapping[str, Declaration]) -> Values:
 
 def _own(declared: Mapping[str, Declaration], given: Fields | None) -> Values:
     return {name: value for name, value in (given or {}).items() if name in declared and not declared[name].secret}
-
-
-def iso(time: datetime) -> str:
-    return f"{time.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"

@@ -1,14 +1,16 @@
 """Which versions a render uses."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from galley.errors import NotFound, Refused
+from galley.records.record_type import Fields
+from galley.records.templates import SLOTS
 from galley.serving.labels import DEFAULT_BLOCKS, LATEST, PRODUCTION, parsed_blocks
-from galley.serving.snapshots import SLOTS, TemplateSnapshot, message_slots
-from galley.serving.store import Fields, Store
-from renderer import BUILTIN_BLOCKS, Template, blocks_needed
+from galley.serving.snapshots import TemplateSnapshot, message_slots
+from galley.serving.store import Store
+from renderer import BUILTIN_BLOCKS, Template
 
 
 @dataclass
@@ -72,22 +74,26 @@ def _select(store: Store, names: dict[str, str], label: str) -> Selection:
     return selection
 
 
-def _served(store: Store, served: dict[str, TemplateSnapshot], name: str, label: str) -> TemplateSnapshot:
+def _served(store: Store, served: Mapping[str, TemplateSnapshot], name: str, label: str) -> TemplateSnapshot:
     if name not in served and name not in BUILTIN_BLOCKS:
         store.get("templates", name, "name")
     return _snapshot(served, name, label)
 
 
-def _snapshot(served: dict[str, TemplateSnapshot], name: str, label: str) -> TemplateSnapshot:
+def _snapshot(served: Mapping[str, TemplateSnapshot], name: str, label: str) -> TemplateSnapshot:
     if snapshot := served.get(name) or DEFAULT_BLOCKS.get(name):
         return snapshot
     raise NotFound(f"{name} is not published at {label}{'' if label == PRODUCTION else ', nor at production'}.")
 
 
 def _with_blocks(
-    messages: list[tuple[str, TemplateSnapshot]], served: dict[str, TemplateSnapshot], label: str
+    messages: list[tuple[str, TemplateSnapshot]], served: Mapping[str, TemplateSnapshot], label: str
 ) -> Selection:
-    blocks = {name: snapshot for name, snapshot in served.items() if snapshot.is_block}
-    parsed = parsed_blocks(blocks)
-    needed = {name for _, snapshot in messages for name in blocks_needed(snapshot.parsed, parsed)}
-    return Selection(messages, {name: _snapshot(blocks, name, label) for name in sorted(needed)})
+    blocks: dict[str, TemplateSnapshot] = {}
+    pending = [name for _, snapshot in messages for name in snapshot.parsed.blocks]
+    for name in pending:
+        if name not in blocks:
+            found = {name: served[name]} if name in served and served[name].is_block else {}
+            blocks[name] = _snapshot(found, name, label)
+            pending += blocks[name].parsed.blocks
+    return Selection(messages, dict(sorted(blocks.items())))

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
+from galley.records.templates import STANDING_KINDS
 from galley.text import json_text
 from renderer import KINDS, RUN_KINDS, Template
 
 T = TypeVar("T")
-STANDING_KINDS = ("system", "developer")
-SLOTS = (*STANDING_KINDS, *RUN_KINDS)
 
 
 @dataclass(frozen=True)

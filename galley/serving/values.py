@@ -4,7 +4,9 @@ from collections.abc import Container, Iterable, Mapping
 from typing import Any
 
 from galley.errors import Refused
-from galley.serving.store import Fields, Store
+from galley.records.projects import TASK
+from galley.records.record_type import Fields
+from galley.serving.store import Store
 
 Values = dict[str, Any]
 # What a render can pick, and the section that each is in.
@@ -16,19 +18,7 @@ PICKS = {
     "step": "steps",
     "ability": "abilities",
 }
-TASK_FIELDS = (
-    "id",
-    "slug",
-    "title",
-    "description",
-    "acceptance_criteria",
-    "tags",
-    "source",
-    "status",
-    "priority",
-    "type",
-    "complexity",
-)
+TASK_FIELDS = tuple(name for name in TASK.fields if name not in TASK.links)
 # An agent's links: the variable in `available`, the agent's field, the section, and what a prompt sees of each.
 _LINKS = (
     ("agents", "delegates", "agents", ("id", "name", "description", "model")),

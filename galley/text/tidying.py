@@ -2,6 +2,7 @@
 
 import math
 import unicodedata
+from datetime import UTC, datetime
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
 
@@ -22,3 +23,7 @@ def shorten(text: str, length: int) -> str:
 def estimate_tokens(text: str) -> int:
     """Four bytes of UTF-8 to a token: a rule of thumb, since each model has its own tokenizer."""
     return math.ceil(len(text.encode()) / 4)
+
+
+def iso(time: datetime) -> str:
+    return f"{time.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"

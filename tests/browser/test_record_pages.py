@@ -31,6 +31,7 @@ def test_a_scenario_is_made_with_the_pickers(page):
 
 
 def test_long_lists_in_a_form_are_searched(page, team):
+    Agent.objects.filter(slug="checker").update(role=None)  # A role in use takes only published templates.
     for number in range(20):
         Skill.objects.create(team=team, slug=f"s{number}", name=f"Skill {number}")
         Template.objects.create(team=team, name=f"chat-{number}", kind="chat_task")

@@ -1,6 +1,6 @@
 """One of every page of a team, by its path below the team's own."""
 
-from editor.records.types import TYPES
+from editor.records.pages import TYPES
 
 WITHOUT_RECORDS = [
     *("", "reference/", "members/", "activity/", "releases/", "settings/", "tokens/", "transfer/", "captures/"),

@@ -10,7 +10,7 @@ from editor.accounts.actions.members import invite
 from editor.accounts.actions.tokens import create_token
 from editor.models import Agent, Capture, Entry, Invitation, Level, Project, Scenario, Task, Template, Token
 from editor.publishing.actions import request_review
-from editor.records.types import TYPES
+from editor.records.pages import TYPES
 from tests.pages import soup, submit, text
 
 VIEWER, EDITOR, PUBLISHER, ADMIN = Level
@@ -33,10 +33,11 @@ URLS = {
     ),
     **dict.fromkeys(["editor", "history", "compare", "version"], (VIEWER, GET)),
     **dict.fromkeys(["preview", "completions", "variables", "choose", "use", "presence", "leave"], (VIEWER, POST)),
-    **dict.fromkeys(["new-record", "edit-record", "remove-record", "publish"], (EDITOR, GET)),
     **dict.fromkeys(
-        ["duplicate-record", "restore-record", "move-step", "tag-warning", "save-scenario"], (EDITOR, POST)
+        ["new-record", "edit-record", "remove-record", "duplicate-record", "duplicate-template", "publish"],
+        (EDITOR, GET),
     ),
+    **dict.fromkeys(["restore-record", "move-step", "tag-warning", "save-scenario"], (EDITOR, POST)),
     **dict.fromkeys(["keep-draft", "discard-draft", "save-version", "catch-up", "restore-version"], (EDITOR, POST)),
     **dict.fromkeys(["comment", "close-review"], (EDITOR, POST)),
     **dict.fromkeys(["approve", "roll-back", "remove-label"], (PUBLISHER, POST)),
@@ -48,7 +49,7 @@ URLS = {
     **dict.fromkeys(["coverage", "run-panel"], (VIEWER, POST)),
     "run": (EDITOR, POST),
     **dict.fromkeys(["captures", "capture"], (ADMIN, GET)),
-    "set-capture": (ADMIN, POST),
+    **dict.fromkeys(["set-capture", "open-capture"], (ADMIN, POST)),
 }
 FIELDS = {"from": 1, "to": 1, "level": 1, "base_version": 1, "caret": 0}
 
@@ -78,7 +79,7 @@ def test_every_url_lets_in_exactly_who_it_should(admin, team, join, outsider, cl
     pks |= dict.fromkeys(["change-level", "remove-member"], members[VIEWER].pk)
     create_token(admin, "Sample", VIEWER)
     pks["revoke-token"] = Token.objects.get().pk
-    pks["capture"] = Capture.objects.create(team=team, seen_at=timezone.now()).pk
+    pks["capture"] = pks["open-capture"] = Capture.objects.create(team=team, seen_at=timezone.now()).pk
     keys = {"move-step": "merge", "export-role": "support", "fetch-now": "customer", "keep-sample": "customer"}
     values = {
         "kind": "fetcher_url",

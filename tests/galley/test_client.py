@@ -207,5 +207,5 @@ def test_it_starts_from_a_folder_that_was_exported_at_its_label(relay, api, team
     with pytest.raises(BadInput, match="without --label"):
         FolderClient(export(team, tmp_path / "latest", "latest"))
     (folder / "roles.yaml").write_text(json.dumps([{"slug": "a"}]))
-    with pytest.raises(BadInput, match=r"roles\.yaml:1: This record needs its name"):
+    with pytest.raises(BadInput, match=r"roles\.yaml:1: name: This field cannot be blank"):
         local(folder=folder)

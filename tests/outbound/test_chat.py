@@ -72,3 +72,22 @@ def test_a_base_urls_query_stays_at_the_end(run, api, upstream):
     api.ok("PATCH", "endpoints/stand-in", {"url": f"{upstream.url}/v1?api-version=1"})
     run()
     assert upstream.requests[0].path == "/v1/chat/completions?api-version=1"
+
+
+@pytest.mark.parametrize("echo", ["k/ey+one==", "k%2Fey%2Bone%3D%3D", "k%252fey%252bone%253d%253d", "in-the-query"])
+def test_a_key_that_the_provider_echoes_is_masked_however_it_is_spelled(run, api, upstream, echo):
+    api.ok("PATCH", "endpoints/stand-in", {"credential": "k/ey+one==", "url": f"{upstream.url}/v1?code=in-the-query"})
+    upstream.answer = lambda request: (401, {"error": f"Wrong: {echo}."})
+    assert run()["error"].endswith("Wrong: ••••••.")
+    upstream.answer = lambda request: (200, chat_stream(f"I got {echo}"))
+    assert run()["text"] == "I got ••••••"
+
+
+def test_the_key_can_go_in_another_header_or_in_the_query(run, api, upstream):
+    for place in ("api-key", "?key"):
+        api.ok("PATCH", "endpoints/stand-in", {"credential_header": place})
+        run()
+    assert [(each.path, each.headers["api-key"], each.headers["Authorization"]) for each in upstream.requests] == [
+        ("/v1/chat/completions", "sample-key", None),
+        ("/v1/chat/completions?key=sample-key", None, None),
+    ]

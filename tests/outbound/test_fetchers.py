@@ -158,7 +158,7 @@ def test_a_cycle_or_a_broken_field_is_refused_wherever_it_is_made(api, api_as, d
     declare("two", "/{{ one.id }}")
     assert "wait for each other" in declare("one", "/{{ two.id }}").text
     assert "two, URL" in api("DELETE", "context-variables/one").text
-    assert "MCP server Orders" in api("DELETE", "headers/x-shop-token").text
+    assert "MCP server orders" in api("DELETE", "headers/x-shop-token").text
     assert api_as(Level.PUBLISHER)("PATCH", "delegations/helpdesk-to-builder", {"headers": {}}).status_code == 403
 
 

@@ -1,11 +1,13 @@
 import pytest
 from click.testing import CliRunner
 
-from editor.publishing.actions import Unmet, approve, request_review
+from editor.publishing.actions import approve, request_review
+from editor.publishing.affected import Unmet
 from editor.publishing.proposals import fingerprint
 from editor.site.commands import main
+from editor.transfer.actions import import_package
 from editor.transfer.export import export_team
-from editor.transfer.importing import Options, import_package
+from editor.transfer.importing.plan import Options
 from editor.transfer.writing import write_to_folder
 from galley.errors import BadInput
 from galley.folders.folder import write_folder

@@ -83,7 +83,7 @@ def test_a_rollback_that_would_break_another_template_is_refused(admin, write, s
 
 
 def changed(model, key, **fields):
-    record = model.objects.get(**{model.key_field: key})
+    record = model.objects.get(**{model.declaration.key: key})
     for name, value in fields.items():
         setattr(record, name, value)
     return record
@@ -133,8 +133,8 @@ def test_a_role_cannot_leave_its_agents_with_a_broken_prompt(admin, write, ship)
 SIDE_DOORS = [
     lambda member: save_record(member, changed(Role, "developer", cron_task=None)),
     lambda member: save_record(member, changed(Agent, "builder", role=Role.objects.get(slug="support"))),
-    lambda member: save_record(member, changed(Agent, "builder", slug="freed")),
-    lambda member: remove_record(member, changed(Agent, "builder")),
+    lambda member: save_record(member, changed(Agent, "checker", slug="freed")),
+    lambda member: remove_record(member, changed(Agent, "checker")),
     lambda member: remove_label(member, changed(Template, "developer-cron"), "production"),
 ]
 

@@ -1,7 +1,7 @@
 import pytest
 
 from editor.models import Agent, Document, Project, Role, Routine, Scenario, Task, Template, Variable
-from editor.records.types import TYPES
+from editor.records.pages import TYPES
 from tests.pages import form_fields, soup, submit, text
 
 NEW = {
@@ -29,7 +29,7 @@ def test_a_record_is_created_found_edited_duplicated_and_removed(client, team, s
     assert url.endswith("/triage/")
     assert "triage" in text(client.get(url), "h1").lower()
     assert submit(client, f"{url}edit/").status_code == 302
-    assert client.post(f"{url}duplicate/").status_code == 302
+    assert submit(client, f"{url}duplicate/").status_code == 302
     (copy,) = set(found()) - {url}
     assert client.post(f"{url}remove/").status_code == 302
     assert found() == [copy]
@@ -81,7 +81,7 @@ def test_search_ignores_the_case_of_any_alphabet(client):
         ("projects", {"name": "\u200b"}, "Name : This field cannot be blank"),
         ("templates", {"name": "two words"}, "Name : Use only letters"),
         ("templates", {"name": "developer-chat"}, "Another template has the name"),
-        ("blocks", {"name": "memory"}, "Another template has the name"),
+        ("blocks", {"name": "memory"}, "A new template needs another name"),
         ("team-variables", {"name": "task.title"}, "Name :"),
         ("team-variables", {"name": "shop_name.short"}, "cannot be a part of another"),
         ("team-variables", {"schema": '{"type": "text"}'}, "Schema : This is not a JSON Schema"),
@@ -125,6 +125,9 @@ def test_a_role_shows_six_slots_and_an_empty_one_leads_to_a_new_template(client,
     assert len(soup(page).select(".slot")) == 6
     assert "reviewer-gate" in text(page, ".slot")
     link = next(link["href"] for link in soup(page).select(".slot a") if "kind=chat_task" in link["href"])
+    assert "It is not in Reviewer yet" in text(client.get(submit(client, link, name="early").url))
+    assert not Role.of(team).get(slug="reviewer").chat_task
+    submit(client, "/t/demo/agents/checker/edit/", role="")
     assert submit(client, link).url == "/t/demo/templates/reviewer-chat/"
     assert Role.of(team).get(slug="reviewer").chat_task.name == "reviewer-chat"
     assert "already has a chat template" in text(submit(client, link, name="second"))
@@ -134,7 +137,7 @@ def test_a_role_shows_six_slots_and_an_empty_one_leads_to_a_new_template(client,
 def test_a_slot_takes_only_its_own_kind(client, team):
     chat = Template.of(team).get(name="developer-chat")
     assert submit(client, "/t/demo/roles/reviewer/edit/", system=chat.pk).status_code == 404
-    submit(client, "/t/demo/roles/reviewer/edit/", chat_task=Template.of(team).get(name="common-mistakes").pk)
+    submit(client, "/t/demo/new/roles/", name="Draft", chat_task=Template.of(team).get(name="common-mistakes").pk)
     assert "Take it out of the role" in text(submit(client, "/t/demo/templates/common-mistakes/edit/", kind="system"))
 
 
@@ -187,7 +190,7 @@ def test_a_built_in_block_keeps_its_name_and_cannot_be_archived(client, team):
 
 def test_a_duplicate_brings_its_parts(client, team):
     for url in ("projects/storefront", "routines/ship-a-change", "agents/builder", "templates/developer-chat"):
-        client.post(f"/t/demo/{url}/duplicate/")
+        submit(client, f"/t/demo/{url}/duplicate/")
     project = Project.of(team).get(name="Storefront (copy)")
     assert (project.documents.count(), project.memories.count(), project.tasks.count()) == (2, 2, 0)
     steps = Routine.of(team).get(name="Ship a change (copy)").steps.all()

@@ -2,13 +2,13 @@ import pytest
 
 from editor.models import Capture
 from editor.models.sealing import unseal
-from editor.records.api import sections
+from editor.records.api import SECTIONS
 from editor.serving.actions import set_capture
 
 TASK_ID = "6f1c1b5e-0000-4000-8000-000000000001"
 
 
-@pytest.mark.parametrize("section", sections())
+@pytest.mark.parametrize("section", SECTIONS)
 def test_what_is_read_can_be_written_back_unchanged(api, team, section, endpoint):
     entries = team.activity.count()
     items = api.ok("GET", section)["items"]

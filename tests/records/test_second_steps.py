@@ -2,11 +2,11 @@
 
 import pytest
 
-from editor.models import Agent, Level, Role, Task
-from editor.records.actions.changes import duplicate_record
-from editor.transfer.importing import Options, import_package
+from editor.models import Agent, Level, Task
+from editor.transfer.actions import import_package
+from editor.transfer.importing.plan import Options
 from galley.folders.package import Package
-from tests.pages import form_fields, soup, text
+from tests.pages import form_fields, soup, submit, text
 
 TASK = "discount-codes-ignore-their-end-date"
 EDITOR = "/t/demo/templates/developer-task/"
@@ -43,10 +43,10 @@ def test_an_archived_projects_scenarios_go_on_without_it_and_it_takes_no_new_tas
     assert "Storefront is archived" in refused.text
 
 
-def test_a_copy_of_a_role_leaves_its_templates_their_role(api, editor):
+def test_a_copy_of_a_role_leaves_its_templates_their_role(api, editor, client_of):
     api.publish("user", "You are the {{ role_local.name }}.", "cron_task")
     api.ok("PATCH", "roles/support", {"cron_task": "user"})
-    duplicate_record(editor, Role.objects.get(slug="support"))
+    assert submit(client_of(editor), "/t/demo/roles/support/duplicate/").status_code == 302
     assert api.render(template="user")["text"] == "You are the Support."
 
 
@@ -70,10 +70,10 @@ def test_header_templates_are_copied_and_deleted_by_admins_only(admin, editor, c
     api.ok("PUT", "mcp-servers/spare", {"name": "Spare", "headers": {"x-a": "b"}})
     for section in ("agents", "mcp-servers"):
         assert api_as(Level.EDITOR)("DELETE", f"{section}/spare").status_code == 403
-        assert "Only an admin can copy" in text(
-            client_of(editor).post(f"/t/demo/{section}/spare/duplicate/", follow=True)
-        )
-    copy = duplicate_record(admin, Agent.objects.get(slug="spare"))
+    assert "Only an admin can copy" in text(client_of(editor).get("/t/demo/mcp-servers/spare/duplicate/", follow=True))
+    assert "Only an admin can copy" in text(submit(client_of(editor), "/t/demo/agents/spare/duplicate/"))
+    submit(client_of(admin), "/t/demo/agents/spare/duplicate/")
+    copy = Agent.objects.get(name="Spare (copy)")
     assert [(each.delegate.slug, each.headers) for each in copy.delegations.all()] == [("builder", "x-a: b")]
 
 

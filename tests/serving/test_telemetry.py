@@ -54,7 +54,9 @@ def test_a_captured_render_is_found_and_opens_in_the_editor(api, client, telemet
     telemetry.write()
     assert Capture.objects.count() == 1
     url = soup(client.get("/t/demo/captures/?q=T-9")).select_one("tbody a")["href"]
-    editor = client.post(url, {"template": "developer-task"}, follow=True)
+    editor = client.post(
+        soup(client.get(url)).select_one("main form")["action"], {"template": "developer-task"}, follow=True
+    )
     assert soup(editor).select_one("#preview").get_text() == served
     typed = form_fields(editor, "#choice") | {"source": "{{ task.title }} {{ parent_task }}", "parent_task": "Typed"}
     assert text(client.post("/t/demo/templates/developer-task/preview/", typed), "#preview") == "Never stored Typed"

@@ -1,13 +1,13 @@
 from dataclasses import replace
 
-from editor.transfer.importing import Options, import_package
-from editor.transfer.merge_bases import exporting
+from editor.transfer.actions import exporting, import_package
+from editor.transfer.importing.plan import Options
 from galley.folders.folder import read_folder, with_checksums
 
 
 def exported(member, label="latest", checkout="elsewhere"):
     member.team.refresh_from_db()
-    with exporting(member.team, label, checkout) as files:
+    with exporting(member, label, checkout) as files:
         return with_checksums(files)
 
 

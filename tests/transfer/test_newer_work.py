@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from editor.models import Agent, Project, Template
-from editor.transfer.merge_bases import imported_whole
+from editor.models import Agent, Level, Project, Template
+from editor.transfer.merge_bases import KEPT_PER_FILE, imported_whole
 from galley.folders.files import CHECKSUMS
 from galley.folders.folder import with_checksums
 from galley.folders.package import SECTIONS, key_field
@@ -47,8 +47,8 @@ def test_where_both_changed_the_same_thing_it_stays_as_it_is_here(admin, api, fi
     api.ok("PATCH", "projects/storefront", {"description": "Theirs"})
     plan = bring(admin, edited(edited(files, CHAT, "helping", "working"), "projects.yaml", "The web shop", "A shop"))
     assert plan.lines["skipped"] == [
-        "project storefront: its description changed here since the export, and in the file too",
         "template developer-chat: its text changed here since the export, and in the file too",
+        "project storefront: its description changed here since the export, and in the file too",
     ]
     assert (chat(admin).source, Project.objects.get(slug="storefront").description) == ("Theirs", "Theirs")
 
@@ -113,11 +113,54 @@ def test_a_rollback_is_promoted_to_a_team_that_was_exported_meanwhile(outsider, 
 
 
 @pytest.mark.parametrize("checksums", [{}, {CHECKSUMS: b"<<<<<<< HEAD"}])
-def test_without_its_checksums_a_folder_counts_as_the_latest_export(admin, api, files, checksums):
+def test_without_its_checksums_an_edited_file_overwrites_nothing(admin, api, files, checksums):
     api.ok("PATCH", "projects/help-centre", {"description": "Newer"})
+    exported(admin)
     del files[CHECKSUMS]
-    plan = bring(admin, edited(files, "projects.yaml", "The web shop", "A shop") | checksums)
-    assert plan.lines["changed"] == ["project storefront: description"]
+    files = edited(files, "projects.yaml", "The web shop", "A shop") | checksums
+    plan = bring(admin, files)
+    assert (plan.has_clash, plan.lines["changed"]) == (True, [])
+    assert len(bring(admin, files, overwrite=True).lines["changed"]) == 2
+
+
+def test_however_many_exports_came_between_an_old_folder_undoes_nothing(admin, api, join, files, write):
+    viewer = join(Level.VIEWER)
+    api.ok("PATCH", "projects/storefront", {"slug": "shop", "description": ""})
+    api.ok("DELETE", "routines/ship-a-change")
+    for number in range(KEPT_PER_FILE + 1):
+        write("developer-chat", f"Newer {number}")
+        api.ok("PATCH", "projects/shop", {"name": f"Shop {number}"})
+        api.ok("PUT", "routines/other", {"name": f"Other {number}"})
+        api.ok("PUT", "steps/other", {"name": f"Other {number}", "routine": "other"})
+        newer = exported(viewer)
+    for _ in range(2):
+        plan = bring(admin, files)
+        assert (plan.has_clash, plan.lines["new"], plan.lines["changed"]) == (True, [], [])
+    assert exported(admin) == newer
+
+
+def test_another_teams_folder_does_not_win_over_what_was_made_here(outsider, outside_api, files, write):
+    outside_api.ok("PUT", "projects/storefront", {"name": "Our own"})
+    write("developer-chat", "Our own", "chat_task", by=outsider)
+    files["templates/memory.md"] = b"---\nkind: xml_block\n---\n<m/>"
+    plan = bring(outsider, files)
+    assert plan.has_clash
+    assert (chat(outsider).source, outside_api.ok("GET", "projects/storefront")["name"]) == ("Our own", "Our own")
+    assert outside_api.ok("GET", "templates/memory?label=latest")["source"] == "<m/>"
+
+
+def test_a_draft_is_not_published_for_having_an_imports_note(admin, api):
+    api.ok("POST", "templates/developer-chat/versions", {"source": "Half done", "note": "Imported"})
+    plan = bring(admin, exported(admin), publish="production")
+    assert any(note.startswith("Not published: developer-chat") for note in plan.notes)
+    assert api.ok("GET", "templates/developer-chat")["version"] == 1
+
+
+def test_headers_for_a_former_delegate_travel_with_an_export(admin, api, outsider, outside_api):
+    (delegation,) = api.ok("GET", "delegations")["items"]
+    api.ok("PATCH", f"agents/{delegation['agent']}", {"delegates": []})
+    bring(outsider, exported(admin))
+    assert outside_api.ok("GET", "delegations")["items"] == [delegation]
 
 
 def test_a_name_that_was_given_up_can_be_used_again(admin, api, files):

@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from editor.models import Label, Level, Routine, Task, Team, Template, Variable
-from editor.transfer.importing import Options, import_package
+from editor.transfer.actions import import_package
+from editor.transfer.importing.plan import Options
 from editor.transfer.readers import read_package
 from editor.transfer.writing import as_zip, write_to_folder
 from galley.errors import BadInput
@@ -26,7 +27,7 @@ def test_export_import_and_export_again_gives_the_same_files(admin, outsider, ap
     for name, source in [("Odd", "---\n\n a \n---\n\n"), ("odd", ""), ("会議", "\ufeff🚀"), ("memory", "<m/>")]:
         api.publish(name, source, "system")
     api.ok("POST", "templates/Odd/versions", {"source": "x", "config": {"z": 1, "a": {"no": "no"}}})
-    api.ok("PATCH", "roles/reviewer", {"chat_task": "common-mistakes"})
+    api.ok("PUT", "roles/draft", {"name": "Draft", "chat_task": "common-mistakes"})
     api.ok("PATCH", "agents/checker", {"delegates": ["builder"]})
     api.ok("PATCH", "steps/merge", {"metadata": []})
     api.ok("PUT", "headers/x-key", {"secret": False})
@@ -165,7 +166,7 @@ BOMB = "- &a0 [x, x]\n" + "".join(f"- &a{n} [*a{n - 1}, *a{n - 1}]\n" for n in r
             "- slug: a\n  name: A\n- slug: b\n  name: B\n  task: nope\n",
             r"scenarios.yaml:3: Task: There is no task nope",
         ),
-        ("scenarios.yaml", "- slug: a\n  nmae: A\n", r"scenarios.yaml:1: Nmae: A scenario has no such field"),
+        ("scenarios.yaml", "- slug: a\n  nmae: A\n", r"scenarios.yaml:1: Name: .* blank. Nmae: There is no such field"),
         ("scenarios.yaml", "- slug: a\n- slug: a\n", r"scenarios.yaml:2: The slug a is also at"),
         ("scenarios.yaml", BOMB, r"scenarios.yaml:\d+: .* aliases add too much"),
         ("scenarios.yaml", "&a [*a]", "aliases add too much"),

@@ -3,7 +3,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from editor.models import Task
-from editor.transfer.importing import Options, import_package
+from editor.transfer.actions import import_package
+from editor.transfer.importing.plan import Options
 from galley.errors import BadInput
 from galley.folders.package import Package
 

@@ -165,6 +165,12 @@ def test_old_folders_do_not_undo_newer_work(upgraded):
     assert (asking.records(upgraded), asking.templates(upgraded)) == before
 
 
+def test_an_imported_version_is_told_from_a_draft_with_the_same_note(upgraded, tmp_path):
+    succeeds(upgraded, "export", tmp_path, "--team", "demo")
+    plan = succeeds(upgraded, "import", tmp_path, "--team", "demo", "--publish", "staging", "--dry-run")
+    assert ("Not published: developer-chat" in plan, "Not published: developer-cron" in plan) == (True, False)
+
+
 @pytest.mark.parametrize("folder", ["export", "export-production"])
 def test_a_folder_passes_the_check(new_server, folder):
     succeeds(new_server(), "check", RELEASE / folder)

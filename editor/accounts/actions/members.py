@@ -3,21 +3,21 @@
 from datetime import timedelta
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.utils import timezone
 
 from editor.accounts.queries import open_invitations
 from editor.accounts.secrets import digest, new_secret
+from editor.common.actions import action
 from editor.common.activity import Verb, log
+from editor.common.write_lock import queued_transaction
 from editor.models import Invitation, Level, Member, User
 
 INVITATION_LIFETIME = timedelta(days=7)
 
 
-@transaction.atomic
+@action(Level.ADMIN)
 def invite(member: Member, level: int, email: str = "") -> str:
     """The secret of a new invitation."""
-    member.require(Level.ADMIN)
     secret = new_secret()
     invitation = Invitation(invited_by=member, level=level, email=email, digest=digest(secret))
     invitation.expires_at = timezone.now() + INVITATION_LIFETIME
@@ -27,14 +27,13 @@ def invite(member: Member, level: int, email: str = "") -> str:
     return secret
 
 
-@transaction.atomic
+@action(Level.ADMIN)
 def revoke_invitation(member: Member, invitation: Invitation) -> None:
-    member.require(Level.ADMIN)
     log(member, Verb.REVOKED, f"the invitation of {invitation}", noun="invitation")
     invitation.delete()
 
 
-@transaction.atomic
+@queued_transaction()
 def accept_invitation(invitation: Invitation, user: User) -> Member:
     """Join the team. A user who is not stored yet is created here: this is the only sign-up."""
     team = invitation.invited_by.team
@@ -52,9 +51,8 @@ def accept_invitation(invitation: Invitation, user: User) -> Member:
     return member
 
 
-@transaction.atomic
+@action(Level.ADMIN)
 def change_level(member: Member, other: Member, level: Level) -> None:
-    member.require(Level.ADMIN)
     if level < Level.ADMIN:
         _keep_an_admin(member, other)
         other.invitations.all().delete()
@@ -63,7 +61,7 @@ def change_level(member: Member, other: Member, level: Level) -> None:
         Member.objects.filter(pk=other.pk).update(level=level)
 
 
-@transaction.atomic
+@action(Level.VIEWER)
 def remove_member(member: Member, other: Member) -> None:
     """Anyone may leave. Only an admin removes someone else."""
     if other != member:
@@ -75,6 +73,5 @@ def remove_member(member: Member, other: Member) -> None:
 
 
 def _keep_an_admin(member: Member, leaving: Member) -> None:
-    member.team.lock()
     if not member.team.members.filter(level=Level.ADMIN).exclude(pk=leaving.pk).exists():
         raise ValidationError(f"{leaving} is the last admin. Make someone else an admin first.")

@@ -1,15 +1,17 @@
+"""Changes to a person's account, which belongs to no team."""
+
 from datetime import timedelta
 
-from django.db import transaction
 from django.utils import timezone
 
 from editor.accounts.secrets import digest, new_secret
+from editor.common.write_lock import queued_transaction
 from editor.models import SignInLink, User
 
 LINK_LIFETIME = timedelta(hours=24)
 
 
-@transaction.atomic
+@queued_transaction()
 def ensure_owner() -> tuple[User, bool]:
     """The installation's owner, and whether this call made them. They start with no password."""
     if owner := User.objects.filter(is_owner=True).first():
@@ -20,7 +22,7 @@ def ensure_owner() -> tuple[User, bool]:
     return owner, True
 
 
-@transaction.atomic
+@queued_transaction()
 def make_sign_in_link(user: User) -> str:
     """The secret of a new one-time link."""
     SignInLink.objects.filter(expires_at__lt=timezone.now()).delete()
@@ -29,7 +31,7 @@ def make_sign_in_link(user: User) -> str:
     return secret
 
 
-@transaction.atomic
+@queued_transaction()
 def use_sign_in_link(secret: str) -> User | None:
     links = SignInLink.objects.filter(digest=digest(secret), expires_at__gt=timezone.now())
     link = links.select_for_update().first()
@@ -38,7 +40,7 @@ def use_sign_in_link(secret: str) -> User | None:
     return link.user if link else None
 
 
-@transaction.atomic
+@queued_transaction()
 def set_password(user: User, password: str) -> None:
     """Set a password, and end the links that were printed in its place."""
     user.set_password(password)
@@ -46,6 +48,7 @@ def set_password(user: User, password: str) -> None:
     SignInLink.objects.filter(user=user).delete()
 
 
+@queued_transaction()
 def update_profile(user: User) -> None:
     user.full_clean()
     user.save(update_fields=["username", "name", "email"])

@@ -1,15 +1,16 @@
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.db import transaction
 from django.utils.text import slugify
 
+from editor.common.actions import action
 from editor.common.activity import Verb, log
+from editor.common.write_lock import queued_transaction
 from editor.models import Level, Member, Team, Template, User
 from editor.models.field_texts import FieldTexts, check_unchanged, differences, field_texts
 from editor.models.publishing import check_label_name
 from renderer import BUILTIN_BLOCKS
 
 
-@transaction.atomic
+@queued_transaction()
 def create_team(user: User, name: str, slug: str = "") -> Member:
     """Make a team with `user` as its admin."""
     if not user.is_owner:
@@ -26,15 +27,14 @@ def create_team(user: User, name: str, slug: str = "") -> Member:
     return member
 
 
-@transaction.atomic
+@action(Level.ADMIN)
 def update_team(member: Member, team: Team, seen: FieldTexts | None = None) -> None:
     """Store the settings of `team`, which is a changed copy of the member's own."""
-    member.require(Level.ADMIN)
-    member.team.lock()
+    member.team.refresh_from_db()
     team.full_clean()
     try:
         for label in team.reviewed_labels:
-            check_label_name(label)
+            check_label_name(label, member.team.label_names)
     except ValidationError as error:
         raise ValidationError({"reviewed_labels": error}) from None
     check_unchanged(seen, field_texts(member.team), field_texts(team))
@@ -43,8 +43,6 @@ def update_team(member: Member, team: Team, seen: FieldTexts | None = None) -> N
         log(member, Verb.CHANGED, team, changes, noun="team")
 
 
-@transaction.atomic
+@action(Level.ADMIN)
 def delete_team(member: Member) -> None:
-    member.require(Level.ADMIN)
-    member.team.lock()
     member.team.delete()

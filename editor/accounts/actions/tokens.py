@@ -1,9 +1,9 @@
 from datetime import timedelta
 
-from django.db import transaction
 from django.utils import timezone
 
 from editor.accounts.secrets import digest, new_secret
+from editor.common.actions import action
 from editor.common.activity import Verb, log
 from editor.models import Level, Member, Token
 
@@ -11,12 +11,11 @@ from editor.models import Level, Member, Token
 PREFIX = "galley_"
 
 
-@transaction.atomic
+@action(Level.ADMIN)
 def create_token(
     member: Member, name: str, level: int, *, days: int | None = None, resolves_credentials: bool = False
 ) -> str:
     """The new token's secret, which is not kept."""
-    member.require(Level.ADMIN)
     secret = PREFIX + new_secret()
     token = Token(
         member=member, name=name, level=level, digest=digest(secret), resolves_credentials=resolves_credentials
@@ -24,16 +23,14 @@ def create_token(
     token.expires_at = timezone.now() + timedelta(days=days) if days else None
     token.full_clean()
     token.save()
-    powers = [
-        ("level", "", token.get_level_display()),
-        *[("may resolve credentials", "", "yes")] * resolves_credentials,
-    ]
+    powers = [("level", "", token.get_level_display())]
+    if resolves_credentials:
+        powers.append(("may resolve credentials", "", "yes"))
     log(member, Verb.CREATED, f"the token {token}", powers, noun="token")
     return secret
 
 
-@transaction.atomic
+@action(Level.ADMIN)
 def revoke_token(member: Member, token: Token) -> None:
-    member.require(Level.ADMIN)
     log(member, Verb.REVOKED, f"the token {token}", noun="token")
     token.delete()

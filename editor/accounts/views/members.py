@@ -23,6 +23,7 @@ from editor.common.forms import errors_shown_in
 from editor.common.links import public_url
 from editor.common.replies import form_status, posted, refusals_as_messages
 from editor.models import Level, Member, User
+from editor.models.people import LEVEL_CHOICES
 
 
 @team_view()
@@ -35,7 +36,7 @@ def _members_page(request: HttpRequest, member: Member, form: InvitationForm, **
         "nav": "members",
         "members": member.team.members.select_related("user").order_by("-level", "user__username"),
         "invitations": open_invitations().filter(invited_by__team=member.team),
-        "levels": Level.choices,
+        "levels": LEVEL_CHOICES,
         "form": form,
     }
     return render(request, "accounts/teams/members.html", context, status=form_status(form))
@@ -105,7 +106,7 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
 @team_view(Level.ADMIN)
 def change_level(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     other = get_object_or_404(member.team.members, pk=pk)
-    if request.POST.get("level") not in {str(value) for value in Level.values}:
+    if request.POST.get("level") not in {str(level.value) for level in Level}:
         raise BadRequest
     level = Level(int(request.POST["level"]))
     with refusals_as_messages(request):

@@ -2,9 +2,10 @@
 
 from django.core.exceptions import ValidationError
 
+from editor.common.actions import action
 from editor.common.activity import Verb, log
-from editor.common.write_lock import queued_transaction
 from editor.models import Draft, Level, Member, Template, Version
+from editor.records.actions.changes import save_record
 
 
 class StaleBase(Exception):
@@ -15,7 +16,7 @@ class StaleBase(Exception):
         self.latest = latest
 
 
-@queued_transaction()
+@action(Level.EDITOR)
 def save_version(
     member: Member,
     template: Template,
@@ -27,8 +28,6 @@ def save_version(
     draft_key: str = "",
 ) -> bool:
     """Put a new version on top, and say whether there was a change to save. Without a config, the last one is kept."""
-    member.require(Level.EDITOR)
-    member.team.lock(afresh=False)
     if template.is_stale():
         template.refresh_from_db()
     if template.archived:
@@ -36,6 +35,7 @@ def save_version(
     latest = template.latest
     last = template.latest_snapshot
     version = Version(template=template, author_id=member.user_id, source=source, note=note)
+    version.origin = Version.Origin.IMPORTED if member.is_importing else Version.Origin.SAVED
     version.number = latest.number + 1 if latest else 1
     version.config = last.config if config is None else config
     version.clean_fields(exclude=["template", "author"])
@@ -52,10 +52,18 @@ def save_version(
     return changed
 
 
-def copy_text(member: Member, original: Template, copy: Template) -> None:
-    snapshot = original.latest_snapshot
-    save_version(member, copy, snapshot.source, config=snapshot.config, note=f"Copied from {original}")
+@action(Level.EDITOR)
+def create_template(member: Member, template: Template, source: str, *, config: str | None, note: str) -> None:
+    """Create a template with its first version."""
+    save_version(member, save_record(member, template), source, config=config, note=note)
 
 
+@action(Level.EDITOR)
+def duplicate_template(member: Member, original: Template, copy: Template) -> None:
+    latest = original.latest_snapshot
+    create_template(member, copy, latest.source, config=latest.config, note=f"Copied from {original}")
+
+
+@action(Level.EDITOR)
 def restore_version(member: Member, template: Template, version: Version) -> bool:
     return save_version(member, template, version.source, config=version.config, note=f"Restored from {version}")

@@ -1,20 +1,19 @@
-"""What a writer leaves on their own desk: drafts, picked records, being there. None of it is activity."""
+"""One writer's own state: drafts, picked records, and which template they have open. None of it is logged."""
 
 from collections.abc import Mapping
 from datetime import timedelta
 
-from django.db import transaction
 from django.utils import timezone
 
+from editor.common.actions import action
 from editor.models import Draft, Level, Member, Presence, RememberedChoice, Template
 
 # Three of the page's polls, so that one lost request changes nothing.
 PRESENCE_LASTS = timedelta(seconds=15)
 
 
-@transaction.atomic
+@action(Level.EDITOR, changes_team=False)
 def keep_draft(member: Member, template: Template, draft: Draft) -> None:
-    member.require(Level.EDITOR)
     # So that two requests neither both insert the draft, nor put the older text last.
     Member.objects.select_for_update(no_key=True).get(pk=member.pk)
     draft.member, draft.template = member, template
@@ -24,15 +23,18 @@ def keep_draft(member: Member, template: Template, draft: Draft) -> None:
         draft.save()
 
 
+@action(Level.EDITOR, changes_team=False)
 def discard_draft(member: Member, template: Template, key: str, typed_at: int) -> None:
     """Drop a draft, unless another page has added to it since `typed_at`."""
     Draft.objects.filter(member=member, template=template, key=key, typed_at__lte=typed_at).delete()
 
 
+@action(Level.VIEWER, changes_team=False)
 def remember_choice(member: Member, template: Template, fields: Mapping[str, str]) -> None:
     RememberedChoice.objects.update_or_create(member=member, template=template, defaults={"fields": fields})
 
 
+@action(Level.VIEWER, changes_team=False)
 def be_present(member: Member, template: Template) -> list[Presence]:
     """Say that this member has the template open, and give the others who have."""
     now = timezone.now()

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from editor.common.access import team_view
@@ -15,10 +15,13 @@ from editor.common.scenarios import likely_task, opening_scenario
 from editor.editing.actions.workspace import remember_choice
 from editor.editing.preview_context import PreviewContext
 from editor.editing.views.common import preview_for_choice
-from editor.models import Ability, Level, Member, RememberedChoice, Scenario, Step, Team, Template
+from editor.models import Ability, Agent, Level, Member, RememberedChoice, Scenario, Step, Team, Template
+from editor.models.sealing import unseal
 from editor.records.actions.changes import save_record
 from editor.records.forms.scenarios import PICKED, ChoiceForm
 from editor.records.views.reading import find_record
+from editor.serving.queries import kept_captures
+from galley.text import json_text
 from galley.text.tidying import tidy_name, with_lf
 from renderer import KINDS
 
@@ -68,18 +71,18 @@ def choose(request: HttpRequest, member: Member, name: str) -> HttpResponse:
     template = find_template(member, name)
     sent = ChoiceForm(request.POST, team=member.team)
     picked = sent_name(request.POST, "picked")
-    choice = _for_case(sent, picked) if "/" in picked else _settled(sent, picked)
+    choice = _for_case(member, sent, picked) if "/" in picked else _settled(sent, picked)
     remember_choice(member, template, choice.as_posted())
     return _pickers(request, template, choice, status=404 if sent.names_a_missing_record else 200)
 
 
-def _for_case(choice: ChoiceForm, case: str) -> ChoiceForm:
+def _for_case(member: Member, choice: ChoiceForm, case: str) -> ChoiceForm:
     """The choice for one of coverage's cases, given as its section, key and kind of run."""
     section, key, run, *_ = f"{case}/".split("/")
     fields = choice.as_posted() | {"captured": "", "run": run}
     if section == "runs":
         return _settled(ChoiceForm(fields, team=choice.team), "run")
-    record = find_record(choice.team, section, key)
+    record = find_record(member, section, key)
     return _settled(ChoiceForm(fields | {record.noun(): str(record.pk)}, team=choice.team), record.noun())
 
 
@@ -125,3 +128,21 @@ def save_scenario(request: HttpRequest, member: Member, name: str) -> HttpRespon
     choice = _choice_of(member.team, scenario)
     remember_choice(member, template, choice.as_posted())
     return _pickers(request, template, choice)
+
+
+@require_POST
+@team_view(Level.ADMIN)
+def open_capture(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    """Open one of a captured render's templates in the editor, with that render's values."""
+    content = unseal(get_object_or_404(kept_captures(member.team), pk=pk).content)
+    if not content:
+        return redirect("capture", member.team.slug, pk)
+    template = find_template(member, sent_name(request.POST, "template"))
+    agent = Agent.of(member.team).filter(slug=content["agent"]).first()
+    choice = {
+        "captured": json_text.dump(content["values"]),
+        "run": content["run"] or "",
+        "agent": str(agent.pk if agent else ""),
+    }
+    remember_choice(member, template, choice)
+    return redirect("editor", member.team.slug, template.name)

@@ -8,7 +8,7 @@ from editor.common.lookups import find_template, find_version
 from editor.common.replies import page_of, refusals_as_messages
 from editor.editing.actions.versions import restore_version
 from editor.models import Level, Member, Template
-from editor.records.types import type_of
+from editor.records.pages import type_of
 
 RELEASES_SHOWN = 10
 
@@ -24,7 +24,7 @@ def history(request: HttpRequest, member: Member, name: str) -> HttpResponse:
     template = find_template(member, name)
     versions = template.versions.defer("source", "config").select_related("author")
     releases = member.team.releases.for_listing().filter(moves__template=template)
-    labels = [(label, member.level >= member.team.level_to_bypass([label.name])) for label in template.labels.all()]
+    labels = [(label, member.level >= member.team.level_to_remove(label.name)) for label in template.labels.all()]
     page = page_of(request, versions.prefetch_related("labels"))
     return _page(request, "list", template, page=page, labels=labels, releases=releases[:RELEASES_SHOWN])
 

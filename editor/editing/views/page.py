@@ -6,13 +6,15 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 
 from editor.common.access import team_view
 from editor.common.lookups import find_template
+from editor.editing.actions.versions import duplicate_template
 from editor.editing.forms import DraftForm
 from editor.editing.views.choice import choice_context, opening_choice
 from editor.editing.views.common import Chosen, preview_for_choice
 from editor.editing.views.preview import reply_context
 from editor.editing.views.saving import saved_state
-from editor.models import Member
-from editor.records.types import type_of
+from editor.models import Level, Member
+from editor.records.pages import type_of
+from editor.records.views.changing import copy_page
 from editor.records.views.reading import type_context
 from editor.serving.queries import recent_holes
 
@@ -47,3 +49,9 @@ def editor_page(request: HttpRequest, member: Member, name: str) -> HttpResponse
         | reply_context(preview, Chosen.of(choice))
     )
     return render(request, "editing/page.html", context)
+
+
+@team_view(Level.EDITOR)
+def duplicate(request: HttpRequest, member: Member, name: str) -> HttpResponse:
+    original = find_template(member, name)
+    return copy_page(request, member, original, lambda form: duplicate_template(member, original, form.instance))

@@ -5,7 +5,8 @@ from editor.common.access import team_view
 from editor.common.replies import page_of
 from editor.models import Member
 from editor.overview.forms import ActivityFilter
-from editor.records.types import TYPES
+from editor.overview.queries import activity_for
+from editor.records.pages import TYPES
 
 NOUNS = sorted(
     {*(each.model.noun() for each in TYPES.values()), "release", "member", "invitation", "team", "token"}, key=str.lower
@@ -18,7 +19,7 @@ def activity(request: HttpRequest, member: Member) -> HttpResponse:
     return render(
         request,
         "overview/activity/list.html",
-        {"nav": "activity", "form": form, "page": page_of(request, form.entries())},
+        {"nav": "activity", "form": form, "page": page_of(request, form.filtered(activity_for(member)))},
     )
 
 
@@ -27,5 +28,5 @@ def entry(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     return render(
         request,
         "overview/activity/entry.html",
-        {"nav": "activity", "entry": get_object_or_404(member.team.activity, pk=pk)},
+        {"nav": "activity", "entry": get_object_or_404(activity_for(member), pk=pk)},
     )

@@ -8,9 +8,10 @@ from editor.common.access import signed_in, team_view
 from editor.editing.queries import with_problems
 from editor.models import Member, Role
 from editor.overview.first_steps import first_steps
+from editor.overview.queries import activity_for
 from editor.publishing.queries import unpublished
 from editor.serving.queries import recent_holes
-from galley.serving.snapshots import SLOTS
+from galley.records.templates import SLOTS
 
 SHOWN = 8
 
@@ -32,7 +33,7 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
         "unpublished": Paginator(unpublished(team).select_related("latest__author"), SHOWN).page(1),
         "first_steps": first_steps(team) if member.is_admin else [],
         "holes": recent_holes(team),
-        "entries": team.activity.select_related("user")[:SHOWN],
+        "entries": activity_for(member).select_related("user")[:SHOWN],
     }
     return render(request, "overview/overview.html", context)
 

@@ -6,8 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from editor.common.access import team_view
-from editor.models import Member, Record, Team, Template
-from editor.records.types import TYPES
+from editor.models import Member, Record, Template
+from editor.records.pages import readable_by
 from renderer import VARIABLES
 
 PER_TYPE = 6
@@ -19,16 +19,16 @@ def search(request: HttpRequest, member: Member) -> HttpResponse:
     if "q" not in request.GET:
         return render(request, "overview/search.html")
     query = request.GET["q"].strip()
-    found = sorted(_records(member.team, query), key=lambda match: not match["by_name"]) if query else []
+    found = sorted(_records(member, query), key=lambda match: not match["by_name"]) if query else []
     variables = [variable for variable in VARIABLES if query and query.lower() in variable.name][:PER_TYPE]
     return render(request, "overview/search.html#results", {"query": query, "found": found, "variables": variables})
 
 
-def _records(team: Team, query: str) -> Iterator[dict[str, Any]]:
-    for record_type in TYPES.values():
+def _records(member: Member, query: str) -> Iterator[dict[str, Any]]:
+    for record_type in readable_by(member).values():
         model = record_type.model
-        rows = record_type.rows(team)
-        named = list(rows.filter(model.matching(query, model.search_fields[:1]))[:PER_TYPE])
+        rows = record_type.rows(member.team)
+        named = list(rows.filter(model.matching(query, model.declaration.searched[:1]))[:PER_TYPE])
         if model is Template:
             in_text = rows.filter(model.matching(query)).exclude(pk__in=[row.pk for row in named])
             yield from (_match(row, record_type.noun, _excerpt(row, query)) for row in in_text[:PER_TYPE])

@@ -15,7 +15,7 @@ from editor.common.access import team_view
 from editor.common.lookups import find_template, find_version
 from editor.common.replies import refusal, refusals_as_messages, sent_name
 from editor.models import Level, Member, Team, Template, Version
-from editor.models.publishing import check_label_name
+from editor.models.publishing import NearLabel, check_label_name
 from editor.publishing import actions as publishing
 from editor.publishing.affected import AffectedTemplates, Changes
 from editor.publishing.approval import needing_approval
@@ -27,7 +27,6 @@ from editor.publishing.proposals import (
     unpublished_siblings,
     versions_to_publish,
 )
-from editor.publishing.queries import label_names
 from galley.serving.labels import PRODUCTION
 
 
@@ -57,22 +56,25 @@ def publish(request: HttpRequest, member: Member, name: str) -> HttpResponse:
         return refusal("There is nothing to publish until a version is saved.")
     version = find_version(template, sent.get("version", template.latest_snapshot.version))
     label = sent_name(sent, "new_label").strip().lower() or sent_name(sent, "label") or PRODUCTION
+    # The box names the label that it was ticked for, so that it does not excuse the next slip.
+    creates_label = sent.get("create_label") == label
     chosen, siblings = sent.getlist("move"), unpublished_siblings(template, label)
     versions = {template: version} | {each: each.latest for each in siblings if each.latest and each.name in chosen}
     blocks = needed_blocks(member.team, versions, label, chosen)
     changes = versions_to_publish(versions, blocks)
     context: dict[str, Any] = {"template": template, "version": version, "label": label, "blocks": blocks}
     try:
-        check_label_name(label)
+        check_label_name(label, () if creates_label else member.team.label_names)
         # With a label just typed, the button and the changes that were shown are still those of another.
         if request.method == "POST" and not sent.get("new_label", "").strip():
             return _send(request, member, label, changes)
     except ValidationError as refused:
-        context["refused"] = refused.messages
+        context |= {"refused": refused.messages, "is_near_another": isinstance(refused, NearLabel)}
     context |= proposal_context(member.team, label, changes) | {
-        "labels": dict.fromkeys([*label_names(member.team), label]),
+        "labels": dict.fromkeys([*member.team.label_names, label]),
         "may_publish": member.can_publish and not needing_approval(member.team, label, changes),
         "siblings": [(each, each in versions) for each in siblings],
+        "creates_label": creates_label,
         "note": sent.get("note", ""),
     }
     return render(request, "publishing/dialog.html", context, status=422 if "refused" in context else 200)
@@ -80,10 +82,11 @@ def publish(request: HttpRequest, member: Member, name: str) -> HttpResponse:
 
 def _send(request: HttpRequest, member: Member, label: str, versions: Mapping[Template, Version]) -> HttpResponse:
     note, seen = request.POST.get("note", ""), request.POST.get("seen", "")
+    create_label = request.POST.get("create_label") == label
     if "review" in request.POST:
-        review = publishing.request_review(member, label, versions, note, seen)
+        review = publishing.request_review(member, label, versions, note, seen, create_label)
         return HttpResponseClientRedirect(reverse("release", args=[member.team.slug, review.pk]))
-    release = publishing.publish(member, label, versions, note, seen, request.POST.get("reason", ""))
+    release = publishing.publish(member, label, versions, note, seen, request.POST.get("reason", ""), create_label)
     messages.success(request, f"Published {release}." if release else f"That is at {label} already.")
     return HttpResponseClientRefresh()
 

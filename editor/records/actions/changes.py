@@ -1,193 +1,192 @@
-"""Changes that work the same for every type of record."""
+"""Saving, copying and removing, the same for every type of record. What differs is declared, or in `rules`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
 
+from editor.common.actions import action
 from editor.common.activity import Verb, log
-from editor.common.write_lock import queued_transaction
-from editor.editing.actions.versions import copy_text
-from editor.models import (
-    Agent,
-    Archivable,
-    Declared,
-    Header,
-    Level,
-    Member,
-    Ordered,
-    Project,
-    Record,
-    Role,
-    Routine,
-    Slugged,
-    Task,
-    Template,
-)
+from editor.common.refusals import level_too_low
+from editor.common.store import store_of
+from editor.models import Archivable, Level, Member, Project, Record, Role, Template
+from editor.models.base import MODELS, raise_faults
 from editor.models.field_texts import FieldTexts, check_unchanged, differences, field_texts
 from editor.models.relations import consequences_of_deleting
-from editor.records.actions.ordering import place
-from editor.records.guards import (
-    check_admin_fields,
-    check_change,
-    check_field_templates,
-    check_may_edit,
-    check_published,
-    keeping_roles_known,
+from editor.models.serialization import Linked, deserialize_into, serialize
+from editor.publishing.protection import (
+    NotPublished,
+    protecting_choice_of_templates,
+    protecting_credentials,
+    protecting_reviewed_labels,
 )
-from editor.records.scenarios import follow_moved_tasks, follow_new_name
-from editor.records.secrets import forget_values_of
+from editor.publishing.served import Scope
+from editor.records.rules import rules_for
+from galley.records import WITH_FIELD_TEMPLATES
+from galley.records.fields import Links
+from galley.records.record_type import Fields
+from galley.serving.store import field_template_errors
 
 R = TypeVar("R", bound=Record)
-# No template can get an error from a change to one of these.
-_NEVER_CHECKED = ("description", "sample", "default")
-Links = Mapping[str, Iterable[Record]]
 
 
-@queued_transaction()
-def save_record(member: Member, record: R, links: Links | None = None, seen: FieldTexts | None = None) -> R:
+@action(Level.EDITOR)
+def save_record(member: Member, record: R, links: Linked | None = None, seen: FieldTexts | None = None) -> R:
     """Create or update a record.
 
     `links` replaces the many-to-many fields that it names. `seen` is the fingerprints of what the writer started from.
     """
-    member.require(record.level_to_edit)
-    member.team.lock()
-    stored = _stored(member, record) if record.pk else None
+    member.require(record.declaration.changed_by)
+    stored, links, rules = _stored(member, record) if record.pk else None, links or {}, rules_for(record)
     record.team = member.team
-    _check_team(member, record, links or {})
-    record.full_clean(validate_unique=False, validate_constraints=False)
-    if isinstance(record, Slugged):
-        record.slug = record.slug or (stored.key if stored else record.free_key(record.natural_slug))
-    record.check_key_is_free()
-    before, after = field_texts(stored) if stored else {}, field_texts(record, links)
+    record.validate()
+    _check_links(member, record, links)
+    record.claim_key(stored)
     if stored:
-        check_unchanged(seen, before, after)
-        check_change(member, stored, record)
-        # A form holds only what can be edited. The rest is as it is stored now.
-        for field in record._meta.fields:
-            if not field.editable:
-                setattr(record, field.attname, getattr(stored, field.attname))
-    check_admin_fields(member, record, before, after)
-    if isinstance(record, Ordered):
-        place(record)
-    with keeping_roles_known(member, record):
+        # A form holds only what can be edited. The rest stays as it is stored now.
+        for field in (field for field in record._meta.fields if not field.editable):
+            setattr(record, field.attname, getattr(stored, field.attname))
+    for rule in rules.before_save:
+        rule(member, stored, record)
+    before, after = field_texts(stored) if stored else {}, field_texts(record, links)
+    check_unchanged(seen if stored else None, before, after)
+    _check_field_levels(member, record, before, after)
+    with _protected(member, stored, record):
         record.save()
-    for name, linked in (links or {}).items():
-        getattr(record, name).set(linked)
-    if changes := differences(type(record), before, after):
-        if any(before.get(name) != text for name, text in after.items() if name not in _NEVER_CHECKED):
-            check_published(member, stored, record)
-            check_field_templates(member, record)
-        log(member, Verb.CHANGED if stored else Verb.CREATED, record, changes)
-    _follow_up(member, stored, record)
+        for name, linked in links.items():
+            getattr(record, name).set(linked)
+        _check_among_the_others(member, record)
+        if changes := differences(type(record), before, after):
+            log(member, Verb.CHANGED if stored else Verb.CREATED, record, changes)
+        for rule in rules.after_save:
+            rule(member, stored, record)
     return record
 
 
-def _follow_up(member: Member, stored: Record | None, record: Record) -> None:
-    """What a change means for other records."""
-    if isinstance(stored, Task) and stored.parent != record.parent:
-        follow_moved_tasks(member)
-    if isinstance(record, Declared) and stored and stored.key != record.key:
-        follow_new_name(member, record, stored.key)
-    if isinstance(record, Header) and record.secret and not getattr(stored, "secret", False):
-        forget_values_of(record)
+@action(Level.EDITOR)
+def save_fields(member: Member, record: R, fields: Fields) -> R:
+    """Change only these fields of a record, which is created if it is new."""
+    member.require(record.declaration.changed_by)
+    if not record.pk:
+        return save_record(member, record, deserialize_into(record, fields))
+    # Read again under the lock, so that two callers who change different fields both get their way.
+    current = _stored(member, record)
+    links = deserialize_into(current, fields)
+    if fields.get("id") and current.value_of("id") != record.value_of("id"):
+        raise ValidationError({"id": f"The id of a {record.noun()} cannot change."})
+    return save_record(member, current, links)
 
 
-def _stored(member: Member, record: R) -> R:
-    stored = record.of(member.team).filter(pk=record.pk).first()
-    if not stored:
-        raise ValidationError(f"This {record.noun()} has just been deleted.")
-    return stored
+@action(Level.EDITOR)
+def put_record(member: Member, model: type[R], key: str, fields: Fields) -> tuple[R, bool]:
+    """Change these fields of the record with this key, or create it. Also return whether it is new."""
+    found = model.find(member.team, key)
+    return save_fields(member, found or model(team=member.team), {**fields, model.declaration.key: key}), not found
 
 
-def _check_team(member: Member, record: Record, links: Links) -> None:
-    pointed_at = [getattr(record, field.name, None) for field in record._meta.fields if field.is_relation]
-    for other in (*pointed_at, *(other for linked in links.values() for other in linked)):
-        if isinstance(other, Record) and other.team_id != member.team_id:
-            raise ValidationError(f"There is no such {other.noun()} in {member.team}.")
-    for name, linked in links.items():
-        if record in linked:
-            raise ValidationError({name: f"{record} cannot be linked to itself."})
-
-
-@transaction.atomic
-def add_template(member: Member, role: Role, template: Template) -> None:
-    """Create a template in one of a role's empty slots."""
-    member.team.lock()
-    role.refresh_from_db()
+@action(Level.EDITOR)
+def add_template(member: Member, role: Role, template: Template) -> bool:
+    """Create a template for a role's empty slot, and tell whether it could go there before it is published."""
+    role = _stored(member, role)
     if taken := getattr(role, template.kind):
         raise ValidationError({"role": f"{role} already has a {taken.kind_name.lower()}, {taken}."})
     setattr(role, template.kind, save_record(member, template))
-    save_record(member, role)
+    try:
+        save_record(member, role)
+    except NotPublished:
+        return False
+    return True
 
 
-@transaction.atomic
-def duplicate_record(member: Member, record: R) -> R:
-    """Copy a record with its parts. A project's tasks are work to do, not parts, and stay with it."""
-    member.require(record.level_to_edit)
-    copy = _unsaved_copy(record)
-    if record.key_field == "name":
-        setattr(copy, record.key_field, record.free_key(f"{record.key[:90]}_copy", "_"))
-    for title in {"name", "title"} - {record.key_field}:
-        if hasattr(record, title):
-            setattr(copy, title, f"{getattr(record, title)[:190]} (copy)")
-    parts = _parts(record)
-    check_may_edit(member, [record, *parts], f"copy {record}")
-    save_record(member, copy, {field.name: getattr(record, field.name).all() for field in record._meta.many_to_many})
-    for part in parts:
-        part_copy = _unsaved_copy(part)
-        setattr(part_copy, part.parent_field, copy)
+@action(Level.EDITOR)
+def duplicate_record(member: Member, original: R, copy: R, links: Linked) -> R:
+    """Save a copy that someone has looked over, with copies of the original's parts."""
+    save_record(member, copy, links)
+    for part in rules_for(original).parts(original, copy):
+        if member.level < part.declaration.changed_by:
+            raise level_too_low(f"Only an admin can copy {original} with its {part.plural()}.")
+        part_copy = part.unsaved_copy()
+        setattr(part_copy, part.declaration.parent, copy)
         save_record(member, part_copy)
-    if isinstance(record, Template) and isinstance(copy, Template):
-        copy_text(member, record, copy)
     return copy
 
 
-def _unsaved_copy(record: R) -> R:
-    kept = (field.attname for field in record._meta.fields if field.editable and field.name not in ("id", "slug"))
-    return type(record)(**{name: getattr(record, name) for name in kept})
-
-
-def _parts(record: Record) -> list[Record]:
-    if isinstance(record, Project):
-        return [*record.documents.all(), *record.memories.all()]
-    if isinstance(record, Agent):
-        return list(record.delegations.filter(delegate__in=record.delegates.all()))
-    return list(record.steps.all()) if isinstance(record, Routine) else []
-
-
-@transaction.atomic
+@action(Level.EDITOR)
 def remove_record(member: Member, record: Record) -> None:
     """Archive a project or a template; delete anything else."""
-    member.require(record.level_to_edit)
-    member.team.lock()
+    member.require(record.declaration.changed_by)
     record = _stored(member, record)
     if in_the_way := consequences_of_deleting(record).in_the_way:
         raise ValidationError(f"{record} is in use by the {' and the '.join(map(str, in_the_way))}.")
-    check_may_edit(member, [record, *_parts(record)], f"delete {record}")
-    check_change(member, record, None)
+    for rule in rules_for(record).before_remove:
+        rule(member, record)
     if isinstance(record, Archivable):
         _set_archived(member, record, archived=True)
     else:
         _delete(member, record)
 
 
-@transaction.atomic
+@action(Level.EDITOR)
 def restore_record(member: Member, record: Archivable) -> None:
-    member.require(record.level_to_edit)
-    member.team.lock()
+    member.require(record.declaration.changed_by)
     _set_archived(member, _stored(member, record), archived=False)
 
 
-@transaction.atomic
+@action(Level.ADMIN)
 def destroy_project(member: Member, project: Project) -> None:
     """Delete an archived project for good."""
-    member.require(Level.ADMIN)
-    member.team.lock()
     if not _stored(member, project).archived:
         raise ValidationError("Archive the project first.")
     _delete(member, project)
+
+
+def _stored(member: Member, record: R) -> R:
+    stored = record.of(member.team).filter(pk=record.pk).first()
+    if not stored:
+        raise ValidationError(f"This {record.noun()} has just been deleted.")
+    stored.team = member.team
+    return stored
+
+
+def _check_links(member: Member, record: Record, links: Linked) -> None:
+    """Refuse a link to another team's record, or to one that has just been deleted."""
+    for name, link in record.declaration.links.items():
+        linked = links.get(name, ()) if isinstance(link, Links) else filter(None, [getattr(record, name)])
+        pks, model = {other.pk for other in linked}, MODELS[link.section]
+        if pks and model.of(member.team).filter(pk__in=pks).count() < len(pks):
+            raise ValidationError({name: f"There is no such {model.noun()} in {member.team}."})
+
+
+def _check_field_levels(member: Member, record: Record, before: FieldTexts, after: FieldTexts) -> None:
+    for name, field in record.declaration.fields.items():
+        if member.level < field.changed_by and before.get(name, "") != after[name]:
+            raise ValidationError({name: level_too_low(f"This takes the {field.changed_by.label.lower()} level.")})
+
+
+def _check_among_the_others(member: Member, record: Record) -> None:
+    declaration, store = record.declaration, store_of(member.team)
+    if declaration.check_among:
+        raise_faults(declaration.check_among(serialize(record), store))
+    if declaration in WITH_FIELD_TEMPLATES:
+        raise_faults(field_template_errors(store, declaration, serialize(record)))
+
+
+@contextmanager
+def _protected(member: Member, *states: Record | None) -> Iterator[None]:
+    """Guard what is published during a change from one state of a record to another. None is no record."""
+    record = next(filter(None, states))
+    if not record.declaration.is_instruction:
+        yield
+        return
+    old, new = (rules_for(record).scope(state) if state else Scope() for state in states)
+    scope = Scope() if old == new else Scope(old.agents, old.templates | new.templates)
+    with (
+        protecting_choice_of_templates(member, scope),
+        protecting_reviewed_labels(member),
+        protecting_credentials(member),
+    ):
+        yield
 
 
 def _set_archived(member: Member, record: Archivable, *, archived: bool) -> None:
@@ -200,6 +199,7 @@ def _set_archived(member: Member, record: Archivable, *, archived: bool) -> None
 def _delete(member: Member, record: Record) -> None:
     parts = [(group.noun, f"{group.count:,}", "") for group in consequences_of_deleting(record).deleted]
     log(member, Verb.DELETED, record, [*differences(type(record), field_texts(record), {}), *parts])
-    record.delete()
-    check_published(member, record)
-    check_field_templates(member, record)
+    with _protected(member, record, None):
+        record.delete()
+        for rule in rules_for(record).after_remove:
+            rule(member, record)

@@ -2,34 +2,26 @@
 
 from collections.abc import Sequence
 
-from django.db import transaction
-from django.db.models import Max
+from django.core.exceptions import ValidationError
 
+from editor.common.actions import action
 from editor.common.activity import Verb, log
 from editor.models import Level, Member, Ordered
 
 
-def place(part: Ordered) -> None:
-    """One that is new to its parent goes last."""
-    if not part.siblings.filter(pk=part.pk).exists():
-        part.position = part.siblings.aggregate(last=Max("position", default=0))["last"] + 1
-
-
-@transaction.atomic
+@action(Level.EDITOR)
 def move(member: Member, part: Ordered, *, up: bool) -> None:
-    member.require(Level.EDITOR)
-    member.team.lock()
     parts = list(part.siblings)
+    if part not in parts:
+        raise ValidationError(f"This {part.noun()} has just been moved or deleted.")
     index = parts.index(part)
     parts.insert(max(index - 1, 0) if up else index + 1, parts.pop(index))
     reorder(member, parts)
 
 
-@transaction.atomic
+@action(Level.EDITOR)
 def reorder(member: Member, parts: Sequence[Ordered]) -> None:
-    """`parts` are all of one parent's."""
-    member.require(Level.EDITOR)
-    member.team.lock()
+    """Put all of one parent's parts in this order. A prompt lists only memories in order, and those are data."""
     first = parts[0]
     before = ", ".join(map(str, first.siblings))
     for position, part in enumerate(parts, 1):

@@ -10,11 +10,16 @@ from editor.common.forms import SharedForm
 from editor.common.pickers import search_if_long
 from editor.models import Member, Record, Team
 from editor.models.field_texts import FieldTexts
+from editor.models.serialization import Linked
 from editor.records.actions.changes import save_record
+from galley.records.fields import Field, Link, Sample, Text, Words
 
 
 class RecordForm(SharedForm):
     """A form whose choices are all from one team."""
+
+    # What a save left undone.
+    caveat = ""
 
     def __init__(self, *args: Any, team: Team, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -31,22 +36,49 @@ class RecordForm(SharedForm):
                 if field.empty_label is not None:
                     field.empty_label = "Pick one" if field.required else "None"
 
+        for name, declared in self.instance.declaration.fields.items():
+            if name in self.fields:
+                self._fit_input(name, declared)
+
+    def _fit_input(self, name: str, declared: Field) -> None:
+        field: Any = self.fields[name]
+        if declared.template_kind and not isinstance(declared, Words):
+            self._check_as_typed(field, declared.template_kind)
+        elif isinstance(declared, Text) and declared.warns_of_tags:
+            self._warn_of_tags(name, field)
+        elif isinstance(declared, Sample) and declared.is_always_json:
+            field.widget.attrs["class"] = "code"
+        elif isinstance(declared, Link) and declared.section == self.instance.section():
+            field.queryset = field.queryset.exclude(pk=self.instance.pk)
+
     def fit_to(self, member: Member) -> None:
         for field in self.fields.values():
             if isinstance(field, forms.ModelChoiceField):
                 search_if_long(field, self.team)
-        if not member.is_admin:
-            for name in self.instance.admin_fields:
+        for name, declared in self.instance.declaration.fields.items():
+            if member.level < declared.changed_by:
                 del self.fields[name]
 
-    def check_as_typed(self, name: str, kind: str) -> None:
+    def _check_as_typed(self, field: Any, kind: str) -> None:
         """Highlight and check a field template, as the editor does a prompt."""
-        field: Any = self.fields[name]
         field.widget = forms.Textarea(
             {"rows": 1, "spellcheck": "false", "data-check": reverse("check-field", args=[self.team.slug, kind])}
         )
         field.template_name = "records/template_field.html"
 
+    def _warn_of_tags(self, name: str, field: Any) -> None:
+        field.template_name = "records/plain_text_field.html"
+        field.widget.attrs |= {
+            "rows": 8,
+            "hx-post": reverse("tag-warning", args=[self.team.slug]),
+            "hx-params": name,
+            "hx-trigger": "input delay:200ms",
+            "hx-target": "#tag-warning",
+        }
+
+    @property
+    def links(self) -> Linked:
+        return {field.name: self.cleaned_data[field.name] for field in self.instance._meta.many_to_many}
+
     def act(self, member: Member, seen: FieldTexts | None) -> None:
-        links = {field.name: self.cleaned_data[field.name] for field in self.instance._meta.many_to_many}
-        save_record(member, self.instance, links, seen)
+        save_record(member, self.instance, self.links, seen)

@@ -10,14 +10,12 @@ from editor.models import Declared, Scenario, Team
 from editor.models.fields import as_validation_error
 from editor.models.scenarios import DECLARED, in_range, shaped_as_values
 from editor.records.forms.base import RecordForm
-from galley.text import json_text
+from galley.records.fields import PlainSample
+from galley.records.scenarios import SCENARIO
+from galley.text import json_text, schemas
 from galley.text.tidying import with_lf
 
-PICKED = ["project", "task", "agent", "step", "ability"]
-DETAILS = [
-    *("message", "previous_output", "criteria", "scheduled_at", "branch", "work_dir"),
-    *("parent_task", "subtask_description", "conversation_id", "parent_conversation_id", "captured"),
-]
+PICKED = list(SCENARIO.links)
 
 
 def _declared(team: Team) -> dict[str, list[Declared]]:
@@ -28,22 +26,26 @@ class DeclaredField(forms.CharField):
     """A value for one of the team's own names, in place of its sample."""
 
     def __init__(self, declared: Declared, value: Any) -> None:
-        attributes = {"rows": 1, "placeholder": declared.sample, "class": "" if declared.takes_text else "code"}
-        shown = declared.text_of(value)
+        self.sample = declared.declared_field("sample")
+        is_text = isinstance(self.sample, PlainSample)
+        attributes = {"rows": 1, "placeholder": declared.sample, "class": "" if is_text else "code"}
+        shown = self.sample.dump(value)
         super().__init__(
             label=declared.path, initial=shown, required=False, strip=False, widget=forms.Textarea(attributes)
         )
-        self.declared = declared
+        self.schema = declared.json_schema
 
     def clean(self, value: Any) -> Any:
         with as_validation_error():
-            return self.declared.checked_value(with_lf(super().clean(value)))
+            if (value := self.sample.parse(with_lf(super().clean(value)))) is not None:
+                schemas.check_value(value, self.schema)
+        return value
 
 
 class RunForm(RecordForm):
     class Meta(RecordForm.Meta):
         model = Scenario
-        fields = ["run", *PICKED, *DETAILS]
+        fields = [name for name in SCENARIO.form_fields if name not in ("name", "slug")]
         widgets = {
             **dict.fromkeys(PICKED, Picker),
             "scheduled_at": forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M"),
@@ -75,9 +77,6 @@ class RunForm(RecordForm):
 
 
 class ScenarioForm(RunForm):
-    class Meta(RunForm.Meta):
-        fields = ["name", *RunForm.Meta.fields, "slug"]
-
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["slug"] = self.fields.pop("slug")
@@ -97,3 +96,10 @@ class ChoiceForm(RunForm):
     def as_posted(self) -> dict[str, str]:
         """The text of each input, as the browser would post it."""
         return {field.name: "" if field.value() is None else str(field.value()) for field in self}
+
+
+class ExpectationForm(RecordForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not self.instance.pk and self.initial.get("template"):
+            self.fields["template"].widget = forms.HiddenInput()

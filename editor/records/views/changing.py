@@ -1,5 +1,7 @@
 """Pages that change records, whatever their type."""
 
+from collections.abc import Callable
+
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
@@ -17,20 +19,23 @@ from editor.models.relations import consequences_of_deleting
 from editor.records.actions import changes as actions
 from editor.records.actions import ordering
 from editor.records.forms.base import RecordForm
-from editor.records.types import RecordType, type_at, type_of
+from editor.records.pages import RecordPages, type_at, type_of
 from editor.records.views.reading import find_record, named_relatives, type_context
+
+# Stores what a valid form holds.
+Save = Callable[[RecordForm], object]
 
 
 @team_view(Level.EDITOR)
 def new_record(request: HttpRequest, member: Member, section: str) -> HttpResponse:
-    record_type = type_at(section)
+    record_type = type_at(member, section)
     block = Template.find(member.team, request.GET.get("name", "")) if section == "blocks" else None
     if block and not block.latest and request.method == "GET":
         messages.info(request, f"{block} is there already. Templates can use it once it has a saved version.")
         return redirect(record_url(member.team, block))
-    relatives = named_relatives(member.team, record_type, request.GET)
+    relatives = named_relatives(member, record_type, request.GET)
     if "role" in request.GET:
-        relatives["role"] = find_record(member.team, Role.section(), request.GET["role"])
+        relatives["role"] = find_record(member, Role.section(), request.GET["role"])
     initial = request.GET.dict() | {name: relative.pk for name, relative in relatives.items()}
     return _form_page(
         request, member, record_type, record_type.form(posted(request), team=member.team, initial=initial)
@@ -41,18 +46,18 @@ def new_record(request: HttpRequest, member: Member, section: str) -> HttpRespon
 def edit_record(request: HttpRequest, member: Member, section: str, key: str) -> HttpResponse:
     if (pk := request.POST.get("pk", "")).isdecimal():
         # Its key may have changed since the form was opened.
-        record = type_at(section).model.of(member.team).filter(pk=pk).first()
+        record = type_at(member, section).model.of(member.team).filter(pk=pk).first()
         if not record:
-            return _deleted_meanwhile(request, member, type_at(section))
+            return _deleted_meanwhile(request, member, type_at(member, section))
     else:
-        record = find_record(member.team, section, key)
+        record = find_record(member, section, key)
     record_type = type_of(record)
     form = record_type.form(posted(request), team=member.team, instance=record)
     form.notice_changes()
     return _form_page(request, member, record_type, form)
 
 
-def _deleted_meanwhile(request: HttpRequest, member: Member, record_type: RecordType) -> HttpResponse:
+def _deleted_meanwhile(request: HttpRequest, member: Member, record_type: RecordPages) -> HttpResponse:
     """What was typed, in the form for a new record."""
     form = record_type.form(request.POST, team=member.team)
     response = _form_page(request, member, record_type, form, f"Someone deleted this {record_type.noun} meanwhile.")
@@ -61,10 +66,16 @@ def _deleted_meanwhile(request: HttpRequest, member: Member, record_type: Record
 
 
 def _form_page(
-    request: HttpRequest, member: Member, record_type: RecordType, form: RecordForm, why_new: str = ""
+    request: HttpRequest,
+    member: Member,
+    record_type: RecordPages,
+    form: RecordForm,
+    why_new: str = "",
+    store: Save | None = None,
+    **wording: str,
 ) -> HttpResponse:
     record = form.instance
-    member.require(record.level_to_edit)
+    member.require(record.declaration.changed_by)
     form.fit_to(member)
     # Validation writes into the record, so read what it was first.
     context = type_context(member, record_type) | {
@@ -73,40 +84,60 @@ def _form_page(
         "title": f"Edit {record}" if record.pk else f"New {record_type.noun}",
         "back": record_url(member.team, record) if record.pk else _list_url(member, record_type),
     }
+    context |= wording
     if why_new:
         form.add_error(None, f"{why_new} Save to create it again.")
         context["action"] = reverse("new-record", args=[member.team.slug, record_type.section])
     if form.is_valid():
         with errors_shown_in(form):
-            form.store(member)
+            if store:
+                store(form)
+            else:
+                form.store(member)
             if from_script(request):
                 return trigger_client_event(HttpResponse(status=204), "galley:saved")
-            messages.success(request, f"Saved {record}.")
+            messages.success(request, f"Saved {record}. {form.caveat}".strip())
             return redirect(record_url(member.team, record.routine if isinstance(record, Step) else record))
     page = "records/form.html#dialog" if from_script(request) else "records/form.html"
     return render(request, page, context, status=form_status(form))
 
 
-def _list_url(member: Member, record_type: RecordType) -> str:
+def _list_url(member: Member, record_type: RecordPages) -> str:
     return reverse("records", args=[member.team.slug, record_type.section])
 
 
-@require_POST
 @team_view(Level.EDITOR)
 def duplicate_record(request: HttpRequest, member: Member, section: str, key: str) -> HttpResponse:
-    record = find_record(member.team, section, key)
-    with refusals_as_messages(request):
-        copy = actions.duplicate_record(member, record)
-        messages.success(request, f"Made a copy of {record}.")
-        return redirect(record_url(member.team, copy, "edit-record"))
-    return redirect(record_url(member.team, record))
+    original = find_record(member, section, key)
+    if isinstance(original, Template):  # Under blocks/. Its copy needs its text too.
+        return redirect("duplicate-template", member.team.slug, key)
+    return copy_page(
+        request, member, original, lambda form: actions.duplicate_record(member, original, form.instance, form.links)
+    )
+
+
+def copy_page(request: HttpRequest, member: Member, original: Record, store: Save) -> HttpResponse:
+    """Show a form that is filled from `original`. The copy does not exist until that is saved."""
+    copy, key = original.unsaved_copy(), original.declaration.key
+    if key == "name":
+        setattr(copy, key, original.free_key(f"{original.key[:90]}_copy", "_"))
+    for title in {"name", "title"} & original.declaration.fields.keys() - {key}:
+        setattr(copy, title, f"{getattr(original, title)[:190]} (copy)")
+    for name, field in original.declaration.fields.items():
+        if member.level < field.changed_by and original.value_of(name):
+            messages.error(request, f"Only an admin can copy {original}, since it has {name}.")
+            return redirect(record_url(member.team, original))
+    links = {field.name: getattr(original, field.name).all() for field in original._meta.many_to_many}
+    form = type_of(original).form(posted(request), team=member.team, instance=copy, initial=links)
+    back = record_url(member.team, original)
+    return _form_page(request, member, type_of(original), form, store=store, title=f"Copy {original}", back=back)
 
 
 @team_view(Level.EDITOR)
 def remove_record(request: HttpRequest, member: Member, section: str, key: str) -> HttpResponse:
-    record = find_record(member.team, section, key)
+    record = find_record(member, section, key)
     record_type = type_of(record)
-    member.require(record.level_to_edit)
+    member.require(record.declaration.changed_by)
     refused = None
     if request.method == "POST":
         try:
@@ -146,7 +177,7 @@ def _removal_page(
 @require_POST
 @team_view(Level.EDITOR)
 def restore_record(request: HttpRequest, member: Member, section: str, key: str) -> HttpResponse:
-    record = find_record(member.team, section, key)
+    record = find_record(member, section, key)
     if not isinstance(record, Archivable):
         raise Http404
     actions.restore_record(member, record)
@@ -158,7 +189,8 @@ def restore_record(request: HttpRequest, member: Member, section: str, key: str)
 @team_view(Level.EDITOR)
 def move_step(request: HttpRequest, member: Member, key: str) -> HttpResponse:
     step = get_object_or_404(Step.of(member.team), slug=key)
-    ordering.move(member, step, up="up" in request.POST)
+    with refusals_as_messages(request):
+        ordering.move(member, step, up="up" in request.POST)
     return redirect(record_url(member.team, step.routine))
 
 

@@ -9,10 +9,10 @@ from django.shortcuts import get_object_or_404, render
 
 from editor.common.access import team_view
 from editor.common.replies import page_of
-from editor.models import Member, Record, Role, Step, Task, Team, Template
+from editor.models import Member, Record, Role, Step, Task, Template
+from editor.records.pages import RecordPages, readable_by, type_at, type_of
 from editor.records.queries import affected_agents, templates_using
-from editor.records.types import TYPES, RecordType, type_at, type_of
-from galley.serving.snapshots import SLOTS
+from galley.records.templates import SLOTS
 
 LISTED = 10
 OPTIONS = 20
@@ -20,33 +20,33 @@ OPTIONS = 20
 MANY_FIELDS = 10
 
 
-def find_record(team: Team, section: str, key: str) -> Record:
-    model = type_at(section).model
-    record = get_object_or_404(model.of(team), **{model.key_field: key})
-    record.team = team
+def find_record(member: Member, section: str, key: str) -> Record:
+    model = type_at(member, section).model
+    record = get_object_or_404(model.of(member.team), **{model.declaration.key: key})
+    record.team = member.team
     return record
 
 
-def named_relatives(team: Team, record_type: RecordType, query: QueryDict) -> dict[str, Record]:
+def named_relatives(member: Member, record_type: RecordPages, query: QueryDict) -> dict[str, Record]:
     """The records that a link names, as in ?project=storefront."""
     return {
-        field.name: find_record(team, field.related_model.section(), str(query[field.name]))
+        field.name: find_record(member, field.related_model.section(), str(query[field.name]))
         for field in record_type.model._meta.get_fields()
         if query.get(field.name) and isinstance(field.related_model, type) and issubclass(field.related_model, Record)
     }
 
 
-def type_context(member: Member, record_type: RecordType) -> dict[str, Any]:
-    may_edit = member.level >= record_type.model.level_to_edit
+def type_context(member: Member, record_type: RecordPages) -> dict[str, Any]:
+    may_edit = member.level >= record_type.model.declaration.changed_by
     return {"type": record_type, "nav": record_type.group, "may_edit": may_edit}
 
 
 @team_view()
 def record_list(request: HttpRequest, member: Member, section: str) -> HttpResponse:
-    record_type = type_at(section)
+    record_type = type_at(member, section)
     search = request.GET.get("q", "").strip()
     archived = record_type.archivable and "archived" in request.GET
-    within = named_relatives(member.team, record_type, request.GET)
+    within = named_relatives(member, record_type, request.GET)
     rows = record_type.rows(member.team, archived=archived).filter(record_type.model.matching(search), **within)
     context = {"page": page_of(request, rows), "search": search, "archived": archived, "within": within}
     return render(request, "records/list.html", type_context(member, record_type) | context)
@@ -54,15 +54,15 @@ def record_list(request: HttpRequest, member: Member, section: str) -> HttpRespo
 
 @team_view()
 def record_detail(request: HttpRequest, member: Member, section: str, key: str) -> HttpResponse:
-    record = find_record(member.team, section, key)
+    record = find_record(member, section, key)
     record_type = type_of(record)
-    shown = [name for name in record_type.form._meta.fields or () if name not in ("name", "title", *SLOTS)]
+    shown = [name for name in record.declaration.form_fields if name not in ("name", "title", *SLOTS)]
     if len(shown) > MANY_FIELDS:
         shown = [name for name in shown if getattr(record, name) not in (None, "", [])]
     context = {
         "record": record,
         "fields": [record._meta.get_field(name) for name in shown],
-        "lists": list(_related_lists(member, record, record_type)),
+        "lists": list(_related_lists(member, record)),
     }
     if isinstance(record, Role):
         context["slots"] = [(kind, record._meta.get_field(kind), getattr(record, kind)) for kind in SLOTS]
@@ -72,7 +72,7 @@ def record_detail(request: HttpRequest, member: Member, section: str, key: str) 
 @team_view()
 def record_reach(request: HttpRequest, member: Member, section: str, key: str) -> HttpResponse:
     """Which agents and templates a record reaches. Its pages load this apart, since it reads every template."""
-    record = find_record(member.team, section, key)
+    record = find_record(member, section, key)
     context = {
         "affected": page_of(request, affected_agents(record)),
         "users": templates_using(member.team, record.used_as),
@@ -80,10 +80,11 @@ def record_reach(request: HttpRequest, member: Member, section: str, key: str) -
     return render(request, "records/reach.html", context)
 
 
-def _related_lists(member: Member, record: Record, record_type: RecordType) -> Iterator[dict[str, Any]]:
-    for name in record_type.lists:
+def _related_lists(member: Member, record: Record) -> Iterator[dict[str, Any]]:
+    for name in record.declaration.lists:
         related = getattr(record, name)
-        related_type = TYPES[related.model.section()]
+        if not (related_type := readable_by(member).get(related.model.section())):
+            continue
         back = record._meta.get_field(name).remote_field.name  # type: ignore[union-attr]
         rows = related_type.with_columns(related.all())
         ordered = related.model is Step
@@ -92,7 +93,7 @@ def _related_lists(member: Member, record: Record, record_type: RecordType) -> I
             "rows": rows if ordered else rows[:LISTED],
             "count": related.count(),
             "back": back,
-            "may_edit": member.level >= related_type.model.level_to_edit,
+            "may_edit": member.level >= related_type.model.declaration.changed_by,
             "ordered": ordered,
         }
 
@@ -100,13 +101,13 @@ def _related_lists(member: Member, record: Record, record_type: RecordType) -> I
 @team_view()
 def record_options(request: HttpRequest, member: Member, section: str) -> HttpResponse:
     """A picker's matches."""
-    record_type = type_at(section)
+    record_type = type_at(member, section)
     model = record_type.model
     rows = model.active(member.team).filter(model.matching(request.GET.get("q", "")))
     if model is Template and (kind := request.GET.get("kind")):
         rows = rows.filter(Q(kind=kind))
     if model is Task and (project := request.GET.get("project", "")).isdecimal():
         rows = rows.filter(Q(project__pk=project))
-    found = list((rows.select_related(model.parent_field) if model.parent_field else rows)[: OPTIONS + 1])
+    found = list((rows.select_related(model.declaration.parent) if model.declaration.parent else rows)[: OPTIONS + 1])
     context = {"type": record_type, "options": found[:OPTIONS], "more": len(found) > OPTIONS}
     return render(request, "records/options.html", context)

@@ -16,13 +16,15 @@ from editor.common.store import store_of
 from editor.models import ContextVariable, Level, Member
 from editor.models.fields import as_validation_error
 from editor.outbound.http import Busy
-from editor.records.actions.changes import save_record
-from editor.records.forms.request_context import TrialForm
-from editor.serving.actions import try_fetcher
+from editor.records.actions.changes import save_fields
+from editor.serving.forms import TrialForm
+from editor.serving.rendering import try_fetcher
 from galley.errors import Refused
-from galley.serving.field_templates import MASK, FieldTemplate, header_fields, map_leaves, read_header_lines
+from galley.records.fields import Text
+from galley.serving.field_templates import FieldTemplate, header_fields, map_leaves
 from galley.serving.scenarios import sample_values
 from galley.text import json_text, schemas
+from galley.text.headers import MASK, read_header_lines
 from galley.text.tidying import with_lf
 from renderer import KINDS, MAX_SOURCE_LENGTH, RenderContext, Template
 
@@ -85,11 +87,10 @@ def fetch_now(request: HttpRequest, member: Member, key: str) -> HttpResponse:
 @team_view(Level.ADMIN)
 def keep_sample(request: HttpRequest, member: Member, key: str) -> HttpResponse:
     variable = get_object_or_404(ContextVariable.of(member.team), name=key)
-    variable.sample = request.POST.get("sample", "")
     with refusals_as_messages(request):
-        if "infer" in request.POST:
-            with as_validation_error():
-                variable.schema = json_text.dump(schemas.inferred(json_text.parse(variable.sample)))
-        save_record(member, variable)
+        with as_validation_error():
+            sample = json_text.parse(Text().clean(request.POST.get("sample")))
+        schema = {"schema": schemas.inferred(sample)} if "infer" in request.POST else {}
+        save_fields(member, variable, {"sample": sample, **schema})
         messages.success(request, "Kept it as the sample.")
     return redirect(record_url(member.team, variable))

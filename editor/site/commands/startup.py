@@ -62,11 +62,11 @@ def acting_as_owner(team: str, *, create: bool = False) -> Iterator["Member"]:
     """
     open_installation()
     from django.core.exceptions import PermissionDenied, ValidationError
-    from django.db import transaction
 
     from editor.accounts.actions.people import ensure_owner
     from editor.accounts.actions.teams import create_team
     from editor.common.refusals import described
+    from editor.common.write_lock import queued_transaction
     from editor.models import Member
     from galley.errors import BadInput, Refused
 
@@ -74,7 +74,7 @@ def acting_as_owner(team: str, *, create: bool = False) -> Iterator["Member"]:
     if team not in memberships and not create:
         raise click.ClickException(f"The owner is in no team {team}. Their teams: {', '.join(memberships) or 'none'}.")
     try:
-        with transaction.atomic() if create else nullcontext():
+        with queued_transaction() if create else nullcontext():
             yield memberships.get(team) or create_team(ensure_owner()[0], team, team)
         if team not in memberships:
             click.echo(f"new      team {team}")

@@ -7,7 +7,7 @@ import click
 from editor.site.commands.startup import acting_as_owner, using_the_database
 
 if TYPE_CHECKING:
-    from editor.transfer.importing import Plan
+    from editor.transfer.importing.plan import Plan
 
 LINES_SHOWN = 50
 LONG_IMPORT = 500
@@ -21,10 +21,11 @@ LONG_IMPORT = 500
 def export(folder: Path, team: str, label: str, force: bool) -> None:
     """Write a team's templates and records into a folder, for git."""
     with acting_as_owner(team) as member:
-        from editor.transfer.merge_bases import exporting, imported_whole
+        from editor.transfer.actions import exporting
+        from editor.transfer.merge_bases import imported_whole
         from editor.transfer.writing import write_to_folder
 
-        with exporting(member.team, label, _checkout(folder)) as files:
+        with exporting(member, label, _checkout(folder)) as files:
             write_to_folder(files, folder, imported_whole(member.team, _checkout(folder)), force=force)
     click.echo(f"Wrote {len(files)} files to {folder}.")
 
@@ -60,7 +61,8 @@ def import_(path: Path, team: str, kind: str | None, **options: Any) -> None:
     with acting_as_owner(team, create=True) as member:
         from django.db import transaction
 
-        from editor.transfer.importing import Options, import_package
+        from editor.transfer.actions import import_package
+        from editor.transfer.importing.plan import Options
 
         total = sum(map(len, package.sections.values()))
         with click.progressbar(

@@ -9,9 +9,8 @@ from django.apps import apps
 from editor.accounts.actions.teams import create_team
 from editor.editing.actions.versions import save_version
 from editor.models import Member, Record, Template, User
-from editor.models.serialization import deserialize_into
 from editor.publishing.actions import publish
-from editor.records.actions.changes import save_record
+from editor.records.actions.changes import save_fields
 from galley.serving.labels import PRODUCTION
 
 
@@ -33,6 +32,6 @@ def create_demo(owner: User) -> Member:
 
 def _create(member: Member, record: Record, row: dict[str, Any]) -> None:
     source = row.pop("source") if isinstance(record, Template) else ""
-    save_record(member, record, deserialize_into(record, row))
+    save_fields(member, record, row)
     if isinstance(record, Template):
         save_version(member, record, source, note="First version")

@@ -1,144 +1,161 @@
-"""An exported folder grows old. Before it is imported, what has changed here since is merged into it."""
+"""Merges what has changed here since an export into its folder, so that importing that folder undoes nothing."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
-from editor.models import MergeBase, Ordered, Version
-from editor.models.merge_bases import Fingerprints, Mark, fingerprints_of
-from editor.models.serialization import record_models
+from editor.models import MergeBase, Ordered, Template, Version
+from editor.models.base import MODELS
+from editor.models.merge_bases import Fingerprints, RecordBase, fingerprints_of
 from editor.transfer.export import latest_records
+from editor.transfer.importing.matching import Match, Matcher
 from editor.transfer.importing.plan import Plan
 from editor.transfer.merge_bases import bases_of, pks_of, remember
-from galley.folders.package import Item, key_field
-from galley.records.shapes import SHAPES, Link
+from galley.folders.package import SECTIONS, Item, key_field
+from galley.records import RECORD_TYPES
+from galley.records.record_type import Fields
 from galley.text.merge import merge
+from renderer import BUILTIN_BLOCKS
 
-Records = dict[str, dict[str, Any]]
-Keys = dict[tuple[str, str], str]
+Rows = dict[str, dict[str, Any]]
+# By section and old key, the new key.
+Renames = dict[tuple[str, str], str]
 
-
-class _Read(NamedTuple):
-    """A record as its file has it, and the names of the fields that are kept as they are here."""
-
-    section: str
-    item: Item
-    key: str
-    prints: Fingerprints
-    base: Mark | None
-    # The key that its base's record has here by now.
-    key_here: str
-    kept: set[str]
-
-    @property
-    def title(self) -> str:
-        return f"{record_models()[self.section].noun()} {self.key}"
+# Stands for the fingerprint of a field that has no base. No value has it, so the field counts as changed on both sides.
+_UNKNOWN = -1
 
 
 class Merge:
     def __init__(self, plan: Plan) -> None:
         self._plan, self._team, self._package = plan, plan.member.team, plan.package
         bases, self._foreign = bases_of(self._team, self._package)
-        self._marks = {} if plan.options.overwrite else {file: base.marks for file, base in bases.items()}
-        # By section and the key in the files: the key here, which is blank for what has been deleted.
-        self._keys_now: Keys = {}
-        self._read = {section: self._matched(section, items) for section, items in self._package.sections.items()}
+        self._bases = {file: base.records for file, base in bases.items()}
+        self._here: dict[str, Rows] = {}
+        self._matches: dict[str, list[Match]] = {}
+        matcher = Matcher(self._team, self._package, self._bases)
+        for section in (section for section in SECTIONS if section in self._package.sections):
+            self._here[section] = latest_records(self._team, section)
+            self._matches[section] = list(matcher.matches(section, self._here[section]))
+        # A record that was deleted here has a blank new key.
+        self._renames: Renames = {
+            (match.section, match.key): match.key_here
+            for matches in self._matches.values()
+            for match in matches
+            if match.is_renamed_or_deleted_here and not plan.options.overwrite
+        }
 
     def bring_up_to_date(self) -> None:
         """Leave in the package only what its import should store."""
-        for section, items in self._package.sections.items():
-            has_base = any(item.home in self._marks for item in items)
-            here = latest_records(self._team, section) if has_base else {}
-            items[:] = [each.item for each in self._read[section] if self._merge(each, here)]
-            if items and has_base and issubclass(record_models()[section], Ordered):
-                self._merge_order(section, items, here)
+        if self._plan.options.overwrite:
+            return
+        for section, matches in self._matches.items():
+            items = self._package.sections[section] = [match.item for match in matches if self._merge(match)]
+            if items and issubclass(MODELS[section], Ordered):
+                self._merge_order(section, items)
 
-    def _matched(self, section: str, items: list[Item]) -> list[_Read]:
-        marks = [mark for file in {item.home for item in items} for mark in self._marks.get(file, ())]
-        pks = pks_of(self._team, section) if marks else {}
-        keys = {pk: key for key, pk in pks.items()}
-        by_key = {mark.key: mark for mark in marks}
-        by_id = {mark.in_file["id"]: mark for mark in marks if "id" in mark.in_file}
-        found = []
-        for item in items:
-            key, prints = item.fields[key_field(section)], fingerprints_of(item.fields)
-            base = by_id.get(prints.get("id", 0)) or by_key.get(key)
-            now = keys.get(base.pk, key if key in pks else "") if base else key
-            # Unless the file gives it a new key itself.
-            if base and base.key == key != now:
-                self._keys_now[section, key] = now
-            found.append(_Read(section, item, key, prints, base, now, set()))
-        return found
+    def _merge(self, match: Match) -> bool:
+        """Merge one record, and tell whether it is to be imported at all."""
+        item, section = match.item, match.section
+        key = item.fields[key_field(section)] = self._renames.get((section, match.key), match.key)
+        if key != match.key:
+            is_edited = not key and match.base is not None and match.fingerprints != match.base.in_file
+            fate = f"renamed {key}" if key else "deleted"
+            self._plan.keep(item, f"{match.title}: it was {fate} here", is_edited=is_edited, has_base=bool(match.base))
+        item.fields = _relinked(section, item.fields, self._renames)
+        if here := self._here[section].get(match.key_here):
+            for field in self._changed_here(match, here):
+                self._keep(match, here, field)
+        return bool(key)
 
-    def _merge(self, read: _Read, records: Records) -> bool:
-        """Whether the record is to be imported at all."""
-        section, item, key, prints, base, *_ = read
-        now = item.fields[key_field(section)] = self._keys_now.get((section, key), key)
-        if base and now != key:
-            fate = f"renamed {now}" if now else "deleted"
-            self._plan.keep(item, f"{read.title}: it was {fate} here", is_edited=not now and prints != base.in_file)
-        item.fields = _relinked(section, item.fields, self._keys_now)
-        if read.key_here in records and item.home in self._marks:
-            self._keep_newer_fields(read, records[read.key_here])
-        return bool(now)
-
-    def _keep_newer_fields(self, read: _Read, here: dict[str, Any]) -> None:
-        section, item, _, in_file, base, _, kept = read
-        was_in_file, was_here = (base.in_file, base.here) if base else ({}, {})
-        wanted, is_here = fingerprints_of(item.fields), fingerprints_of(here)
-        # A new name for what a field points at is no change to that field.
-        by_old_keys = fingerprints_of(_relinked(section, here, self._keys_then)) if self._keys_now else is_here
+    def _changed_here(self, match: Match, here: Fields) -> Iterator[str]:
+        """Yield the fields that have changed here since the base, to something else than the file has."""
+        section, wanted = match.section, match.item.fields
+        now, in_file = fingerprints_of(here), fingerprints_of(wanted)
+        # A new key for the record that a field links to is no change to that field.
+        by_old_keys = fingerprints_of(_relinked(section, here, self._old_keys)) if self._renames else now
+        _, was = self._base_of(match)
         for field in (field for field in here if field not in ("id", key_field(section))):
-            was, is_edited = was_here.get(field), in_file.get(field) != was_in_file.get(field)
-            if was in (is_here.get(field), by_old_keys.get(field)) or is_here.get(field) == wanted.get(field):
+            is_unchanged = was.get(field) in (now.get(field), by_old_keys.get(field))
+            if is_unchanged or now.get(field) == in_file.get(field) or _comes_to(section, field, wanted, here[field]):
                 continue
-            is_content = section == "templates" and field in ("source", "config")
-            # An export at a label has no content for a template that is not published.
-            if is_content and (
-                item.fields["source"] is None or (field == "source" and self._builds_on(here, item, was))
-            ):
+            # An export at a label has no text for a template that is not published.
+            if _is_content(section, field) and wanted["source"] is None:
                 continue
-            item.fields[field] = here[field]
-            kept.add(field)
-            if is_content:
-                self._plan.newer_here.add(here["name"])
-            word = "text" if is_content and field == "source" else field
-            self._plan.keep(item, f"{read.title}: its {word} changed here", is_edited=is_edited)
+            if not (section == "templates" and field == "source" and self._builds_on(here, wanted, was.get(field))):
+                yield field
 
-    def _builds_on(self, here: dict[str, Any], item: Item, base: int | None) -> bool:
-        """Whether the file's text has each edit that was made here, as after a `git pull`."""
+    def _keep(self, match: Match, here: Fields, field: str) -> None:
+        match.item.fields[field] = here[field]
+        match.kept.add(field)
+        if _is_content(match.section, field):
+            self._plan.newer_here.add(here["name"])
+        word = "text" if (match.section, field) == ("templates", "source") else field
+        was_in_file = self._base_of(match)[0].get(field)
+        has_base = was_in_file != _UNKNOWN
+        what = f"{match.title}: its {word} {'changed' if has_base else 'differs'} here"
+        self._plan.keep(match.item, what, is_edited=match.fingerprints.get(field) != was_in_file, has_base=has_base)
+
+    def _base_of(self, match: Match) -> tuple[Fingerprints, Fingerprints]:
+        """Return the fingerprints that the file and the stored record last agreed on."""
+        if match.base:
+            return match.base.in_file, match.base.here
+        unknown = dict.fromkeys([*RECORD_TYPES[match.section].fields, "source", "config"], _UNKNOWN)
+        if match.section == "templates" and (start := self._never_saved.get(match.key_here)):
+            return unknown, fingerprints_of(start)
+        return unknown, unknown
+
+    @cached_property
+    def _never_saved(self) -> Rows:
+        """Each template that has no version, as Galley made it. What still is so was not changed here."""
+        return {
+            each.name: {
+                "kind": each.kind if each.is_builtin else "",
+                "description": BUILTIN_BLOCKS[each.name].description if each.is_builtin else "",
+                "source": each.default_source,
+            }
+            for each in Template.of(self._team).filter(latest=None)
+        }
+
+    def _builds_on(self, here: Fields, wanted: Fields, base: int | None) -> bool:
+        """Tell whether the file's text has each edit that was made here, as it does after a `git pull`."""
         versions = Version.objects.filter(template__team=self._team, template__name=here["name"])
         for source in versions.values_list("source", flat=True).iterator():
             if fingerprints_of({"source": source}).get("source") == base:
-                return merge(source, item.fields["source"], here["source"]) == (item.fields["source"], 0)
+                return merge(source, wanted["source"], here["source"]) == (wanted["source"], 0)
         return False
 
     @cached_property
-    def _keys_then(self) -> Keys:
-        return {(section, now): key for (section, key), now in self._keys_now.items() if now}
+    def _old_keys(self) -> Renames:
+        return {(section, new): old for (section, old), new in self._renames.items() if new}
 
-    def _merge_order(self, section: str, items: list[Item], records: Records) -> None:
+    def _merge_order(self, section: str, items: list[Item]) -> None:
+        here, parent = self._here[section], RECORD_TYPES[section].parent
         in_file = [item.fields["slug"] for item in items]
-        was = [self._keys_now.get((section, mark.key), mark.key) for mark in self._marks[items[0].home]]
-        shared, parent = set(in_file) & set(was) & records.keys(), record_models()[section].parent_field
+        was = [self._renames.get((section, base.key), base.key) for base in self._bases.get(items[0].home, ())]
+        shared = set(in_file) & set(was or in_file) & here.keys()
 
-        def order(keys: list[str]) -> list[str]:
-            return sorted((key for key in keys if key in shared), key=lambda key: str(records[key][parent]))
+        def order(keys: Iterable[str]) -> list[str]:
+            return sorted((key for key in keys if key in shared), key=lambda key: str(here[key][parent]))
 
-        if order(list(records)) not in (order(was), order(in_file)):
-            place = {key: index for index, key in enumerate(records)}
+        if order(here) not in (order(was), order(in_file)):
+            place = {key: index for index, key in enumerate(here)}
             items.sort(key=lambda item: place.get(item.fields["slug"], len(place)))
-            self._plan.keep(items[0], f"{section}: their order changed here", is_edited=order(in_file) != order(was))
+            what = f"{section}: their order {'changed' if was else 'differs'} here"
+            self._plan.keep(items[0], what, is_edited=order(in_file) != order(was), has_base=bool(was))
 
     def remember(self) -> None:
-        """After the import: what each file and the team now agree on."""
-        package, marks = self._package, defaultdict(list)
-        for section in package.sections:
-            records, pks = latest_records(self._team, section), pks_of(self._team, section)
-            for read in self._read[section]:
-                now = self._keys_now.get((section, read.key), read.key)
-                if mark := _agreed(read, pks[now], fingerprints_of(records[now])) if now in records else read.base:
-                    marks[read.item.home].append(mark)
+        """Store what each file and the team agree on after the import, as the base of the next."""
+        package, by_file = self._package, defaultdict(list)
+        for section, matches in self._matches.items():
+            here, pks = latest_records(self._team, section), pks_of(self._team, section)
+            for match in matches:
+                key = self._renames.get((section, match.key), match.key)
+                if key in here:
+                    by_file[match.item.home].append(self._agreed(match, pks[key], fingerprints_of(here[key])))
+                elif match.base or not key:
+                    # No record has the primary key 0, so the next import also finds it deleted.
+                    by_file[match.item.home].append(match.base or RecordBase(match.key, 0, {}, {}))
         bases = [
             MergeBase(
                 team=self._team,
@@ -148,31 +165,41 @@ class Merge:
                 origin=package.exported.get(file, ""),
                 is_foreign=file in self._foreign,
                 is_whole=file not in self._plan.unsettled,
-                packed_marks=MergeBase.pack(held),
+                packed_marks=MergeBase.pack(records),
             )
-            for file, held in marks.items()
+            for file, records in by_file.items()
             if len(file) <= 200 and file.isprintable()
         ]
         remember(self._team, bases)
 
+    def _agreed(self, match: Match, pk: int, here: Fingerprints) -> RecordBase:
+        """Keep the old fingerprint for a field that we did not overwrite, so the next import sees the clash too."""
+        if not match.kept:
+            return RecordBase(match.key, pk, match.fingerprints, here)
+        in_file, here = (
+            {field: mark for field, mark in new.items() if field not in match.kept}
+            | {field: mark for field, mark in old.items() if field in match.kept}
+            for new, old in zip((match.fingerprints, here), self._base_of(match), strict=True)
+        )
+        return RecordBase(match.key, pk, in_file, here)
 
-def _relinked(section: str, fields: dict[str, Any], keys: Keys) -> dict[str, Any]:
+
+def _is_content(section: str, field: str) -> bool:
+    return section == "templates" and field in ("source", "config")
+
+
+def _comes_to(section: str, field: str, in_file: Fields, stored: Any) -> bool:
+    """Tell whether a file only spells a stored value in another way, such as by leaving out a default."""
+    row, errors = RECORD_TYPES[section].clean_fields({field: in_file.get(field)})
+    is_set = field in RECORD_TYPES[section].links and isinstance(stored, list)
+    return not errors and repr(sorted(row[field]) if is_set else row[field]) == repr(stored)
+
+
+def _relinked(section: str, fields: Fields, renames: Renames) -> dict[str, Any]:
     relinked = dict(fields)
-    for field, value in fields.items() if keys else ():
-        if isinstance(link := SHAPES[section].get(field), Link):
-            named = [
-                keys.get((link.section, str(key))) or key for key in (value if isinstance(value, list) else [value])
-            ]
-            relinked[field] = sorted(named, key=str) if isinstance(value, list) else named[0]
+    for field, link in RECORD_TYPES[section].links.items() if renames else ():
+        if isinstance(value := fields.get(field), list):
+            relinked[field] = sorted((renames.get((link.section, str(key))) or key for key in value), key=str)
+        elif value:
+            relinked[field] = renames.get((link.section, str(value))) or value
     return relinked
-
-
-def _agreed(read: _Read, pk: int, here: Fingerprints) -> Mark:
-    """What was kept here is still news to the file, so there the old fingerprints stay."""
-    olds = (read.base.in_file, read.base.here) if read.base else ({}, {})
-    sides = (
-        {name: mark for name, mark in new.items() if name not in read.kept}
-        | {name: mark for name, mark in old.items() if name in read.kept}
-        for new, old in zip((read.prints, here), olds, strict=True)
-    )
-    return Mark(read.key, pk, *sides)

@@ -7,12 +7,11 @@ from django.core.exceptions import ValidationError
 
 from editor.common.refusals import described
 from editor.models import Member, Record, Release, Task
-from editor.models.serialization import columns
 from galley.errors import BadInput
 from galley.folders.package import Item, Package
 
 OUTCOMES = ("new", "changed", "unchanged", "skipped")
-OVERWRITING = "What is newer here was kept. If the files are right, import them again with overwrite."
+OVERWRITING = "What is here was kept. If the files are right, import them again with overwrite."
 
 
 @dataclass(frozen=True)
@@ -65,20 +64,24 @@ class Plan:
 
     def fields_for(self, model: type[Record], item: Item) -> dict[str, Any]:
         """What an item says of its record. In a whole export, a field that is left out is blank."""
-        blanks = dict.fromkeys(columns(model).keys() - {"id"}) if self.package.is_complete else {}
+        blanks = (
+            dict.fromkeys(name for name in model.declaration.fields if name != "id") if self.package.is_complete else {}
+        )
         return blanks | item.fields
 
     def skip(self, item: Item, record: Record, why: str) -> None:
         self.unsettled.add(item.home)
         self.report("skipped", record, why)
 
-    def keep(self, item: Item, what: str, *, is_edited: bool = False) -> None:
-        """Say that something newer here stands. If the file `is_edited` there too, that edit is not imported."""
-        clash = ", and in the file too" if is_edited else ""
-        self.lines["skipped"].append(f"{what} since the export{clash}")
+    def keep(self, item: Item, what: str, *, is_edited: bool = False, has_base: bool = True) -> None:
+        """Report that something here was kept. It is a clash if the file `is_edited` there too, or may have been."""
+        if has_base:
+            self.lines["skipped"].append(f"{what} since the export{', and in the file too' if is_edited else ''}")
+        else:
+            self.lines["skipped"].append(f"{what}, and no export or import on record shows that the file is newer")
         if OVERWRITING not in self.notes:
             self.notes.append(OVERWRITING)
-        if is_edited:
+        if is_edited or not has_base:
             self.unsettled.add(item.home)
             self.has_clash = True
 

@@ -8,6 +8,7 @@ from editor.common.activity import Verb, log
 from editor.models import Template, Version
 from editor.models.publishing import check_label_name
 from editor.publishing import actions as publishing
+from editor.publishing.affected import check_expectations
 from editor.publishing.approval import needing_approval
 from editor.transfer.importing.plan import Plan, blamed_on
 from galley.text.tidying import shorten
@@ -28,7 +29,7 @@ def publish(plan: Plan, templates: Collection[Template]) -> None:
         elif version.pk not in there:
             versions[template] = version
     with blamed_on(f"Publishing to {label}"):
-        check_label_name(label)
+        check_label_name(label, member.team.label_names)
         if not versions:
             plan.notes.append(f"Nothing moves to {label}.")
             return
@@ -52,7 +53,7 @@ def _unpublished_work(latest: Version, live: Container[int]) -> Version | None:
     for part in (attrgetter("source"), attrgetter("config")):
         _, alike = next(groupby(history, part))
         *_, first = since = list(alike)
-        if part(first) and first.note != NOTE and not any(each.pk in live for each in since):
+        if part(first) and first.origin != Version.Origin.IMPORTED and not any(each.pk in live for each in since):
             return first
     return None
 
@@ -62,7 +63,7 @@ def check_release(plan: Plan) -> None:
     if not (release := plan.release) or release.is_waiting:
         return
     with blamed_on(f"Publishing to {release.label}"):
-        waived = publishing.check_expectations(plan.member, release.label, release.changes, plan.options.reason)
+        waived = check_expectations(plan.member, release.label, release.changes, plan.options.reason)
         if waived and not release.reason:
             release.reason = plan.options.reason
             release.clean_fields()

@@ -8,31 +8,29 @@ from typing import Any
 from django.core.exceptions import PermissionDenied, ValidationError
 
 from editor.common.refusals import described, is_about_level
-from editor.models import Agent, Credentialed, Ordered, Project, Record
+from editor.models import Agent, Credentialed, Ordered, Record
+from editor.models.base import MODELS
 from editor.models.field_texts import field_texts
-from editor.models.serialization import archived_picks, deserialize_into, record_models, with_related
-from editor.records.actions.changes import save_record
+from editor.models.serialization import archived_picks, deserialize_into, with_related
+from editor.records.actions.changes import save_fields, save_record
 from editor.records.actions.ordering import reorder
 from editor.transfer.importing.plan import Plan, blamed_on
-from galley.folders.package import Item
+from galley.folders.package import Item, key_field
 from galley.serving.context_variables import dependencies
 from galley.serving.declarations import Declarations
 from renderer import RenderError
 
 
 def import_records(plan: Plan, section: str) -> None:
-    model, items = record_models()[section], plan.package.sections[section]
+    model, items = MODELS[section], plan.package.sections[section]
     stored = {record.key: record for record in with_related(model.of(plan.member.team))}
-    by_id = {str(record.uuid): record for record in stored.values() if isinstance(record, Project)}
+    by_id = {record.value_of("id"): record for record in stored.values() if "id" in model.declaration.fields}
     known = {record.pk for record in stored.values()}
+    ordered = _dependencies_first(section, items)
     if model is Agent:
-        # Agents may delegate to each other, so all must exist before any is linked.
-        for item in (each for each in items if each.fields["slug"] not in stored):
-            with blamed_on(item.origin):
-                agent = stored[item.fields["slug"]] = Agent(team=plan.member.team)
-                save_record(plan.member, agent, deserialize_into(agent, item.fields | {"delegates": []}))
-    for item in _fetchers_in_order(items) if section == "context-variables" else items:
-        key = item.fields[model.key_field]
+        _create_agents_in_cycles(plan, ordered, stored)
+    for item in ordered:
+        key = item.fields[model.declaration.key]
         record = by_id.get(str(item.fields.get("id"))) or stored.get(key) or model(team=plan.member.team)
         with blamed_on(item.origin):
             changed = store_record(plan, item, record, plan.fields_for(model, item))
@@ -52,7 +50,7 @@ def store_record(plan: Plan, item: Item, record: Record, fields: Mapping[str, An
     # A stored record keeps its own id, and the archived picks that an export leaves out.
     kept = {"id", *(name for name in archived_picks(record) if fields.get(name) is None)} if record.pk else ()
     links = deserialize_into(record, {name: value for name, value in fields.items() if name not in kept})
-    if getattr(getattr(record, "project", None), "archived", False) and record.parent_field:
+    if getattr(getattr(record, "project", None), "archived", False) and record.declaration.parent:
         plan.skip(item, record, "its project is archived here")
         return None
     changed = [name for name, text in field_texts(record, links).items() if before.get(name) != text]
@@ -72,20 +70,36 @@ def store_record(plan: Plan, item: Item, record: Record, fields: Mapping[str, An
     return changed
 
 
-def _fetchers_in_order(items: list[Item]) -> list[Item]:
-    """Each after those that its fields use, since a field with an unknown name cannot be saved."""
-    by_name = {item.fields["name"]: item for item in items}
+def _dependencies_first(section: str, items: list[Item]) -> list[Item]:
+    """Put each agent after its delegates and each fetcher after those that it uses, since those must exist first."""
+    by_key = {item.fields[key_field(section)]: item for item in items}
     try:
-        declarations = Declarations.read((), (), (item.fields for item in items))
-        return [by_name[name] for name in TopologicalSorter(dependencies(declarations, by_name, {})).static_order()]
+        if section == "agents":
+            graph = {key: by_key.keys() & (item.fields.get("delegates") or ()) for key, item in by_key.items()}
+        elif section == "context-variables":
+            graph = dependencies(Declarations.read((), (), (item.fields for item in items)), by_key, {})
+        else:
+            return items
+        return [by_key[key] for key in TopologicalSorter(graph).static_order()]
     except (CycleError, RenderError, TypeError, AttributeError):
         return items  # Saving them says what is wrong, and where.
+
+
+def _create_agents_in_cycles(plan: Plan, items: list[Item], stored: dict[str, Record]) -> None:
+    """Create, as yet without its own delegates, each new agent that an earlier one delegates to."""
+    named: set[str] = set()
+    for item in items:
+        if (slug := item.fields["slug"]) in named and slug not in stored:
+            with blamed_on(item.origin):
+                stored[slug] = save_fields(plan.member, Agent(team=plan.member.team), item.fields | {"delegates": []})
+        if isinstance(delegates := item.fields.get("delegates"), list):
+            named.update(map(str, delegates))
 
 
 def _order_as_in_file(plan: Plan, model: type[Ordered], items: list[Item]) -> None:
     place = {item.fields["slug"]: index for index, item in enumerate(items)}
     groups = defaultdict(list)
-    for record in model.of(plan.member.team).select_related(model.parent_field):
+    for record in model.of(plan.member.team).select_related(model.declaration.parent):
         groups[record.parent].append(record)
     for parent, parts in groups.items():
         # One that the file does not have stays where it is.

@@ -8,10 +8,11 @@ from editor.common.activity import Verb, entry_for
 from editor.models import Entry, Project, Task
 from editor.models.base import first_free
 from editor.models.field_texts import differences, field_texts
-from editor.models.serialization import columns, deserialize_into
+from editor.models.serialization import deserialize_into
 from editor.records.scenarios import follow_moved_tasks
 from editor.transfer.importing.plan import Plan, blamed_on
 from galley.folders.package import Item
+from galley.records.projects import TASK
 from galley.text.tidying import tidy_name
 
 BATCH = 500
@@ -25,7 +26,7 @@ class _Matcher:
         self.projects = list(Project.of(self.team))
         self.default_project = plan.options.project
         tasks = list(Task.of(self.team).select_related("project").order_by("pk"))
-        self.by_id = {str(task.uuid): task for task in tasks}
+        self.by_id = {task.value_of("id"): task for task in tasks}
         self.by_slug = {task.slug: task for task in tasks}
         self.taken = {*self.by_slug, *(str(item.fields["slug"]) for item in items if item.fields.get("slug"))}
         self.by_title = defaultdict(list)
@@ -72,7 +73,7 @@ class _Matcher:
         self.taken.add(task.slug)
         if self.by_slug.get(task.slug, task) is not task:
             raise ValidationError({"slug": f"Another task has the slug {task.slug}."})
-        for key in (task.slug, str(task.uuid)):
+        for key in (task.slug, task.value_of("id")):
             if self.origins.setdefault(key, origin) != origin:
                 raise ValidationError(f"The task {key} is also at {self.origins[key]}.")
 
@@ -89,9 +90,9 @@ def import_tasks(plan: Plan, section: str) -> None:
             before = field_texts(task) if task.pk else {}
             fields = plan.fields_for(Task, item)
             task.project = matcher.project(fields.get("project"), task)
-            kept = {"project", *("id",) * bool(task.pk), *("slug",) * (not fields.get("slug"))}
-            deserialize_into(task, {name: value for name, value in fields.items() if name not in kept})
-            task.clean_fields(exclude=["team", "project"])
+            is_kept = {"project": True, "id": bool(task.pk), "slug": not fields.get("slug")}
+            deserialize_into(task, {name: value for name, value in fields.items() if not is_kept.get(name)})
+            task.validate()
             matcher.claim(task, item.origin)
         if task.project.archived:
             plan.skip(item, task, "its project is archived here")
@@ -104,7 +105,7 @@ def import_tasks(plan: Plan, section: str) -> None:
     if matcher.stand_ins:
         plan.notes.append(f"Tasks of {', '.join(sorted(matcher.stand_ins))} go into {plan.options.project}.")
     if not plan.options.dry_run or len(plan.package.sections) > 1:  # Other records may name them.
-        updated = [*(name for name in columns(Task) if name != "id"), "updated_at"]
+        updated = [*(name for name in TASK.fields if name != "id"), "updated_at"]
         Task.objects.bulk_create(changed, BATCH, update_conflicts=True, unique_fields=["id"], update_fields=updated)
         Task.objects.bulk_create(new, BATCH)
         Entry.objects.bulk_create(entries, BATCH)

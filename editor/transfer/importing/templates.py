@@ -8,8 +8,8 @@ from editor.common.store import store_of
 from editor.editing.actions.versions import save_version
 from editor.editing.queries import with_problems
 from editor.models import Template
-from editor.models.serialization import deserialize_into, record_models
-from editor.records.actions.changes import save_record
+from editor.models.base import MODELS
+from editor.records.actions.changes import save_fields
 from editor.transfer.importing.plan import Plan, blamed_on
 from editor.transfer.importing.publishing import NOTE, publish
 from editor.transfer.importing.records import store_record
@@ -58,11 +58,11 @@ def _offer_declarations(plan: Plan, templates: Collection[Template]) -> None:
     covered, declared = "", store_of(plan.member.team).declarations
     for name in sorted(unknown, key=lambda name: name.split(".")):
         declarable = declaration_for(name, declared)
-        model = declarable and record_models()[declarable.section]
+        model = declarable and MODELS[declarable.section]
         if (
             not declarable
             or not model
-            or plan.member.level < model.level_to_edit
+            or plan.member.level < model.declaration.changed_by
             or f"{name}.".startswith(f"{covered}.")
         ):
             continue
@@ -70,9 +70,8 @@ def _offer_declarations(plan: Plan, templates: Collection[Template]) -> None:
         if not plan.options.declare:
             plan.declarable.append(name)
             continue
-        record = model(team=plan.member.team)
         try:
-            save_record(plan.member, record, deserialize_into(record, {"name": declarable.name}))
+            record = save_fields(plan.member, model(team=plan.member.team), {"name": declarable.name})
             plan.lines["new"].append(f"{record.noun()} {record.key}: declared")
         except ValidationError:
             pass  # It stays unknown, and is reported below.

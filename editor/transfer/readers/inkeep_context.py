@@ -5,14 +5,16 @@ import re
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
-from editor.models import ContextVariable
 from editor.transfer.readers.entries import Entry, given, slug_of
 from galley.errors import BadInput
 from galley.folders.package import Item, Package
+from galley.records.endpoints import origin_of
+from galley.records.variables import METHODS, TRIGGERS
 from galley.serving.declarations import has_short_form
 from galley.serving.fetchers import Fetcher, as_tag
-from galley.serving.field_templates import looks_like_a_credential, map_leaves
+from galley.serving.field_templates import map_leaves
 from galley.text import schemas
+from galley.text.headers import looks_like_a_credential
 from renderer import BUILTIN_ROOTS, FETCHED_ROOT, HEADERS_ROOT, REQUEST_ROOTS, Catalog, RenderError, Template
 
 _LONGEST_TIMEOUT = 60
@@ -106,8 +108,8 @@ class ContextReader:
             self._note(definition.origin, f"It is named {self._names[key]}: a name has only letters, digits and _.")
         definition.take("id")
         schema, trigger = definition.take("responseSchema", dict, "a JSON Schema"), definition.text("trigger")
-        if trigger and trigger not in ContextVariable.Trigger.values:
-            raise BadInput(f"{definition.at('trigger')}: Use {' or '.join(ContextVariable.Trigger.values)}.")
+        if trigger and trigger not in TRIGGERS:
+            raise BadInput(f"{definition.at('trigger')}: Use {' or '.join(TRIGGERS)}.")
         fields = given(name=self._names[key], description=definition.text("name"), schema=schema, trigger=trigger)
         try:
             schemas.check_schema(schema or {})
@@ -140,7 +142,7 @@ class ContextReader:
         return fields
 
     def _obstacle(self, method: str, templates: list[Template]) -> str:
-        if method and method not in dict(ContextVariable._meta.get_field("method").flatchoices):
+        if method and method not in METHODS:
             return "Galley does not fetch with its method"
         catalog = Catalog(context_variables={name: {} for name in self._names.values()})
         if any(problem.severity == "error" for template in templates for problem in template.check(catalog)):
@@ -188,7 +190,7 @@ class ContextReader:
                 self._secrets[secret] = headers.at(name)
             if credential:
                 self._note(origin, "Not carried over: a fetcher holds one credential.")
-            elif not ContextVariable(url=url).origin:
+            elif not origin_of(url):
                 self._note(origin, "Not carried over: a credential needs a URL whose host has no tags.")
             else:
                 credential = {"credential": value, "credential_header": name}

@@ -8,7 +8,7 @@ from editor.transfer.readers.entries import Entry, Unusable, given, slug_of
 from editor.transfer.readers.prompts import add_block
 from galley.errors import BadInput
 from galley.folders.package import Package
-from galley.serving.snapshots import STANDING_KINDS
+from galley.records.templates import STANDING_KINDS
 from renderer import RUN_KINDS, Template
 
 _NEWER_KEYS = {"task_task": "task", "chat_task": "chat", "gate_eval": "gate", "cron_task": "cron"}

@@ -2,10 +2,10 @@
 
 from pathlib import PurePosixPath
 
-from editor.models.templates import PROMPT_KINDS
 from editor.transfer.readers.entries import Unusable, given, slug_of
 from galley.errors import BadInput
 from galley.folders.package import Package
+from galley.records.templates import PROMPT_KINDS
 from galley.text.tidying import with_lf
 from renderer import BUILTIN_BLOCKS, KINDS, MAX_SOURCE_LENGTH, block_name_error
 

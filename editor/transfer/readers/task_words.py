@@ -3,7 +3,7 @@
 import unicodedata
 from functools import lru_cache
 
-from editor.models import Task
+from galley.records.projects import PRIORITIES, STATUSES, TASK_TYPES
 
 
 @lru_cache(maxsize=4096)
@@ -42,21 +42,21 @@ COLUMNS = {
 FIELD_OF = {name: field for field, names in COLUMNS.items() for name in names}
 CHOICES = {
     "status": _choices(
-        Task.Status.values,
+        list(STATUSES),
         open="to do, backlog, new, not started, triage, reopened",
         ready="selected for development, up next",
         in_progress="doing, started, in review, review",
         done="closed, resolved, complete, completed, canceled, cancelled, duplicate",
     ),
     "priority": _choices(
-        Task.Priority.values,
+        list(PRIORITIES),
         low="lowest, minor, trivial",
         medium="normal, no priority",
         high="major",
         critical="highest, urgent, blocker",
     ),
     "type": _choices(
-        Task.Type.values,
+        list(TASK_TYPES),
         bug="defect, incident",
         feature="story, user story, epic, new feature, improvement, enhancement",
         task="sub-task, chore, spike",

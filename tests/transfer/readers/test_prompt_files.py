@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from editor.models.serialization import deserialize_into, record_models
+from editor.models.base import MODELS
+from editor.models.serialization import deserialize_into
 from editor.records.actions.changes import save_record
 from editor.transfer.prompt_config import write_prompt_config
 from editor.transfer.readers import read_package
@@ -75,13 +76,13 @@ def test_a_key_that_is_also_in_the_url_is_refused():
 def test_what_is_read_can_be_stored(outsider, files):
     package = read_package(files)
     for section in (each for each in SECTIONS if each in package.sections):
-        model = record_models()[section]
+        model = MODELS[section]
         for row in rows(package, section):
             record = model(team=outsider.team)
             plain = {name: value for name, value in row.items() if name not in ("source", "delegates")}
             save_record(outsider, record, deserialize_into(record, plain))
         assert {record.key for record in model.of(outsider.team)} >= {
-            row[model.key_field] for row in rows(package, section)
+            row[model.declaration.key] for row in rows(package, section)
         }
 
 

@@ -1,0 +1,56 @@
+"""The one way to write. Pages, API calls and commands change a team only by calling an action.
+
+An action raises PermissionDenied to a member whose level is too low, and ValidationError for what it refuses.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from contextvars import ContextVar
+from functools import wraps
+from typing import Concatenate, ParamSpec, TypeVar
+
+from editor.common.write_lock import queued_transaction
+from editor.models import Level, Member, Team
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Action = Callable[Concatenate[Member, P], T]
+
+# The team that this thread has locked, while its change is neither committed nor rolled back.
+_locked_team: ContextVar[int | None] = ContextVar("locked_team", default=None)
+
+
+def action(level: Level, *, changes_team: bool = True) -> Callable[[Action[P, T]], Action[P, T]]:
+    """Give a function its level check, its turn among the writers, its transaction and its team's lock.
+
+    Locking gives the team a new revision, which outdates all that is cached of it. `changes_team=False` skips that,
+    for what no render or preview reads, such as a draft. An action may call others: they share its lock.
+    """
+
+    def decorate(function: Action[P, T]) -> Action[P, T]:
+        @wraps(function)
+        def run(member: Member, /, *args: P.args, **kwargs: P.kwargs) -> T:
+            member.require(level)
+            with queued_transaction(), _locking(member) if changes_team else nullcontext():
+                member.require(level)  # Again, since it may have been lowered during the wait.
+                return function(member, *args, **kwargs)
+
+        return run
+
+    return decorate
+
+
+def is_being_changed(team: Team) -> bool:
+    return _locked_team.get() == team.pk
+
+
+@contextmanager
+def _locking(member: Member) -> Iterator[None]:
+    if not is_being_changed(member.team):
+        member.team.lock()
+        member.refresh_rights()
+    token = _locked_team.set(member.team_id)
+    try:
+        yield
+    finally:
+        _locked_team.reset(token)

@@ -1,0 +1,112 @@
+"""Keeps a change to a record from slipping past publishing and review.
+
+Each guard notes the facts before the change and compares them after it, so it holds for any kind of change.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from django.core.exceptions import ValidationError
+from django.db.models import Exists, OuterRef, Q
+
+from editor.common.refusals import level_too_low
+from editor.common.store import IS_BLOCK, load_label_index
+from editor.models import Agent, Member, Team
+from editor.models.agents import Delegation
+from editor.models.capabilities import McpServer
+from editor.publishing.served import REFUSED, Facts, LabelledTeam, Scope
+from galley.serving.labels import PRODUCTION
+
+
+class NotPublished(ValidationError):
+    """A change would give a running agent a template that production lacks."""
+
+
+@contextmanager
+def protecting_reviewed_labels(member: Member) -> Iterator[None]:
+    """Refuse, below an admin, any change to what a label that needs approval serves or accepts."""
+    team = member.team
+    if member.is_admin or not team.reviewed_labels:
+        yield
+        return
+    index = load_label_index(team, Q(name__in=[PRODUCTION, *team.reviewed_labels]))
+
+    def facts() -> dict[str, Facts]:
+        now = LabelledTeam(team, index)
+        return {label: now.instructions(label) | now.versions_served(label) for label in team.reviewed_labels}
+
+    with _unchanged(facts, "That label needs approval, so this takes the admin level. Ask an admin to do it."):
+        yield
+
+
+@contextmanager
+def protecting_choice_of_templates(member: Member, scope: Scope) -> Iterator[None]:
+    """Refuse, below a publisher, to give a request other templates; and at any level, ones that are not published."""
+    team = member.team
+    if not (scope.agents or (scope.templates and not member.can_publish)):
+        yield
+        return
+    index = load_label_index(team, IS_BLOCK | Q(template__name__in=scope.templates))
+
+    def facts() -> dict[str, Facts]:
+        now = LabelledTeam(team, index)
+        return {} if member.can_publish else {label: now.versions_served(label, scope) for label in index.by_label}
+
+    unpublished = LabelledTeam(team, index).unpublished_runs(scope)
+    with _unchanged(facts, "That takes the publisher level. Ask a publisher to do it."):
+        yield
+    for run, name in LabelledTeam(team, index).unpublished_runs(scope).items():
+        if name and unpublished.get(run) == "":
+            raise NotPublished(f"Publish {name} to production first: until then, {run} would fail.")
+
+
+@contextmanager
+def _unchanged(facts: Callable[[], dict[str, Facts]], advice: str) -> Iterator[None]:
+    before = facts()
+    yield
+    for label, after in facts().items():
+        if difference := _first_difference(before[label], after):
+            raise level_too_low(f"At {label}, this would {difference}. {advice}")
+
+
+def _first_difference(before: Facts, after: Facts) -> str:
+    """A subject that is new makes no difference, since no caller could name it before."""
+    for subject, old in before.items():
+        new = after.get(subject)
+        if new is None and old != REFUSED:
+            return f"take away {subject}"
+        if new is not None and (changed := [what for what in old | new if old.get(what) != new.get(what)]):
+            return f"change {changed[0]} for {subject}"
+    return ""
+
+
+@contextmanager
+def protecting_credentials(member: Member) -> Iterator[None]:
+    """Refuse, below an admin, any change to which headers go from which agent to which server or delegate."""
+    if member.is_admin:
+        yield
+        return
+    before = _grants(member.team)
+    yield
+    if changed := before ^ _grants(member.team):
+        receiver = min(receiver for receiver, *_ in changed)
+        raise level_too_low(
+            f"This would change who gets the headers for {receiver}. That takes the admin level. Ask an admin to do it."
+        )
+
+
+def _grants(team: Team) -> set[tuple[str, str, str, bool]]:
+    """Return each receiver with its sender, its headers, and whether those are sent."""
+    servers = McpServer.of(team).exclude(headers="").values_list("slug", "agents__slug", "headers")
+    delegations = Delegation.of(team).annotate(
+        is_sent=Exists(Agent.objects.filter(pk=OuterRef("agent"), delegates=OuterRef("delegate")))
+    )
+    return {
+        *((f"the MCP server {slug}", agent, headers, bool(agent)) for slug, agent, headers in servers),
+        *(
+            (f"the delegate {slug}", agent, headers, is_sent)
+            for slug, agent, headers, is_sent in delegations.values_list(
+                "delegate__slug", "agent__slug", "headers", "is_sent"
+            )
+        ),
+    }

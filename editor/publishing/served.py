@@ -1,0 +1,139 @@
+"""What a label serves, as facts that can be compared before and after a change."""
+
+from collections.abc import Callable, Collection, Iterator
+from typing import Any, NamedTuple
+
+from editor.common.store import TeamStore
+from editor.models import Team
+from galley.errors import Refused
+from galley.records.record_type import Fields
+from galley.records.templates import STANDING_KINDS
+from galley.serving.labels import PRODUCTION, LabelIndex, overlap
+from galley.serving.selection import Selection, playing_role, select_prompt, select_template
+from galley.serving.store import MemoryStore
+from galley.serving.values import PICKS, nested, overlay, picked_records, record_values
+from renderer import KINDS, RUN_KINDS, VARIABLES
+
+# By subject, such as "the agent builder", and then by what is said of it, such as "agent.name".
+Facts = dict[str, dict[str, Any]]
+
+# What is said of a request that gets no prompt.
+REFUSED = {"the templates": None}
+
+# The records that a request can name and that are no data.
+_PICKED = ("agent", "ability", "routine", "step")
+
+
+class Scope(NamedTuple):
+    """The agents and templates whose versions a record has a say in."""
+
+    agents: frozenset[str] = frozenset()
+    templates: frozenset[str] = frozenset()
+    # An agent's role is a part of it, since a template with no agent takes the one role that is in use.
+    role: int | None = None
+
+
+class LabelledTeam(MemoryStore):
+    """A team's records as they are now, with its labels as given. It picks versions as a render does."""
+
+    def __init__(self, team: Team, index: LabelIndex) -> None:
+        super().__init__(TeamStore(team).rows)
+        self._index = index
+
+    def label_index(self, label: str, names: Collection[str]) -> LabelIndex:
+        return self._index
+
+    def versions_served(self, label: str, scope: Scope | None = None) -> Facts:
+        """Return the versions that each request gets, in `scope` or in the whole team."""
+        facts: Facts = {
+            subject: {"the templates": [(each.name, each.version) for each in selection.snapshots]}
+            if selection
+            else REFUSED
+            for subject, selection in self._selections(label, scope).items()
+        }
+        for name, role in self._roles_printed(label, scope):
+            if role:
+                facts[f"the role that {name} prints"] = {}
+        return facts
+
+    def instructions(self, label: str) -> Facts:
+        """Return all that the team's instructions put into the label's prompts, or ask of its callers."""
+        selections = [each for each in self._selections(label, None).values() if each]
+        if not selections:
+            return {}
+        printed = self._printed({name for selection in selections for name in selection.uses})
+        declared = self.declarations.variables
+        defaults = nested({name: variable.default for name, variable in declared.items()})
+        facts = {"every render": printed(overlay(defaults, record_values(self, {}, None)))}
+        facts |= {f"the team variable {name}": {"the schema": repr(each.schema)} for name, each in declared.items()}
+        for name, role in self._roles_printed(label, None):
+            facts[f"the template {name}"] = printed(record_values(self, {}, role))
+        # Any template can be rendered with any of these, so each is judged by what the label prints at all.
+        for pick in _PICKED:
+            for row in self.rows(PICKS[pick]):
+                role = self.get("roles", row["role"]) if row.get("role") else None
+                values = record_values(self, picked_records(self, {pick: row["slug"]}), role)
+                named = {"the routine": row.get("routine")}
+                named |= {"the MCP servers": row.get("mcp_servers"), "the delegates": row.get("delegates")}
+                facts[f"the {pick} {row['slug']}"] = printed(values) | named
+        return facts
+
+    def unpublished_runs(self, scope: Scope) -> dict[str, str]:
+        """Return, for each run of these agents that has templates, one that production lacks, or else ""."""
+        live = self._index.at(PRODUCTION)
+        return {
+            subject: next((name for name in names if name not in live), "")
+            for subject, role, run in self._runs(scope)
+            if role and (names := [role[kind] for kind in (*STANDING_KINDS, run) if role[kind]])
+        }
+
+    def _runs(self, scope: Scope | None) -> Iterator[tuple[str, Fields | None, str]]:
+        for agent in self.rows("agents", "slug", tuple(sorted(scope.agents))) if scope else self.rows("agents"):
+            role = self.get("roles", agent["role"]) if agent["role"] else None
+            yield from ((f"a {KINDS[run].label.lower()} run of {agent['slug']}", role, run) for run in RUN_KINDS)
+
+    def _selections(self, label: str, scope: Scope | None) -> dict[str, Selection | None]:
+        """Return what each request gets; None if it is refused."""
+        selections = {
+            subject: _unless_refused(select_prompt, self, role, run, label) if role else None
+            for subject, role, run in self._runs(scope)
+        }
+        return selections | {f"a render of {name}": each for name, each in self._templates(label, scope)}
+
+    def _templates(self, label: str, scope: Scope | None) -> Iterator[tuple[str, Selection]]:
+        for name in self._index.at(label):
+            if (not scope or name in scope.templates) and (
+                selection := _unless_refused(select_template, self, name, label, None)
+            ):
+                yield name, selection
+
+    def _roles_printed(self, label: str, scope: Scope | None) -> Iterator[tuple[str, Fields | None]]:
+        """Yield each template that prints its role, with the role that it gets when no agent is named."""
+        for name, selection in self._templates(label, scope):
+            if overlap(selection.uses, ["role_local"]):
+                yield name, playing_role(self, None, name, selection.snapshots[0].kind)
+
+    def _printed(self, uses: set[str]) -> Callable[[Fields], dict[str, Any]]:
+        """Return a function that picks, from a render's values, the variables among `uses`."""
+        variables = [*(variable.name for variable in VARIABLES), *self.declarations.variables]
+        # In a cron run, what is under `task` is printed as `cron.task`.
+        used = [name for name in variables if overlap(uses, [name, f"cron.{name}"])]
+
+        def printed(values: Fields) -> dict[str, Any]:
+            # As text, since the order of a JSON object's keys reaches a prompt too.
+            return {name: repr(found) for name in used if (found := _look_up(values, name)) is not None}
+
+        return printed
+
+
+def _look_up(values: Any, name: str) -> Any:
+    for key in name.split("."):
+        values = values.get(key) if isinstance(values, dict) else None
+    return values
+
+
+def _unless_refused(select: Callable[..., Selection], *arguments: Any) -> Selection | None:
+    try:
+        return select(*arguments)
+    except Refused:
+        return None

@@ -1,0 +1,61 @@
+"""Importing a package, and noting an export. A dry run is the same work, rolled back."""
+
+import copy
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+
+from editor.common.actions import action
+from editor.models import Level, Member, MergeBase
+from editor.transfer.export import export_team
+from editor.transfer.importing.merging import Merge
+from editor.transfer.importing.plan import Options, Plan
+from editor.transfer.importing.publishing import check_release
+from editor.transfer.importing.records import import_records
+from editor.transfer.importing.tasks import import_tasks
+from editor.transfer.importing.templates import import_templates
+from editor.transfer.merge_bases import bases_for_export, remember
+from galley.folders.files import Files
+from galley.folders.folder import write_folder
+from galley.folders.package import SECTIONS, Package
+
+_IMPORTERS = {"templates": import_templates, "tasks": import_tasks}
+
+
+@action(Level.EDITOR)
+def import_package(
+    member: Member, package: Package, options: Options, advance: Callable[[], None] = lambda: None
+) -> Plan:
+    """`advance` is called for each record. One that cannot be stored raises BadInput, with its place in the files."""
+    member = copy.copy(member)
+    member.is_importing = True
+    plan = Plan(member, package, options, advance)
+    merge = Merge(plan) if package.checksums else None
+    if merge:
+        merge.bring_up_to_date()
+    for section in SECTIONS:
+        if package.sections.get(section):
+            _IMPORTERS.get(section, import_records)(plan, section)
+    # Last, since the package's own scenarios and expectations come after its templates.
+    check_release(plan)
+    if merge and not options.dry_run:
+        merge.remember()
+    transaction.set_rollback(options.dry_run)
+    return plan
+
+
+@contextmanager
+def exporting(member: Member, label: str, checkout: str) -> Iterator[Files]:
+    """Give a team's files. They count as exported once the block has delivered them to a checkout."""
+    package = export_team(member.team, label)
+    files = write_folder(package)
+    bases = bases_for_export(member.team, package, files)
+    yield files
+    note_export(member, bases, checkout)
+
+
+@action(Level.VIEWER, changes_team=False)
+def note_export(member: Member, bases: Collection[MergeBase], checkout: str) -> None:
+    remember(member.team, bases)
+    MergeBase.objects.filter(team=member.team, checkout=checkout, is_foreign=False).delete()

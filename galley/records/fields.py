@@ -1,0 +1,347 @@
+"""The kinds of field that a record can have. Each tidies and checks its value, whichever door it came through."""
+
+import re
+import uuid
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import KW_ONLY, dataclass
+from datetime import UTC, datetime
+from typing import Any, ClassVar
+
+from galley.records.levels import Level
+from galley.text import json_text, schemas
+from galley.text.headers import check_holds_no_key, read_header_lines
+from galley.text.tidying import iso, tidy_name, with_lf
+from renderer import MAX_SOURCE_LENGTH
+
+Keys = tuple[str | int, ...]
+
+_JSON_TYPES: Mapping[str, tuple[tuple[type, ...], str]] = {
+    "string": ((str,), "text, in quotes"),
+    "integer": ((int,), "a whole number"),
+    "number": ((int, float), "a number"),
+    "boolean": ((bool,), "true or false"),
+    "array": ((list,), "a list of texts"),
+    "object": ((dict,), "a mapping of names to texts"),
+}
+
+
+class Misshapen(ValueError):
+    """A value is missing, of the wrong type or too long to parse, so that nothing can use it."""
+
+
+def _within_limit(text: str, limit: int = MAX_SOURCE_LENGTH) -> None:
+    if len(text) > limit:
+        kind = Misshapen if len(text) > MAX_SOURCE_LENGTH else ValueError
+        raise kind(f"This text is over the limit of {limit:,} characters.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Field:
+    # Left blank, the field's name is its label.
+    label: str = ""
+    help: str = ""
+    required: bool = False
+    default: Any = None
+    # Changes a value on its way in, after the kind's own tidying.
+    tidy: Callable[[Any], Any] | None = None
+    # Raises ValueError, with a message for the writer, for a value that is not blank.
+    check: Callable[[Any], object] | None = None
+    # Whether a folder cannot be rendered while this field has a fault.
+    is_essential: bool = False
+    changed_by: Level = Level.EDITOR
+    # Gives the part of the field's text that someone below an admin may see.
+    redact: Callable[[str], str] | None = None
+    in_form: bool = True
+    # If each text in the field is a template, their kind.
+    template_kind: str = ""
+
+    # None stands for any JSON.
+    json_type: ClassVar[str | None] = "string"
+    blank: ClassVar[Any] = ""
+    # Whether the database keeps the text that was typed, and not the value that it stands for.
+    keeps_typed_text: ClassVar[bool] = False
+
+    def clean(self, value: Any) -> Any:
+        """Return the value as it is to be stored, or raise ValueError. None stands for the default."""
+        if value is None:
+            value = self.blank if self.default is None else self.default
+        if value is not None:
+            self._check_type(value)
+            json_text.check_storable(value)
+        if value is not None and value != self.blank:
+            value = self.tidy(self._cleaned(value)) if self.tidy else self._cleaned(value)
+        if value == self.blank:
+            if self.required:
+                raise Misshapen("This field cannot be blank.")
+            return value.copy() if isinstance(value, list | dict) else value
+        if self.check:
+            self.check(value)
+        return value
+
+    def _check_type(self, value: Any) -> None:
+        if self.json_type:
+            types, words = _JSON_TYPES[self.json_type]
+            parts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+            if type(value) not in types or not all(isinstance(part, str) for part in parts):
+                raise Misshapen(f"This must be {words}.")
+
+    def _cleaned(self, value: Any) -> Any:
+        """Tidy and check a value of the right type, as this kind of field needs."""
+        return value
+
+    def seen_at(self, level: int, value: Any) -> Any:
+        """Return what a member of this level may see of the value."""
+        return self.redact(value) if self.redact and level < Level.ADMIN else value
+
+    def load(self, stored: Any) -> Any:
+        """Turn what the database holds into a JSON value."""
+        return stored
+
+    def dump(self, value: Any) -> Any:
+        """Turn a clean JSON value into what the database holds."""
+        return value
+
+    def parse(self, typed: Any) -> Any:
+        """Like `load`, for what a form gave. Raises ValueError if it cannot be read."""
+        return self.load(typed)
+
+    def sources(self, value: Any, keys: Keys) -> Iterator[tuple[Keys, str]]:
+        """Yield each text in the value, with the keys that lead to it."""
+        if isinstance(value, str):
+            yield keys, value
+        elif isinstance(value, dict | list):
+            for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+                yield from self.sources(item, (*keys, key))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chars(Field):
+    """A short text that is kept exactly as given, such as a URL."""
+
+    max_length: int = 200
+
+    def _cleaned(self, value: str) -> str:
+        _within_limit(value, self.max_length)
+        return value
+
+
+class Line(Chars):
+    """One line, such as a name, without the padding that pasting brings along."""
+
+    def _cleaned(self, value: str) -> str:
+        return super()._cleaned(tidy_name(value))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Slug(Chars):
+    max_length: int = 100
+    help: str = "Its address in links and calls. Left blank, it is made from the name."
+
+    def _cleaned(self, value: str) -> str:
+        if not re.fullmatch(r"[-\w]+", value):
+            raise ValueError("A slug has only letters, digits, - and _.")
+        return super()._cleaned(value)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(Chars):
+    # Each value, with its label.
+    options: Mapping[str, str]
+    max_length: int = 20
+    required: bool = True
+
+    def _cleaned(self, value: str) -> str:
+        if value not in self.options:
+            raise ValueError(f"This must be one of {', '.join(self.options)}.")
+        return value
+
+
+@dataclass(frozen=True, kw_only=True)
+class Text(Field):
+    """Text that may reach a prompt: kept as typed, but for its line ends."""
+
+    # Whether people take it for a template, so that its form should warn that a tag stays as typed.
+    warns_of_tags: bool = False
+
+    def _cleaned(self, value: str) -> str:
+        _within_limit(value := with_lf(value))
+        return value
+
+
+class Json(Field):
+    json_type = blank = None
+    keeps_typed_text = True
+
+    def _cleaned(self, value: Any) -> Any:
+        _within_limit(json_text.dump(value))
+        return value
+
+    def load(self, stored: str) -> Any:
+        return json_text.load(stored)
+
+    def dump(self, value: Any) -> str:
+        return "" if value is None else json_text.dump(value)
+
+    def parse(self, typed: str) -> Any:
+        return json_text.parse(typed)
+
+
+class JsonObject(Json):
+    def _check_type(self, value: Any) -> None:
+        if not isinstance(value, dict):
+            raise Misshapen('This must be a JSON object, such as {"key": "value"}.')
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sample(Json):
+    """A value for the record's own `schema`. People type it as plain text where that schema describes text."""
+
+    is_always_json: bool = False
+
+    def is_text(self, schema: schemas.Schema | None) -> bool:
+        return not self.is_always_json and schemas.describes_text(schema or {})
+
+
+class PlainSample(Json):
+    """A `Sample` whose schema describes text."""
+
+    def load(self, stored: str) -> str | None:
+        return stored or None
+
+    def dump(self, value: Any) -> str:
+        return value if isinstance(value, str) else super().dump(value)
+
+    def parse(self, typed: str) -> str | None:
+        return self.load(typed)
+
+
+class Words(Field):
+    """A short list, such as tags, that people type with commas between."""
+
+    json_type, blank = "array", list[str]()
+
+    def _cleaned(self, value: list[str]) -> list[str]:
+        return list(dict.fromkeys(filter(None, map(tidy_name, ",".join(value).split(",")))))
+
+
+class VariableNames(Words):
+    """Bare names of variables, which are checked as if each stood in a tag."""
+
+    def sources(self, value: Any, keys: Keys) -> Iterator[tuple[Keys, str]]:
+        return (((*keys, position), f"{{{{ {name} }}}}") for position, name in enumerate(value or ()))
+
+
+@dataclass(frozen=True, kw_only=True)
+class HeaderLines(Field):
+    """HTTP headers by name. People type one `Name: template` to a line."""
+
+    help: str = "One to a line, as Name: value."
+
+    json_type, blank = "object", dict[str, str]()
+    keeps_typed_text = True
+
+    def _cleaned(self, value: dict[str, str]) -> dict[str, str]:
+        if any(mark in name + source for name, source in value.items() for mark in "\r\n"):
+            raise ValueError("A header is one line.")
+        _within_limit(text := self.dump(value))
+        headers = read_header_lines(text)
+        for name, source in headers.items():
+            check_holds_no_key(name, source, is_header=True)
+        return headers
+
+    def load(self, stored: str) -> dict[str, str]:
+        return read_header_lines(stored)
+
+    def dump(self, value: dict[str, str]) -> str:
+        return "\n".join(f"{name}: {source}" for name, source in value.items())
+
+
+class Flag(Field):
+    json_type, blank = "boolean", False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Number(Field):
+    least: float = 0
+    most: float
+
+    json_type, blank = "number", None
+
+    def _cleaned(self, value: float) -> float:
+        if not self.least <= value <= self.most:
+            raise ValueError(f"This must be from {self.least:,} to {self.most:,}.")
+        return float(value) if self.json_type == "number" else value
+
+
+@dataclass(frozen=True, kw_only=True)
+class Count(Number):
+    most: float = 2**31 - 1
+
+    json_type = "integer"
+
+
+@dataclass(frozen=True, kw_only=True)
+class SmallCount(Count):
+    most: float = 2**15 - 1
+
+
+class Time(Field):
+    blank = None
+
+    def _cleaned(self, value: str) -> str | None:
+        try:
+            time = datetime.fromisoformat(value) if value else None
+        except ValueError:
+            raise ValueError("Give a time such as 2027-01-31T09:00:00Z.") from None
+        if time and not 1970 <= time.year < 9999:
+            raise ValueError("Give a year from 1970 to 9998.")
+        return iso(time.replace(tzinfo=time.tzinfo or UTC)) if time else None
+
+    def load(self, stored: datetime | None) -> str | None:
+        return iso(stored) if stored else None
+
+    def dump(self, value: str | None) -> datetime | None:
+        return datetime.fromisoformat(value) if value else None
+
+    def parse(self, typed: datetime | None) -> str | None:
+        return typed.isoformat() if typed else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Identity(Field):
+    """A UUID that stays when the slug changes. Left blank, one is made."""
+
+    in_form: bool = False
+
+    def _cleaned(self, value: str) -> str:
+        try:
+            return str(uuid.UUID(value))
+        except ValueError:
+            raise ValueError("This is not a UUID.") from None
+
+    def load(self, stored: object) -> str:
+        return str(stored)
+
+    def dump(self, value: str) -> uuid.UUID:
+        return uuid.UUID(value)
+
+
+@dataclass(frozen=True)
+class Link(Field):
+    """The key of a record in another section."""
+
+    section: str
+    _: KW_ONLY
+    is_essential: bool = True
+
+    blank: ClassVar[Any] = None
+
+    def keys_in(self, value: Any) -> list[str]:
+        return [] if value is None else [value]
+
+
+class Links(Link):
+    json_type, blank = "array", list[str]()
+
+    def keys_in(self, value: Any) -> list[str]:
+        return list(value or ())

@@ -1,0 +1,129 @@
+"""What is declared about a type of record. Tables, forms, API calls, exports and `galley check` all follow from it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Flag, auto
+from functools import cached_property
+from typing import Any
+
+from galley.errors import NotFound
+from galley.records.fields import Field, Keys, Link, Misshapen
+from galley.records.levels import Level
+
+# A record as plain data. It names other records by their keys, and its JSON fields hold their values.
+Fields = Mapping[str, Any]
+# Each is a field's name, and what is wrong with it.
+Faults = Iterable[tuple[str, str]]
+
+
+class Records(ABC):
+    """A team's records, whether they come from the database, a folder or a bundle."""
+
+    @abstractmethod
+    def rows(self, section: str, field: str = "", among: tuple[Any, ...] = ()) -> Sequence[Fields]:
+        """Return a section's records that are not archived: all, or those whose `field` is among these values."""
+
+    def get(self, section: str, key: str, field: str = "slug") -> Fields:
+        if found := self.rows(section, field, (key,)):
+            return found[0]
+        raise NotFound(f"There is nothing called {key} among the {section.replace('-', ' ')}.")
+
+
+class Carrier(Flag):
+    """What takes records out of Galley, besides its pages."""
+
+    API = auto()
+    EXPORT = auto()
+    BUNDLE = auto()
+    ALL = API | EXPORT | BUNDLE
+
+
+@dataclass(kw_only=True, eq=False)
+class RecordType:
+    noun: str
+    plural: str = ""
+    about: str
+    # The first is the key, which addresses a record within its team. Exports and the API keep this order.
+    fields: Mapping[str, Field]
+    # The link to the record that this one is a part of.
+    parent: str = ""
+
+    read_by: Level
+    changed_by: Level
+    carried_by: Carrier = Carrier(0)  # noqa: RUF009
+    # The only fields that a bundle holds, if not all.
+    bundled_fields: tuple[str, ...] = ()
+    # Whether a change must leave alone what reviewed labels serve. Data, and what no real render reads, need not.
+    is_instruction: bool = True
+    # The built-in variables that it fills.
+    feeds: tuple[str, ...] = ()
+
+    # Gives the fields that follow from the others, for a new record that leaves them out.
+    defaults: Callable[[Fields], Fields] = lambda row: {}
+    # Gives the fields that are to change, once each is clean by itself.
+    tidy: Callable[[Fields], Fields] = lambda row: {}
+    check: Callable[[Fields], Faults] = lambda row: ()
+    # Checks a record against the team's others. It is among those records itself.
+    check_among: Callable[[Fields, Records], Faults] | None = None
+
+    # The first is what people know a record by.
+    searched: tuple[str, ...] = ("name", "slug", "description")
+    columns: tuple[str, ...] = ("description",)
+    # The related records that its page lists.
+    lists: tuple[str, ...] = ()
+    # The fields that come first in its form.
+    form_order: tuple[str, ...] = ()
+    # Types in one group share an entry in the sidebar.
+    group: str = ""
+
+    def __post_init__(self) -> None:
+        self.plural = self.plural or f"{self.noun}s"
+        self.section = self.plural.lower().replace(" ", "-")
+        self.key = next(iter(self.fields))
+        if self.read_by > Level.VIEWER and self.carried_by & ~Carrier.API:
+            raise ValueError(f"Any member can take an export or a bundle, so those cannot carry {self.plural}.")
+
+    @cached_property
+    def links(self) -> dict[str, Link]:
+        return {name: field for name, field in self.fields.items() if isinstance(field, Link)}
+
+    @property
+    def form_fields(self) -> list[str]:
+        names = [name for name in dict.fromkeys([*self.form_order, *self.fields]) if self.fields[name].in_form]
+        return sorted(names, key=lambda name: name == "slug")
+
+    def label_of(self, field: str) -> str:
+        return self.fields[field].label or field.replace("_", " ")
+
+    def with_defaults(self, given: Fields) -> Fields:
+        return {**given, **{name: value for name, value in self.defaults(given).items() if given.get(name) is None}}
+
+    def clean_fields(self, given: Fields) -> tuple[dict[str, Any], dict[str, ValueError]]:
+        """Return the given fields as they are to be stored, and the errors. A field with an error is None."""
+        row: dict[str, Any] = {}
+        errors = {}
+        for name, value in given.items():
+            try:
+                if name not in self.fields:
+                    raise Misshapen(f"There is no such field. The fields are: {', '.join(self.fields)}.")
+                row[name] = self.fields[name].clean(value)
+            except ValueError as error:
+                row[name], errors[name] = None, error
+        return row, errors
+
+    def sources_in(self, row: Fields) -> Iterator[tuple[Keys, str, str]]:
+        """Yield the keys, kind and source of each field template in a record."""
+        for name, field in self.fields.items():
+            if field.template_kind:
+                found = field.sources(row.get(name), (name,))
+                yield from ((keys, field.template_kind, source) for keys, source in found)
+
+
+def faults_of(field: str, check: Callable[..., object], *arguments: Any) -> Faults:
+    """Run a check that raises ValueError, and give its message as a fault of `field`."""
+    try:
+        check(*arguments)
+    except ValueError as error:
+        return [(field, str(error))]
+    return []
