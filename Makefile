@@ -6,7 +6,7 @@ MANAGE := DJANGO_SETTINGS_MODULE=tests.settings $(BIN)/python manage.py
 ON_POSTGRES := operations upgrade common outbound accounts publishing records serving editing transfer overview \
 	galley/test_client.py
 
-.PHONY: run test test-postgres lint format lock bench screenshots
+.PHONY: run test test-postgres lint format lock migrations bench screenshots
 
 run: $(READY)
 	$(BIN)/galley serve $(ARGS)
@@ -34,6 +34,11 @@ format: $(READY)
 	$(BIN)/ruff format --quiet
 	$(BIN)/djangofmt check --fix templates
 	$(BIOME) check --write static
+
+migrations: $(READY)
+	$(MANAGE) makemigrations
+	$(BIN)/ruff check --fix-only --quiet editor/migrations
+	$(BIN)/ruff format --quiet editor/migrations
 
 bench: $(READY)
 	$(BIN)/python -m benchmarks.renderer_speed

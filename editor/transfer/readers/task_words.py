@@ -3,7 +3,7 @@
 import unicodedata
 from functools import lru_cache
 
-from galley.records.projects import PRIORITIES, STATUSES, TASK_TYPES
+from galley.records.projects import PRIORITIES, STATUSES, TASK, TASK_TYPES
 
 
 @lru_cache(maxsize=4096)
@@ -39,6 +39,8 @@ COLUMNS = {
         "custom field (story point estimate), points, estimate"
     ),
 }
+# Any other field goes by its own name.
+COLUMNS |= {name: [fold(name)] for name in TASK.fields if name not in COLUMNS}
 FIELD_OF = {name: field for field, names in COLUMNS.items() for name in names}
 CHOICES = {
     "status": _choices(
