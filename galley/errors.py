@@ -1,4 +1,4 @@
-"""Why a render was not made. Each message names its cause."""
+"""The errors that a render or a file can raise. Each message names its cause."""
 
 
 class Refused(Exception):

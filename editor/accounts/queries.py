@@ -8,9 +8,9 @@ from editor.models import Invitation, Token
 
 
 def find_token(secret: str) -> Token | None:
-    for token in Token.objects.filter(digest=digest(secret)).select_related("member__team").order_by():
-        return None if token.has_expired else token
-    return None
+    tokens = Token.objects.filter(digest=digest(secret)).select_related("member__team").order_by()
+    token = next(iter(tokens), None)  # first() would add a sort.
+    return token if token and not token.has_expired else None
 
 
 def open_invitations() -> QuerySet[Invitation]:

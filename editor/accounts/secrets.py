@@ -9,5 +9,5 @@ def new_secret() -> str:
 
 
 def digest(secret: str) -> str:
-    """All that is stored of a secret that is shown once."""
+    """Return the hash that is stored in place of a secret."""
     return hashlib.sha256(secret.encode()).hexdigest()

@@ -1,1 +1,1 @@
-"""What all rooms share: actions, access, the database as a Store, and the bases of forms, pages and API calls."""
+"""What all features share: actions, access, the database as a Store, and the bases of forms, pages and API calls."""

@@ -1,4 +1,4 @@
-"""The one way into a team's pages."""
+"""The access check that every page of a team goes through."""
 
 from collections.abc import Callable
 from functools import wraps

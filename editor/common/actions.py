@@ -21,9 +21,9 @@ _locked_team: ContextVar[int | None] = ContextVar("locked_team", default=None)
 
 
 def action(level: Level, *, changes_team: bool = True) -> Callable[[Action[P, T]], Action[P, T]]:
-    """Give a function its level check, its turn among the writers, its transaction and its team's lock.
+    """Make a function check the member's level, queue for the write lock, and run in a transaction that locks the team.
 
-    Locking gives the team a new revision, which outdates all that is cached of it. `changes_team=False` skips that,
+    Locking gives the team a new revision, which invalidates its cached reads. `changes_team=False` skips that,
     for what no render or preview reads, such as a draft. An action may call others: they share its lock.
     """
 

@@ -19,7 +19,7 @@ Key = Annotated[str, Field(max_length=200)]
 
 
 class Body(BaseModel):
-    """A mistyped key is an error, not a silent default."""
+    """A request body that refuses unknown keys, so that a typo is not silently ignored."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -57,25 +57,25 @@ def member_of(request: HttpRequest) -> Member:
 
 
 def reply(data: Any, status: int = 200) -> HttpResponse:
-    """Already in its documented shape, so that it is not validated a second time."""
+    """Return data as JSON, without validating it against the response schema again."""
     return HttpResponse(json.dumps(data, ensure_ascii=False), "application/json", status)
 
 
 def fetched(request: HttpRequest, data: Any) -> HttpResponse:
-    """With an ETag, or 304 if the caller has it."""
+    """Return data as JSON with an ETag, or 304 if the caller already has it."""
     response = reply(data)
     set_response_etag(response)
     return unless_held(request, response)
 
 
 def unless_held(request: HttpRequest, response: HttpResponse) -> HttpResponse:
-    """A response that has its ETag, or 304 in its place."""
+    """Return the response, or 304 if the caller already has its ETag."""
     response["Cache-Control"] = "private, no-cache"
     return get_conditional_response(request, response["ETag"], response=response) or response
 
 
 def page(rows: QuerySet[Any], paging: Paging) -> tuple[list[Any], dict[str, Any]]:
-    """The rows of one page, and the fields that tell the caller where it is."""
+    """Return the rows of one page, and the fields that tell the caller where it is."""
     start = (paging.page - 1) * paging.per_page
     found = list(rows[start : start + paging.per_page])
     is_last = len(found) < paging.per_page and (found or not start)

@@ -20,7 +20,7 @@ def _location() -> Path:
 def data_folder() -> Path:
     folder = _location()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    # A folder that was made for Galley is closed to others. One that holds other things is not Galley's to close.
+    # Make an empty folder private. One that already holds files may be shared, so its mode stays.
     if folder.stat().st_mode & 0o077 and not any(folder.iterdir()):
         with contextlib.suppress(PermissionError):
             folder.chmod(0o700)
@@ -28,7 +28,7 @@ def data_folder() -> Path:
 
 
 def private_file(name: str) -> Path:
-    """A file in the data folder, made if it is missing. SQLite gives its journals the same mode."""
+    """Return the path of a private file in the data folder, creating it if need be. SQLite's journals copy its mode."""
     path = data_folder() / name
     with contextlib.suppress(FileExistsError):
         path.touch(0o600, exist_ok=False)
@@ -37,7 +37,7 @@ def private_file(name: str) -> Path:
 
 @contextlib.contextmanager
 def whole_file(path: Path, put_in_place: Callable[[str, Path], None] = os.replace) -> Iterator[IO[bytes]]:
-    """Write a private file that has its name only once all of it is on the disk."""
+    """Write a private file atomically: it gets its name only once all of it is on the disk."""
     descriptor, unfinished = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}-")
     try:
         with os.fdopen(descriptor, "wb") as file:
@@ -52,7 +52,7 @@ def whole_file(path: Path, put_in_place: Callable[[str, Path], None] = os.replac
 def stored_secret_key() -> str:
     path = data_folder() / "secret-key"
     if not path.exists():
-        # A link never replaces a file, so two first starts agree on one key.
+        # os.link never replaces a file, so two servers that start at once agree on one key.
         with contextlib.suppress(FileExistsError), whole_file(path, os.link) as file:
             file.write(secrets.token_urlsafe(50).encode())
     return path.read_text().strip()
@@ -68,7 +68,7 @@ def remember_address(address: str) -> None:
 
 
 def served_address() -> str:
-    """Where `galley serve` last listened, so that other commands print links that work."""
+    """Return where `galley serve` last listened, so that other commands print links that work."""
     with contextlib.suppress(OSError):
         if address := (_location() / "address").read_text():
             return address

@@ -8,7 +8,7 @@ from galley.text.diff import Line, Stretch, compare
 
 
 def diff_html(old: str, new: str, *, side_by_side: bool = False, unfoldable: bool = True) -> SafeString:
-    """Nothing if the texts are the same. Without `unfoldable`, lines far from a change are left out."""
+    """Return a diff as HTML, or "" for equal texts. Without `unfoldable`, lines far from a change are left out."""
     rows = _paired_rows if side_by_side else _inline_rows
     parts = []
     for stretch in compare(old, new):

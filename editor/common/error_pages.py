@@ -32,5 +32,5 @@ def error_page(request: HttpRequest, status: int, title: str, advice: str) -> Ht
         return json_error(status, f"{title}. {advice}")
     if from_script(request):
         return refusal(f"{title}. {advice}", status)
-    # Without the request: what failed may be the session or the database.
+    # Render without the request: what failed may be the session or the database.
     return HttpResponse(render_to_string("common/error.html", {"title": title, "advice": advice}), status=status)

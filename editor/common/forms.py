@@ -37,7 +37,7 @@ class SeenField(forms.JSONField):
 
 
 def form_field(column: "models.Field[Any, Any]", **options: Any) -> forms.Field | None:
-    """The input for each of Galley's column types."""
+    """Return the form field for a model's column."""
     if isinstance(column, fields.Words):
         return WordsField(label=str(column.verbose_name).capitalize(), help_text=column.help_text)
     if isinstance(column, fields.Text):
@@ -57,7 +57,7 @@ class SharedForm(forms.ModelForm[Any]):
         formfield_callback = form_field
 
     def notice_changes(self) -> None:
-        """Carry what the record is now, so that a save can tell whether someone else has changed it."""
+        """Add the record's fingerprints as a hidden field, so that a save can tell whether someone else changed it."""
         seen = fingerprints(field_texts(self.instance))
         self.fields["seen"] = SeenField(initial=seen, required=False, widget=forms.HiddenInput)
         self.fields["pk"] = forms.IntegerField(initial=self.instance.pk, required=False, widget=forms.HiddenInput)
@@ -77,7 +77,7 @@ class SharedForm(forms.ModelForm[Any]):
         return any(self.has_error(name, "invalid_choice") for name in choices)
 
     def _take_in(self, other: ChangedMeanwhile) -> None:
-        """Show their change in the fields that this writer left alone, and beside those that both changed."""
+        """Copy someone else's change into the fields that this writer left alone, and flag those that both changed."""
         data: Any = self.data.copy()  # type: ignore[attr-defined]
         self.data = data
         data["seen"] = json.dumps(fingerprints(other.stored))

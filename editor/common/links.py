@@ -10,5 +10,5 @@ def record_url(team: Team, record: Record, view: str = "record") -> str:
 
 
 def public_url(request: HttpRequest, path: str) -> str:
-    """An address to pass on. Behind a proxy, the request's own host may be one that only the proxy can reach."""
+    """Return an address to pass on. Behind a proxy, the request's own host may be one that only the proxy can reach."""
     return settings.GALLEY_URL + path if settings.GALLEY_URL_IS_GIVEN else request.build_absolute_uri(path)

@@ -10,7 +10,7 @@ from editor.models import Member, Template, Version
 
 
 def find_template(member: Member, name: str) -> Template:
-    """By its name, or by the id that an open editor page uses."""
+    """Find a template by its name, or by the UUID that an open editor page uses."""
     key = {"uuid" if re.fullmatch(UUIDConverter.regex, name) else "name": name}
     template = get_object_or_404(Template.of(member.team).select_related("latest"), **key)
     template.team = member.team

@@ -16,7 +16,7 @@ def is_about_level(error: ValidationError) -> bool:
 
 
 def described(error: ValidationError) -> str:
-    """An action's refusal in one line, naming its fields."""
+    """Return an action's refusal in one line, naming its fields."""
     if not hasattr(error, "error_dict"):
         return " ".join(error.messages)
     return " ".join(

@@ -23,12 +23,12 @@ def page_of(request: HttpRequest, rows: QuerySet[Any]) -> Page[Any]:
 
 
 def posted(request: HttpRequest) -> Any:
-    """What to bind a form to: nothing until it is sent."""
+    """Return the data to bind a form to: None unless the request is a POST."""
     return request.POST if request.method == "POST" else None
 
 
 def sent_name(sent: QueryDict, field: str) -> str:
-    """A field that is looked up with no form to check it. PostgreSQL would fail on a NUL."""
+    """Return a field that no form validates, refusing a NUL, on which PostgreSQL would fail."""
     if "\0" in (name := sent.get(field, "")):
         raise BadRequest("A name cannot hold a NUL character (U+0000).")
     return name
@@ -46,7 +46,7 @@ def refusal_status(refused: ValidationError) -> int:
 
 @contextmanager
 def refusals_as_messages(request: HttpRequest) -> Iterator[None]:
-    """For a button with no form around it: show an action's refusal on the next page."""
+    """Show an action's refusal as a message on the next page, for a button that has no form."""
     try:
         yield
     except ValidationError as error:
@@ -58,7 +58,7 @@ def from_script(request: HttpRequest) -> bool:
 
 
 def refusal(message: str, status: int = 422) -> HttpResponse:
-    """A sentence for a script to show."""
+    """Return an error as plain text, for the page's script to show."""
     return HttpResponse(message, content_type="text/plain; charset=utf-8", status=status)
 
 

@@ -13,7 +13,7 @@ SAMPLE_OUTPUT = "The change is made, and the tests pass."
 
 
 def fitting_scenarios(template: Template, roles: Sequence[Role]) -> QuerySet[Scenario]:
-    """The saved scenarios in which this template could be sent: those with an agent first."""
+    """Return the saved scenarios in which this template could be sent: those with an agent first."""
     scenarios = Scenario.of(template.team).filter(run__in=[*playable_runs(template, roles), ""])
     if roles:
         scenarios = scenarios.filter(Q(agent__role__in=roles) | Q(agent=None))
@@ -26,7 +26,7 @@ def fitting_scenarios(template: Template, roles: Sequence[Role]) -> QuerySet[Sce
 
 
 def opening_scenario(template: Template) -> Scenario:
-    """A saved scenario that fits the template, or else an unsaved one of likely records."""
+    """Return a saved scenario that fits the template, or else an unsaved one of likely records."""
     team = template.team
     roles = roles_of(template)
     if saved := fitting_scenarios(template, roles).first():
@@ -47,6 +47,6 @@ def opening_scenario(template: Template) -> Scenario:
 
 
 def likely_task(project_id: int | None) -> Task | None:
-    """The project's newest task that is still to do and says what it is about, or failing that its newest."""
+    """Return the project's newest task that is still to do and says what it is about, or failing that its newest."""
     tasks = Task.objects.filter(project=project_id)
     return tasks.exclude(Q(status="done") | Q(description="")).first() or tasks.first()

@@ -31,14 +31,14 @@ def load_label_index(team: Team, which: Q) -> LabelIndex:
 
 
 class TeamStore(Store):
-    """A team at one revision, and so free to remember what it has read."""
+    """A team's records at one revision. Every change makes a new revision, so reads can be cached."""
 
     def __init__(self, team: Team) -> None:
         self.team, self.revision = team, team.revision
         self._call = lru_cache(CACHE_SIZE)(lambda read, *arguments: read(team, *arguments))
 
     def cached(self, read: Callable[..., T], *arguments: Hashable) -> T:
-        """`read(team, *arguments)`, which no caller may change."""
+        """Return `read(team, *arguments)` from the cache. The result is shared, so do not change it."""
         return cast("T", self._call(read, *arguments))
 
     def rows(self, section: str, field: str = "", among: tuple[Any, ...] = ()) -> Sequence[Fields]:
@@ -49,7 +49,7 @@ class TeamStore(Store):
 
     def version(self, name: str, number: int) -> TemplateSnapshot:
         versions = Version.objects.filter(template__in=Template.active(self.team).filter(name=name), number=number)
-        for version in versions.select_related("template"):
+        if version := versions.select_related("template").first():
             return version.template.snapshot(version)
         self.get("templates", name, "name")
         raise NotFound(f"{name} has no version {number}.")
@@ -68,7 +68,7 @@ def _label_index(team: Team, label: str, names: frozenset[str]) -> LabelIndex:
     named = _query_label_index(team, label, Q(template__name__in=names))
     if not any(snapshot.is_block or snapshot.parsed.blocks for snapshot in named.snapshots):
         return named
-    # Again, with the blocks, in one query: a release between two queries could give half of each set.
+    # Read the templates again with the blocks, in one query, so that a release cannot land between the two.
     return _query_label_index(team, label, Q(template__name__in=names) | IS_BLOCK)
 
 
@@ -87,7 +87,7 @@ def _newest_store_of(team_id: int) -> list[TeamStore]:
 
 
 def store_of(team: Team) -> TeamStore:
-    """A store that is at least as new as `team`, which each request reads afresh."""
+    """Return a store that is at least as new as `team`, which each request reads afresh."""
     if is_being_changed(team):
         # A change is under way, and what this reads may yet change or be rolled back.
         return TeamStore(team)

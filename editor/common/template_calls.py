@@ -20,14 +20,15 @@ class Fetched(BaseModel):
 
 
 def named_template(team: Team, name: str) -> Template:
-    for template in Template.active(team).filter(name=name).select_related("latest").order_by():
+    templates = Template.active(team).filter(name=name).select_related("latest").order_by()
+    if template := next(iter(templates), None):  # first() would add a sort.
         template.team = team
         return template
     raise NotFound(f"There is no template {name}.")
 
 
 def numbered_version(template: Template, number: int) -> Version:
-    for version in template.versions.filter(number=number):
+    if version := template.versions.filter(number=number).first():
         return version
     raise NotFound(f"{template} has no version {number}.")
 

@@ -14,7 +14,7 @@ from renderer import BUILTIN_BLOCKS, RUN_KINDS, Catalog
 
 
 def latest_blocks(team: Team) -> dict[str, TemplateSnapshot]:
-    """The team's own blocks, and the built-in ones that it has edited."""
+    """Return the team's own blocks, and the built-in ones that it has edited."""
     blocks = Template.active(team).filter(kind__in=BLOCK_KINDS, latest__isnull=False)
     return {block.name: block.latest_snapshot for block in blocks.select_related("latest")}
 
@@ -44,7 +44,7 @@ def roles_of(template: Template) -> list[Role]:
 
 
 def playable_runs(template: Template, roles: Sequence[Role]) -> Collection[str]:
-    """The kinds of run in which a preview can show this template."""
+    """Return the kinds of run in which a preview can show this template."""
     if template.kind in RUN_KINDS:
         return [template.kind]
     if template.is_builtin:

@@ -17,7 +17,7 @@ _one_thread = threading.Lock()
 def queued_transaction() -> Iterator[None]:
     """Open a transaction once the writers that came earlier are done.
 
-    Left to SQLite, waiting writers sleep ever longer between tries, so some starve while the lock stands idle.
+    In SQLite's own retry loop, writers sleep ever longer between tries, so some starve while the lock stands idle.
     """
     with ExitStack() as held:
         if connection.vendor == "sqlite" and not connection.in_atomic_block:

@@ -57,7 +57,7 @@ def _config_text(template: Template, config: dict[str, Any] | None) -> str | Non
 
 @router.get("/templates", response={200: dict[str, Any], ERRORS: Error})
 def list_templates(request: HttpRequest, paging: Query[Paging], kind: Kind | None = None) -> HttpResponse:
-    """Templates and blocks, each with its latest `version` and its `labels`. `q` also searches the latest text."""
+    """List templates and blocks, each with its latest `version` and its `labels`. `q` also searches the latest text."""
     rows = Template.active(member_of(request).team).filter(Template.matching(paging.q), Q(kind=kind) if kind else Q())
     found, where = page(rows.values_list("pk", "name", "kind", "description", "tags", "latest__number"), paging)
     items = {
@@ -89,7 +89,7 @@ def create_template(request: HttpRequest, body: NewTemplate) -> HttpResponse:
 def fetch_template(
     request: HttpRequest, name: str, label: Key | None = None, version: Number | None = None
 ) -> HttpResponse:
-    """One version: at `label`, which is production unless given, or by its number."""
+    """Return one version: at `label`, which is production unless given, or by its number."""
     if label is not None and version is not None:
         raise Refused("Give label or version, not both.")
     store = store_of(member_of(request).team)
@@ -100,7 +100,7 @@ def _fetch(team: Team, name: str, label: str, number: int | None) -> dict[str, A
     if number is not None or label == LATEST:
         template = named_template(team, name)
         return version_json(template, template.latest if number is None else numbered_version(template, number))
-    for row in team.labels.filter(template__name=name, name=label).select_related("template", "version"):
+    if row := team.labels.filter(template__name=name, name=label).select_related("template", "version").first():
         return version_json(row.template, row.version)
     raise NotFound(f"{named_template(team, name)} has no label {label}.")
 
@@ -131,7 +131,7 @@ def list_versions(request: HttpRequest, name: str, paging: Query[Paging]) -> Htt
 
 @router.post("/templates/{name}/versions", response={200: Fetched, 201: Fetched, ERRORS: Error})
 def create_version(request: HttpRequest, name: str, body: NewVersion) -> HttpResponse:
-    """201 with the new version; 200 if nothing changed; 409 if `base_version` is not the latest."""
+    """Save a version. The status is 201, or 200 if nothing changed, or 409 if `base_version` is not the latest."""
     member = member_of(request)
     template = named_template(member.team, name)
     config = _config_text(template, body.config)
@@ -141,7 +141,7 @@ def create_version(request: HttpRequest, name: str, body: NewVersion) -> HttpRes
 
 @router.post("/check", response={200: dict[str, Any], ERRORS: Error})
 def check(request: HttpRequest, body: Unsaved) -> HttpResponse:
-    """The `problems` of a text that is not saved, as the editor would list them."""
+    """Return the `problems` of a text that is not saved, as the editor would list them."""
     member = member_of(request)
     if bool(body.template) == bool(body.kind):
         raise Refused("Give kind, or the name of a template.")

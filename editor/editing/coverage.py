@@ -1,4 +1,4 @@
-"""Every stored record that a text can meet. Each case is the preview's own choice with one thing changed."""
+"""Renders a text against every stored record. Each case is the preview's scenario with one pick changed."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -36,7 +36,7 @@ class CoverageRun:
         return len(self._other_cases) + self._tasks.count() * len(self._task_runs)
 
     def run(self) -> Iterator[int]:
-        """Fill `coverage`, giving the number of cases done so far now and then."""
+        """Fill `coverage`, yielding the number of cases done after each batch."""
         for done, (case, values) in enumerate(self._cases(), 1):
             try:
                 context = RenderContext(for_run(values, case.run), self.preview.blocks, case.run)
@@ -61,7 +61,7 @@ class CoverageRun:
 
     @cached_property
     def _task_runs(self) -> list[str]:
-        """The kinds of run that have a task: one of each set in which this text would come out the same."""
+        """The kinds of run that have a task, leaving out any in which this text renders as it does in another."""
         preview = self.preview
         names = {name for template in preview.templates_used for name in template.uses}
         scopes = [runs_with(tuple(name.split("."))) for name in names]
@@ -75,7 +75,7 @@ class CoverageRun:
         preview, choice, run = self.preview, self._choice, self.preview.run
         roles = {role.slug for role in preview.roles}
         agents = [row for row in preview.store.rows("agents") if not roles or row["role"] in roles]
-        # A run that has a task meets each project through that project's tasks.
+        # Only chat runs need a case for each project: other runs cover a project through its tasks.
         in_chat = "chat_task" in preview.runs
         projects = preview.store.rows("projects") if in_chat or not self._tasks.exists() else ()
         cases = [
@@ -112,7 +112,7 @@ class CoverageRun:
 
     @cached_property
     def _task_fields(self) -> list[str]:
-        """Only what the text can show, since reading the rest would cost more than a short render."""
+        """The task fields that the text uses. Reading the rest would cost more than a short render."""
         return [
             name
             for name in TASK_FIELDS
@@ -120,7 +120,7 @@ class CoverageRun:
         ]
 
     def _tasks_of(self, project: str) -> Iterator[Values]:
-        """As rows and in batches: a model for each would cost more than its render."""
+        """Yield a project's tasks as dicts, in batches: a model for each would cost more than its render."""
         fields = self._task_fields
         tasks = Task.objects.filter(project=self._project_ids[project]).order_by("pk")
         columns = list(map(column_name, fields))

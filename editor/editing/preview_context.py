@@ -100,11 +100,11 @@ class PreviewContext:
         return self.parsed.trace(self.context, self.catalog)
 
     def received(self) -> Trace:
-        """What the model gets of this text."""
+        """Return what the model gets of this text."""
         return as_received(self.snapshot, self.run).trace(self.context) if self.template.is_block else self.trace
 
     def full_prompt(self) -> Iterator[tuple[str, TemplateSnapshot, Trace]]:
-        """Each message of the picked agent's prompt, with the text being typed in its place."""
+        """Yield each message of the picked agent's prompt, with the text being typed in its place."""
         slots = latest_slots(self.store, self.role) if self.role else {}
         if self.template.kind in SLOTS:
             slots[self.template.kind] = self.snapshot
@@ -112,7 +112,7 @@ class PreviewContext:
             yield speaker, snapshot, self.trace if snapshot is self.snapshot else snapshot.parsed.trace(self.context)
 
     def to_send(self, config: str) -> tuple[list[dict[str, str]], dict[str, Any]]:
-        """The full prompt as a model takes it, and its config, with the one being typed in its place."""
+        """Return the messages and config to send to a model, using the text and config being typed."""
         prompt = list(self.full_prompt())
         if not prompt:
             raise Refused("There is no message to send. Pick an agent whose role has templates.")
@@ -130,13 +130,13 @@ class PreviewContext:
         return list(outcomes(self.store, self.snapshot, self.block_snapshots))
 
     def in_production(self) -> tuple[TemplateSnapshot | None, str]:
-        """This template as production has it, and what that renders as for the same values."""
+        """Return production's version of this template, and its render with the same values."""
         live = load_label_index(self.template.team, IS_BLOCK | Q(template=self.template)).at(PRODUCTION)
         default = self.template.snapshot(None) if self.template.is_builtin else None
         return live.get(self.template.name, default), served_text(self.template, live, self.context.values, self.run)
 
     def unpublished_blocks(self) -> list[TemplateSnapshot]:
-        """The blocks in this preview that production does not have at the version shown."""
+        """Return the blocks in this preview that production does not have at the version shown."""
         used = (blocks_needed(self.parsed, self.blocks) - {self.template.name}) & self.block_snapshots.keys()
         behind = used & self.store.cached(_unpublished_blocks) if used else ()
         return [self.block_snapshots[name] for name in sorted(behind)]

@@ -1,4 +1,4 @@
-"""What in a team needs someone to look at it."""
+"""Finding the templates that have errors or warnings."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -12,7 +12,7 @@ from renderer import Problem
 
 
 def with_problems(team: Team, among: Collection[Template] | None = None) -> dict[Template, list[Problem]]:
-    """The errors and warnings in each latest version. This reads every template."""
+    """Return the errors and warnings in each latest version. This reads every template."""
     templates = list(Template.active(team).filter(latest__isnull=False).select_related("latest"))
     snapshots = {template.name: template.latest_snapshot for template in templates}
     runs_by_role = defaultdict(list)

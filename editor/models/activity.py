@@ -6,7 +6,7 @@ from editor.models.people import Team, User
 
 
 class Entry(models.Model):
-    """One line of a team's activity log. It names its subject in words, so that it outlives it."""
+    """One line of a team's activity log. It names its subject in words, so that it survives a deletion."""
 
     class Verb(models.TextChoices):
         CREATED = "created"

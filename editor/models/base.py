@@ -25,7 +25,7 @@ def first_free(wanted: str, taken: Container[str], separator: str = "-") -> str:
 
 
 def column_name(field: str) -> str:
-    """Django keeps `id` for the primary key."""
+    """Return a declared field's column. `id` is stored as `uuid`, since Django uses `id` for the primary key."""
     return "uuid" if field == "id" else field
 
 
@@ -50,12 +50,12 @@ class Record(models.Model):
 
     @classmethod
     def of(cls, team: Team) -> QuerySet[Self]:
-        """A team's records of this type, archived ones too."""
+        """Return a team's records of this type, archived ones too."""
         return cls._default_manager.filter(team=team)
 
     @classmethod
     def find(cls, team: Team, key: str) -> Self | None:
-        """By its key, archived or not."""
+        """Return the record with this key, archived or not, or None."""
         return next(iter(cls._default_manager.filter(team=team, **{cls.declaration.key: key}).order_by()), None)
 
     @classmethod
@@ -64,7 +64,7 @@ class Record(models.Model):
 
     @classmethod
     def matching(cls, search: str, fields: tuple[str, ...] = ()) -> Q:
-        """The rows that hold each word of `search` in one field or another."""
+        """Return a filter for the rows that hold each word of `search` in one field or another."""
         every_word = Q()
         for word in search.replace("\0", "").split()[:10]:
             # SQLite's LIKE ignores the case of ASCII letters only.
@@ -97,7 +97,7 @@ class Record(models.Model):
 
     @property
     def page(self) -> str:
-        """Its path below its team's."""
+        """The path of its page, relative to the team's address."""
         return f"{self.section()}/{self.key}/"
 
     @property
@@ -105,7 +105,7 @@ class Record(models.Model):
         return getattr(self, self.declaration.parent) if self.declaration.parent else None
 
     def free_key(self, wanted: str, separator: str = "-") -> str:
-        """`wanted`, with a number after it if another record has it."""
+        """Return `wanted`, with a number after it if another record has that key."""
         similar = self.of(self.team).filter(**{f"{self.declaration.key}__startswith": wanted})
         return first_free(wanted, set(similar.values_list(self.declaration.key, flat=True)), separator)
 
@@ -118,11 +118,11 @@ class Record(models.Model):
         return self.declaration.fields[name]
 
     def value_of(self, name: str) -> Any:
-        """Return a declared field that is no link, as a JSON value."""
+        """Return a declared field that is not a link, as a JSON value."""
         return self.declared_field(name).load(getattr(self, column_name(name)))
 
     def set_value(self, name: str, value: Any) -> None:
-        """Set a declared field from a clean JSON value. The same value keeps its text as it was typed."""
+        """Set a declared field from a clean JSON value. If the value is unchanged, keep the text as it was typed."""
         field = self.declared_field(name)
         with contextlib.suppress(ValueError):  # A sample's old text may not be JSON under its new schema.
             if field.keeps_typed_text and json.dumps(self.value_of(name)) == json.dumps(value):
@@ -144,7 +144,7 @@ class Record(models.Model):
             raise ValidationError(errors)
 
     def validate(self) -> None:
-        """Tidy and check the record by its declaration, as far as that needs no other record."""
+        """Tidy and check the record by its declaration, skipping the checks that need other records."""
         self.clean_fields()
         row = {name: self.value_of(name) for name in self.declaration.fields if name not in self.declaration.links}
         for name, value in (tidied := self.declaration.tidy(row)).items():
@@ -219,7 +219,7 @@ class Archivable(Record):
 
 
 class Ordered(Slugged):
-    """A part whose place among its parent's others is a part of the data."""
+    """A record whose position within its parent matters, such as a routine's step."""
 
     position = models.PositiveIntegerField(default=0, editable=False)
 
@@ -228,5 +228,5 @@ class Ordered(Slugged):
 
     @property
     def siblings(self) -> QuerySet[Self]:
-        """Itself among them, once it is stored."""
+        """All the records of this type under its parent, including itself once it is stored."""
         return self.of(self.team).filter(**{self.declaration.parent: self.parent})

@@ -32,7 +32,7 @@ class Credentialed(models.Model):
         if self.credential and not self.origin:
             raise ValidationError({"url": "With a credential, the URL's scheme, host and port cannot hold tags."})
         if self.credential and self.opened_credential() is None:
-            raise ValidationError({"credential": f"The stored one is not for {self.origin}. Enter it again."})
+            raise ValidationError({"credential": f"The stored credential is not for {self.origin}. Enter it again."})
 
     def opened_credential(self) -> str | None:
         opened = unseal(self.credential)

@@ -32,7 +32,7 @@ class Declared(Record):
 
     @property
     def json_schema(self) -> schemas.Schema:
-        """Empty while the typed schema is no JSON object, which that field's own check reports."""
+        """The parsed schema, or {} if it is not a JSON object. The schema field's own check reports that."""
         try:
             schema = json_text.parse(self.schema)
         except ValueError:

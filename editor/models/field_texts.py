@@ -13,12 +13,12 @@ FieldTexts = dict[str, str]
 
 
 def field_texts(row: Model, links: Mapping[str, Iterable[Model]] | None = None) -> FieldTexts:
-    """`links` stands in for many-to-many fields that are not stored yet."""
+    """Return each editable field as text. `links` stands in for many-to-many fields that are not stored yet."""
     words = {}
     for field in row._meta.fields:
         if field.editable and not field.primary_key:
             text = _words(getattr(row, field.name, None))  # A new record may lack a parent that it needs.
-            # Enough to show that a secret changed: this is a digest of its ciphertext.
+            # For a secret, a short digest of its ciphertext is enough to show that it changed.
             words[field.name] = f"set ({_fingerprint(text)[:4]})" if text and isinstance(field, Sealed) else text
     for link in row._meta.many_to_many:
         linked = (links or {}).get(link.name, getattr(row, link.name).all() if row.pk else ())
@@ -50,7 +50,7 @@ class ChangedMeanwhile(Exception):
 
 
 def check_unchanged(seen: FieldTexts | None, stored: FieldTexts, typed: FieldTexts) -> None:
-    """`seen` is the fingerprints of what the writer started from."""
+    """Raise ChangedMeanwhile if someone else changed a field since the fingerprints in `seen` were taken."""
 
     def changed_in(words: FieldTexts) -> set[str]:
         return {name for name, mark in fingerprints(words).items() if seen and seen.get(name) != mark}

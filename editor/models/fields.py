@@ -23,7 +23,7 @@ def as_validation_error(field: str = "") -> Iterator[None]:
 
 
 def cleaned(field: declared.Field, typed: Any) -> Any:
-    """Return what a form or a program put in a column as it is to be stored, or raise ValueError."""
+    """Return a column's value as it is to be stored, or raise ValueError."""
     if not field.keeps_typed_text:
         return field.dump(field.clean(field.parse(typed)))
     text = _TEXT.clean(typed)

@@ -11,7 +11,7 @@ Fingerprints = dict[str, int]
 
 
 def fingerprints_of(fields: Mapping[str, Any]) -> Fingerprints:
-    """A fingerprint of each field that is not blank."""
+    """Return a fingerprint of each field that is not blank."""
     return {name: zlib.crc32(repr(value).encode()) for name, value in fields.items() if value not in (None, "", [], {})}
 
 
@@ -33,7 +33,7 @@ class MergeBase(models.Model):
     # For an import: the checkout that it was read from, and the file's checksum when that was exported.
     checkout = models.CharField(max_length=16, blank=True)
     origin = models.CharField(max_length=16, blank=True)
-    # For an import: whether another team exported it, and whether all that was edited in it is now here.
+    # For an import: whether another team exported it, and whether all of its edits were imported.
     is_foreign = models.BooleanField(default=False)
     is_whole = models.BooleanField(default=True)
     packed_marks = models.BinaryField()

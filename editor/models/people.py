@@ -74,7 +74,7 @@ class Team(models.Model):
     def lock(self) -> None:
         """Hold the team's row until this transaction ends, and give the team a new revision."""
         self.revision = uuid.uuid4()
-        with connection.cursor() as cursor:  # In SQL, since every other writer is waiting.
+        with connection.cursor() as cursor:  # Raw SQL is quicker, and other writers are waiting.
             cursor.execute("UPDATE editor_team SET revision = %s WHERE id = %s", [self.revision.hex, self.pk])
 
 
@@ -108,8 +108,8 @@ class Member(models.Model):
         return self.level >= Level.ADMIN
 
     def refresh_rights(self) -> None:
-        """Read again what decides what they may do: their level, and the labels that need approval."""
-        with connection.cursor() as cursor:  # In SQL, since every other writer is waiting.
+        """Reload the member's level, and the team's labels that need approval."""
+        with connection.cursor() as cursor:  # Raw SQL is quicker, and other writers are waiting.
             cursor.execute(
                 "SELECT level, reviewed_labels FROM editor_member JOIN editor_team ON editor_team.id = team_id"
                 " WHERE editor_member.id = %s",
@@ -164,11 +164,11 @@ class Token(models.Model):
 
     @property
     def may_resolve_credentials(self) -> bool:
-        """Only an admin can give that right, so it lasts only while its maker is one."""
+        """Whether it may resolve credentials now: the right lasts only while its maker is an admin."""
         return self.resolves_credentials and self.member.is_admin
 
     def acting_member(self) -> Member:
-        """Return its maker, at the lower of the two levels. Never save it."""
+        """Return a copy of the token's member, at the lower of their level and the token's. Never save the copy."""
         acting = copy.copy(self.member)
         acting.level, acting.via = min(self.level, acting.level), self.name
         return acting

@@ -1,4 +1,4 @@
-"""What Galley notes of real renders."""
+"""What Galley records about real renders: counts of empty variables, and captures."""
 
 from django.db import models
 

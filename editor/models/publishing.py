@@ -29,7 +29,7 @@ def check_label_name(name: str, in_use: Collection[str] = ()) -> None:
 
 
 def _is_slip_for(name: str, other: str) -> bool:
-    """Names that differ in a number or a short word, as prod-eu and prod-us do, differ on purpose."""
+    """Tell whether `name` looks like a typo for `other`. A different number or short word (prod-eu, prod-us) is not."""
     words, other_words = (re.findall(r"[a-z]+|[0-9]+", each) for each in (name, other))
     if "".join(words) == "".join(other_words):
         return True
@@ -58,7 +58,7 @@ class Label(models.Model):
 
 class ReleaseQuerySet(models.QuerySet["Release"]):
     def for_listing(self) -> Self:
-        """With their people, and with two facts.
+        """Load each release's requester and decider, and annotate it with two flags.
 
         `overtaken`: a later release has moved one of the same labels. `has_first`: it gave a template this label.
         """
@@ -115,12 +115,12 @@ class Release(models.Model):
         return {move.template: move.after for move in self.moves.select_related("template", "after")}
 
     def is_by(self, user: User) -> bool:
-        """Whether this person asked for it or wrote any of it, and so may not approve it."""
+        """Tell whether this person asked for it or wrote any of it, and so may not approve it."""
         return self.requested_by_id == user.pk or self.moves.filter(after__author=user).exists()
 
 
 class Move(models.Model):
-    """One template's part in a release. No version on a side means that it has no label there."""
+    """One template's part in a release. `before` or `after` is None where the template lacks the label."""
 
     release = models.ForeignKey(Release, models.CASCADE, related_name="moves")
     template = models.ForeignKey(Template, models.CASCADE, related_name="moves")

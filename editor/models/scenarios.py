@@ -28,7 +28,7 @@ shaped_as_values = validator_for(SCENARIO.fields["captured"])
 
 @stores(SCENARIO)
 class Scenario(Named):
-    """The editor's current choice of records is an unsaved one."""
+    """A choice of records and run details. The editor's pickers make an unsaved one."""
 
     project = _picked(Project)
     task = _picked(Task)

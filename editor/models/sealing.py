@@ -21,7 +21,7 @@ def seal(value: dict[str, Any]) -> str:
 
 
 def unseal(sealed: str) -> dict[str, Any]:
-    """Empty if it was sealed under another secret key."""
+    """Decrypt a sealed value. Return {} if it was sealed under another secret key."""
     try:
         return dict(json.loads(_fernet().decrypt(sealed)))
     except InvalidToken:

@@ -13,7 +13,7 @@ from renderer import BUILTIN_BLOCKS
 
 @stores(TEMPLATE)
 class Template(Archivable):
-    # Open pages and their drafts go by it: a name can change, and a primary key recurs in the next installation.
+    # Open pages and drafts use this id: a name can change, and another installation may reuse a primary key.
     uuid = models.UUIDField(default=uuid.uuid4, editable=False, db_index=True)
     name: str
     kind: str
@@ -55,10 +55,10 @@ class Template(Archivable):
         """Its text until a version is saved."""
         return BUILTIN_BLOCKS[self.name].source if self.is_builtin else ""
 
-    # These two run under the write lock, where building a query would take ten times as long as running it.
+    # The next two methods use raw SQL: they run under the write lock, and the ORM would take ten times as long.
 
     def is_stale(self) -> bool:
-        """Whether it has been given a version, archived or restored since it was read."""
+        """Tell whether it has been given a version, archived or restored since it was read."""
         with connection.cursor() as cursor:
             cursor.execute("SELECT latest_id, archived FROM editor_template WHERE id = %s", [self.pk])
             return bool(cursor.fetchone() != (self.latest_id, self.archived))
@@ -79,7 +79,7 @@ class Template(Archivable):
 
 
 class Version(models.Model):
-    """Never changed or deleted."""
+    """One saved text of a template. It is never changed or deleted."""
 
     class Origin(models.TextChoices):
         SAVED = "saved"

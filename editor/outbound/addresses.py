@@ -5,7 +5,7 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from django.conf import settings
 
 _NAT64 = ip_network("64:ff9b::/96")
-# Public IPv6 is all in the first; the others are special ranges that not every Python 3.11 knows.
+# All public IPv6 addresses are in _GLOBAL_UNICAST. _SPECIAL has reserved ranges that some Python 3.11 releases miss.
 _GLOBAL_UNICAST = ip_network("2000::/3")
 _SPECIAL = (ip_network("192.0.0.0/24"), ip_network("2001::/23"))
 
@@ -21,6 +21,6 @@ def is_public(address: str) -> bool:
 
 
 def may_connect(host: str, address: str, port: int) -> bool:
-    """`address` is the one really being connected to, whatever `host` may resolve to at another moment."""
+    """Tell whether the socket's real `address` is allowed, since `host` may resolve differently later."""
     listed = {entry.lower().replace("[", "").replace("]", "") for entry in settings.GALLEY_OUTBOUND_ALLOW}
     return is_public(address) or bool({f"{host.lower()}:{port}", f"{address}:{port}"} & listed)

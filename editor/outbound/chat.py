@@ -35,7 +35,7 @@ Message = Mapping[str, str]
 def stream_chat(
     endpoint: Endpoint, model: str, messages: Sequence[Message], config: Mapping[str, Any]
 ) -> Generator[Event]:
-    """Events with `text`, `usage` or `finish`, and last of all `seconds`, with an `error` if there was one."""
+    """Yield events with `text`, `usage` or `finish`, and last of all `seconds`, with an `error` if there was one."""
     started, ending = time.monotonic(), {}
     key = endpoint.opened_credential() if endpoint.credential else ""
     body = {**config, "model": model, "messages": messages if endpoint.has_developer_role else _folded(messages)}
@@ -47,7 +47,7 @@ def stream_chat(
         with closing(_pumped(_events(_request(endpoint, key, body)))) as events:
             yield from (masked(event, secrets) for event in events)
     except FetchFailed as failure:
-        # Masked before it is cut, or the first half of a key could be left.
+        # Mask before shortening, or the first half of a key could be left unmasked.
         ending = {"error": f"{endpoint}: {shorten(masked(str(failure), secrets), 1000)}"}
     except Busy as busy:
         ending = {"error": str(busy)}
@@ -72,7 +72,7 @@ def _folded(messages: Sequence[Message]) -> list[Message]:
 
 
 def _pumped(events: AsyncIterator[Event]) -> Generator[Event]:
-    """Closing this closes the connection, which is what stops the model."""
+    """Yield async events to synchronous code. Closing the generator closes the connection, which stops the model."""
     queue: asyncio.Queue[Event] = asyncio.Queue()
 
     async def fill() -> None:
@@ -151,7 +151,7 @@ def _provider_says(body: bytes) -> str:
 
 
 def _message_in(said: Any) -> str:
-    """Providers wrap it in many ways."""
+    """Find the message in an error reply, which each provider wraps in its own way."""
     if isinstance(said, list):
         return " ".join(map(_message_in, said))
     if isinstance(said, dict):

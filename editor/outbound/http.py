@@ -1,4 +1,4 @@
-"""One guarded exchange. No message holds a part of the request, which may be secret."""
+"""One HTTP request to an allowed address. No error message quotes the request, which may hold secrets."""
 
 import asyncio
 import socket
@@ -29,7 +29,7 @@ class Busy(Exception):
 
 @contextmanager
 def upstream_loop() -> Iterator[asyncio.AbstractEventLoop]:
-    """An event loop for one thread's calls to other servers."""
+    """Open an event loop for one thread's calls to other servers, or raise Busy if too many are open."""
     if not _waiting.acquire(blocking=False):
         raise Busy
     try:
@@ -42,7 +42,7 @@ def upstream_loop() -> Iterator[asyncio.AbstractEventLoop]:
 
 @asynccontextmanager
 async def exchange(request: Outgoing, timeout: float) -> AsyncIterator["ClientResponse"]:
-    """The response, whose body must be read inside the block: the timeout covers that too."""
+    """Send a request and yield the response. Read its body inside the block, so that the timeout covers that too."""
     # Imported here because it takes a fifth of a second, and many installations never fetch.
     import aiohttp
 
@@ -83,7 +83,7 @@ async def exchange(request: Outgoing, timeout: float) -> AsyncIterator["ClientRe
 
 
 def _as_written(url: str) -> "URL":
-    """Left to itself, aiohttp would decode some of a query's escapes, which spoils a signed address."""
+    """Build a URL that keeps its query's escapes. aiohttp would decode some, which breaks a signed address."""
     from yarl import URL
 
     address, mark, query = url.partition("#")[0].partition("?")

@@ -6,13 +6,13 @@ from typing import Any
 
 from galley.text.headers import MASK
 
-# Masking anything shorter would mangle honest text.
+# Masking anything shorter would mangle ordinary text.
 _SHORTEST_SECRET = 6
 _PLAIN_WORDS = re.compile(r"[A-Z]?[a-z]{1,15}([ _-][A-Za-z]{1,15})*")
 
 
 def masked(value: Any, secrets: Collection[str]) -> Any:
-    """A copy of a JSON value, with no secret in its texts, keys or numbers."""
+    """Return a copy of a JSON value, with no secret in its texts, keys or numbers."""
     parts = {part for secret in secrets for part in _parts(secret) if len(part) >= _SHORTEST_SECRET}
     if not parts:
         return value
@@ -20,7 +20,7 @@ def masked(value: Any, secrets: Collection[str]) -> Any:
 
 
 def _parts(secret: str) -> Iterator[str]:
-    """A token may come back without its Bearer, and one cookie of several alone. A plain word is no key."""
+    """Yield a secret and the parts that may be echoed alone: a token without Bearer, or one cookie of several."""
     yield secret
     yield secret.partition(" ")[2]
     for pair in re.split(r"[;,]", secret):

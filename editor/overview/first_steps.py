@@ -15,7 +15,7 @@ class FirstStep(NamedTuple):
 
 
 def first_steps(team: Team) -> list[FirstStep]:
-    """None, once the team publishes and has a token."""
+    """Return the checklist for a new team, or [] once it has published and has a token."""
     has_token, has_published = Token.objects.filter(member__team=team).exists(), team.labels.exists()
     if has_token and has_published:
         return []

@@ -45,7 +45,7 @@ def request_review(
     seen: str | None = None,
     create_label: bool = False,
 ) -> Release:
-    """A new review, or the one that is waiting for just these versions."""
+    """Create a review, or return the waiting one that has exactly these versions."""
     changes = _what_moves(member, label, versions, seen, create_label)
     if not changes:
         raise ValidationError(f"This is at {label} already.")

@@ -23,7 +23,7 @@ def snapshots_of(changes: Changes) -> dict[str, TemplateSnapshot | None]:
 
 
 def may_name(source_field: str, names: Collection[str]) -> Q:
-    """A quick sieve for texts that may use these names, so that only those are parsed."""
+    """Return a cheap SQL filter for texts that may use these names, so that only those are parsed."""
     words = set()
     for name in names:
         root, *rest = name.split(".")
@@ -55,7 +55,7 @@ class AffectedTemplates:
         names: Collection[str] = (),
         templates: Collection[Template] = (),
     ) -> None:
-        """`changes` move `label`. `names` and `templates` are touched in some other way."""
+        """Load the templates affected by moving `label` to `changes`, or by a change to `names` or `templates`."""
         self.team, self.label = team, label
         changes = changes or {}
         subjects = [*changes, *templates]
@@ -75,7 +75,7 @@ class AffectedTemplates:
         return [each for each in served if each.name in self._subjects or names_any(each.parsed, self._names)]
 
     def faults(self) -> list[TemplateError]:
-        """The errors in them. Other labels fall back to production, so a change there is checked under each."""
+        """Return the affected templates' errors. For production, check every label, since all fall back to it."""
         labels = self.after.by_label if self.label == PRODUCTION else [self.label]
         return list({str(fault): fault for label in labels for fault in self._faults_at(label)}.values())
 

@@ -11,7 +11,7 @@ from renderer import blocks_needed
 
 
 def needing_approval(team: Team, label: str, changes: Changes) -> list[str]:
-    """Return the reviewed labels whose prompts a move would change: `label`, or those that borrow from it."""
+    """Return the reviewed labels whose prompts a move would change: `label`, or those that fall back to it."""
     if label in team.reviewed_labels:
         return [label]
     if label != PRODUCTION or not team.reviewed_labels:
@@ -22,7 +22,7 @@ def needing_approval(team: Team, label: str, changes: Changes) -> list[str]:
 
 
 def rollback_skips_review(release: Release) -> bool:
-    """Whether rolling back would do more than give each reviewed label what it had before."""
+    """Tell whether rolling back would do more than give each reviewed label what it had before."""
     team, label = release.team, release.label
     before = {move.template: move.before for move in release.moves.select_related("template", "before")}
     if label in team.reviewed_labels:
@@ -32,13 +32,13 @@ def rollback_skips_review(release: Release) -> bool:
         borrowed = _borrowed_after(AffectedTemplates(team, label, before)) if label != PRODUCTION else set()
         if team.releases.filter(moved, label=PRODUCTION, moves__template__name__in=borrowed).exists():
             return True
-    # What was approved since then may have borrowed these very versions.
+    # A release approved since then at another label may rely on these versions, by falling back to production.
     borrowers = set(needing_approval(team, label, before)) - {label}
     return team.releases.filter(label__in=borrowers, published_at__gt=release.published_at).exists()
 
 
 def _borrowed_after(affected: AffectedTemplates) -> set[str]:
-    """The blocks that a change would have its label's own templates take from production."""
+    """Return the blocks that the label's own templates would take from production after the change."""
     own, blocks = affected.after.by_label.get(affected.label, {}), parsed_blocks(affected.after.at(affected.label))
     touched = (snapshot for snapshot in affected.touched(affected.label) if snapshot.name in own)
     return {name for snapshot in touched for name in blocks_needed(snapshot.parsed, blocks)} - own.keys()

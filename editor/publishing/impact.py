@@ -34,7 +34,7 @@ class Effect:
 
 
 def served_text(template: Template, snapshots: Mapping[str, TemplateSnapshot], values: Fields, run: str) -> str:
-    """What a template renders as among these snapshots; nothing if it is not among them."""
+    """Return what a template renders as among these snapshots; nothing if it is not among them."""
     if template.name not in snapshots and not template.is_block:
         return ""
     snapshot = snapshots.get(template.name) or template.snapshot(None)
@@ -45,7 +45,7 @@ def served_text(template: Template, snapshots: Mapping[str, TemplateSnapshot], v
 
 
 def effects(affected: AffectedTemplates) -> Iterator[Effect]:
-    """Each touched template, rendered before and after for every scenario that fits it.
+    """Yield each affected template, rendered before and after for every scenario that fits it.
 
     Both sides get the same values, time and run id among them, so that only real changes show.
     """

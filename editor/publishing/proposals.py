@@ -25,14 +25,14 @@ class NeededBlock:
 
     @property
     def offered(self) -> Version | None:
-        """What it would move to, which is never back."""
+        """The version that the block would move to, which is never older than the live one."""
         if not self.tried:
             return self.template.latest
         return self.live if self.live and self.live.number > self.tried.number else self.tried
 
     @property
     def required(self) -> bool:
-        """Nothing is served under its name yet. A built-in block always has its default."""
+        """Whether the block must be published too, as no version of it is live. A built-in block has its default."""
         return not self.live and not self.template.is_builtin
 
     @property
@@ -49,7 +49,7 @@ class NeededBlock:
 
 
 def live_versions(team: Team, label: str, templates: Collection[Template]) -> dict[int, Version]:
-    """By template id, what the label serves: its own version, else production's."""
+    """Return, by template id, the version that the label serves: its own, else production's."""
     labels = Label.objects.filter(team=team, name__in=[label, PRODUCTION], template__in=templates)
     return {
         row.template_id: row.version
@@ -60,7 +60,7 @@ def live_versions(team: Team, label: str, templates: Collection[Template]) -> di
 def needed_blocks(
     team: Team, versions: Mapping[Template, Version], label: str, chosen: Collection[str] = ()
 ) -> list[NeededBlock]:
-    """The blocks that these versions use at any depth. One that is live stays where it is, unless it is `chosen`."""
+    """Return the blocks that these versions use at any depth. A live one moves only if it is `chosen`."""
     found: dict[str, NeededBlock] = {}
     wanted = {name for template, version in versions.items() for name in template.snapshot(version).parsed.blocks}
     tried_at = team.labels.filter(version__in=versions.values()).exclude(name__in=[label, PRODUCTION]).values("name")
@@ -80,7 +80,7 @@ def versions_to_publish(versions: dict[Template, Version], blocks: Collection[Ne
 
 
 def still_to_move(review: Release) -> dict[Template, Version | None]:
-    """A review's versions, less those that have got there meanwhile, and blocks that it need not bring any more."""
+    """Return a review's versions, without those published since and the blocks that it no longer needs to bring."""
     moves = list(review.moves.select_related("template", "after"))
     live = live_versions(review.team, review.label, [move.template for move in moves])
     there = set(
@@ -94,7 +94,7 @@ def still_to_move(review: Release) -> dict[Template, Version | None]:
 
 
 def unpublished_siblings(template: Template, label: str) -> list[Template]:
-    """The other templates of its roles whose latest version the label does not serve."""
+    """Return the other templates of its roles whose latest version the label does not serve."""
     in_slots = {pk for role in roles_of(template) for pk in role.template_ids.values()} - {template.pk}
     siblings = list(Template.objects.filter(pk__in=in_slots, latest__isnull=False).select_related("latest"))
     live = live_versions(template.team, label, siblings)
@@ -102,7 +102,7 @@ def unpublished_siblings(template: Template, label: str) -> list[Template]:
 
 
 def fingerprint(team: Team, label: str, versions: Mapping[Template, Version | None]) -> str:
-    """Changes whenever what someone was shown of a release does: its versions, or what is live around them."""
+    """Return a hash of a proposed release, which changes when its versions or the live ones that it uses change."""
     index = load_label_index(team, IS_BLOCK | Q(template__in=versions))
     live = index.at(label)
     after = live | {template.name: template.snapshot(version) for template, version in versions.items()}

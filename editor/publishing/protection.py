@@ -41,7 +41,7 @@ def protecting_reviewed_labels(member: Member) -> Iterator[None]:
 
 @contextmanager
 def protecting_choice_of_templates(member: Member, scope: Scope) -> Iterator[None]:
-    """Refuse, below a publisher, to give a request other templates; and at any level, ones that are not published."""
+    """Refuse to change which templates a request gets, below the publisher level, or to give it unpublished ones."""
     team = member.team
     if not (scope.agents or (scope.templates and not member.can_publish)):
         yield
@@ -70,7 +70,7 @@ def _unchanged(facts: Callable[[], dict[str, Facts]], advice: str) -> Iterator[N
 
 
 def _first_difference(before: Facts, after: Facts) -> str:
-    """A subject that is new makes no difference, since no caller could name it before."""
+    """Describe the first difference, or return "". New subjects are ignored, since no caller could name them before."""
     for subject, old in before.items():
         new = after.get(subject)
         if new is None and old != REFUSED:

@@ -17,19 +17,19 @@ from renderer import KINDS, RUN_KINDS, VARIABLES
 # By subject, such as "the agent builder", and then by what is said of it, such as "agent.name".
 Facts = dict[str, dict[str, Any]]
 
-# What is said of a request that gets no prompt.
+# The facts for a request that is refused.
 REFUSED = {"the templates": None}
 
-# The records that a request can name and that are no data.
+# The records that a request can name and that hold instructions. Projects and tasks are data, so are left out.
 _PICKED = ("agent", "ability", "routine", "step")
 
 
 class Scope(NamedTuple):
-    """The agents and templates whose versions a record has a say in."""
+    """The agents and templates that a change to one record can affect."""
 
     agents: frozenset[str] = frozenset()
     templates: frozenset[str] = frozenset()
-    # An agent's role is a part of it, since a template with no agent takes the one role that is in use.
+    # For an agent, its role: a template that is rendered with no agent takes the only role in use.
     role: int | None = None
 
 
@@ -68,7 +68,7 @@ class LabelledTeam(MemoryStore):
         facts |= {f"the team variable {name}": {"the schema": repr(each.schema)} for name, each in declared.items()}
         for name, role in self._roles_printed(label, None):
             facts[f"the template {name}"] = printed(record_values(self, {}, role))
-        # Any template can be rendered with any of these, so each is judged by what the label prints at all.
+        # A request can pair any template with any of these records, so compare every variable that the label uses.
         for pick in _PICKED:
             for row in self.rows(PICKS[pick]):
                 role = self.get("roles", row["role"]) if row.get("role") else None
@@ -79,7 +79,7 @@ class LabelledTeam(MemoryStore):
         return facts
 
     def unpublished_runs(self, scope: Scope) -> dict[str, str]:
-        """Return, for each run of these agents that has templates, one that production lacks, or else ""."""
+        """Map each run of these agents that has templates to a template that production lacks, or to ""."""
         live = self._index.at(PRODUCTION)
         return {
             subject: next((name for name in names if name not in live), "")

@@ -45,7 +45,7 @@ def _shown(member: Member, record: Record) -> Plain:
 
 @router.get("/{section}", response={200: Plain, ERRORS: Error})
 def list_records(request: HttpRequest, section: str, paging: Query[Paging], parent: Key | None = None) -> HttpResponse:
-    """`parent` keeps the parts of one record, such as a project's tasks."""
+    """List records. `parent` limits them to the parts of one record, such as a project's tasks."""
     member = member_of(request)
     model = _model(member, section)
     rows = model.active(member.team).filter(model.matching(paging.q))
@@ -89,7 +89,7 @@ def create_or_update(request: HttpRequest, section: str, key: str, fields: Body[
 
 @router.delete("/{section}/{key}", response={204: None, ERRORS: Error})
 def delete(request: HttpRequest, section: str, key: str) -> HttpResponse:
-    """A project is archived."""
+    """Delete a record. A project is archived instead."""
     member = member_of(request)
     remove_record(member, _find(member, section, key))
     return HttpResponse(status=204)

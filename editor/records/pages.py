@@ -32,7 +32,7 @@ class RecordPages:
     def __init__(
         self, declaration: RecordType, model: type[Record], form: type[RecordForm], only: Q | None = None
     ) -> None:
-        """`only` picks this type's rows, where two types share a model."""
+        """Set up the pages of one type. `only` picks its rows, where two types share a model."""
         self.declaration, self.model, self._only = declaration, model, only or Q()
         self.noun, self.plural, self.section = declaration.noun, declaration.plural, declaration.section
         self.group = declaration.group or self.section

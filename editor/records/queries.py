@@ -12,7 +12,7 @@ from galley.serving.labels import names_any, with_blocks_that_reach
 
 
 def templates_using(team: Team, names: Collection[str]) -> list[Template]:
-    """The templates and blocks whose latest text, or a published one, names any of these."""
+    """Return the templates and blocks whose latest text, or a published one, names any of these."""
     if not names:
         return []
     published = load_label_index(team, may_name("version__source", names)).snapshots
@@ -26,7 +26,7 @@ def templates_using(team: Team, names: Collection[str]) -> list[Template]:
 
 
 def affected_agents(record: Record) -> QuerySet[Agent]:
-    """The agents whose published prompts would change with this record."""
+    """Return the agents whose published prompts would change with this record."""
     team = record.team
     if not (names := record.declaration.feeds or record.used_as):
         return Agent.objects.none()

@@ -46,12 +46,12 @@ R = TypeVar("R", bound=Record)
 
 @dataclass(frozen=True)
 class Rules(Generic[R]):
-    # Each gets the member, the record as it was stored, if it was, and the record as it is to be.
+    # A save rule gets the member, the stored record (None for a new one) and the record being saved.
     before_save: Sequence[Callable[[Member, R | None, R], None]] = ()
     after_save: Sequence[Callable[[Member, R | None, R], None]] = ()
     before_remove: Sequence[Callable[[Member, R], None]] = ()
     after_remove: Sequence[Callable[[Member, R], None]] = ()
-    # Gives the records that are copied along, from the original and its saved copy.
+    # Takes the original and its saved copy, and returns the parts to copy with it.
     parts: Callable[[R, R], Iterable[Record]] = lambda original, copy: ()
     scope: Callable[[R], Scope] = lambda record: Scope()
 
@@ -161,7 +161,7 @@ def _scope_of_agent(agent: Agent) -> Scope:
 
 
 def _require_delegate(member: Member, stored: Delegation | None, delegation: Delegation) -> None:
-    """An export also holds the headers for former delegates, and must import whole."""
+    """Refuse headers for an agent that is not a delegate, except in an import: exports hold former delegates too."""
     agent, delegate = delegation.agent, delegation.delegate
     is_new = not stored or (stored.agent, stored.delegate) != (agent, delegate)
     if is_new and not member.is_importing and not agent.delegates.contains(delegate):
@@ -169,7 +169,7 @@ def _require_delegate(member: Member, stored: Delegation | None, delegation: Del
 
 
 _RULES: dict[type[Record], Rules[Any]] = {
-    # A project's tasks are work to do, and stay with it.
+    # A copy of a project gets its documents and memories, but not its tasks.
     Project: Rules[Project](parts=lambda project, copy: [*project.documents.all(), *project.memories.all()]),
     Document: Rules[Document](before_save=[_refuse_archived_project]),
     Memory: Rules[Memory](before_save=[_refuse_archived_project, _place_last]),

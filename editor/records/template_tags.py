@@ -36,7 +36,7 @@ def record_links(context: Context, records: Iterable[Record], empty: str = "") -
 
 @register.simple_tag(takes_context=True)
 def field_value(context: Context, record: Record, name: str, brief: bool = False) -> str:
-    """One field of a record as a person reads it; `brief` fits it into a table's cell."""
+    """Return one field of a record as a person reads it; `brief` fits it into a table's cell."""
     field, value = record._meta.get_field(name), getattr(record, name)
     if declared := record.declaration.fields.get(name):
         value = declared.seen_at(context["member"].level, value)

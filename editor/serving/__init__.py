@@ -1,1 +1,1 @@
-"""Renders for agents: conversations, fetchers, counts of holes, and captures."""
+"""Renders for agents: conversations, fetchers, counts of empty variables, and captures."""

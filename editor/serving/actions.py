@@ -1,4 +1,4 @@
-"""What an admin does about real renders."""
+"""Turning the capture of real renders on and off."""
 
 from datetime import timedelta
 

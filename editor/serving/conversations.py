@@ -18,7 +18,7 @@ _RENEWAL = timedelta(hours=12)
 
 
 def find_conversation(team: Team, key: str | None, parent_key: str | None) -> Conversation:
-    """The conversation as stored, or as it would be. With no id, its key is blank and it is never stored."""
+    """Return the stored conversation, or a new unsaved one. With no id, its key is blank and it is never stored."""
     key, parent_key = ("" if each in NO_CONVERSATION else str(each) for each in (key, parent_key))
     if key and key == parent_key:
         raise Refused("A conversation cannot be its own parent.")

@@ -1,4 +1,4 @@
-"""The holes that real renders have had."""
+"""Reading what real renders have recorded: empty variables, failed fetches and captures."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -17,7 +17,7 @@ class Seen:
 
 
 def recent_holes(team: Team, template: Template | None = None) -> list[Seen]:
-    """Since the start of yesterday, in UTC, the most frequent first."""
+    """Return the empty variables and failed fetches since the start of yesterday (UTC), the most frequent first."""
     holes = Hole.objects.filter(team=team, day__gte=timezone.now().date() - timedelta(days=1))
     found: dict[object, Seen] = {}
     for hole in (holes.filter(template=template) if template else holes).select_related("template").order_by("-day"):

@@ -1,4 +1,4 @@
-"""A running agent's render: `core.serving`, with the conversation and the fetchers that only the server has."""
+"""A running agent's render: `galley.serving`, with the conversation and the fetchers that only the server has."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
@@ -29,7 +29,7 @@ def render_for_agent(member: Member, request: Request, parent_conversation_id: s
     send = partial(_send, team, conversation.root_key if conversation.key else "", _secret_values(headers, declared))
     served = serve_in_full(store, replace(request, headers=sent, conversation_id=conversation.root_key), send)
     conversations.remember(conversation, {name: sent[name] for name in headers if not declared[name].secret})
-    if not request.scenario:  # That is a test, and no real run.
+    if not request.scenario:  # A render of a scenario is a test, so it is not counted.
         telemetry.note(team, store, served)
     return served.reply
 

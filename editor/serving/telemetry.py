@@ -1,4 +1,4 @@
-"""Counting the holes in real renders, and capturing renders.
+"""Counting the empty variables and failed fetches in real renders, and capturing renders.
 
 Notes wait in memory for a moment and are written by a timer, so that no render waits for the database or fails with it.
 """
@@ -46,7 +46,8 @@ class Telemetry:
         with self._lock:
             for key in {(team.pk, *_blamed(store, served, notice)) for notice in faults}:
                 self._holes[key] = self._holes.get(key, (0,))[0] + 1, sighting
-            self._captures += [capture] if capture else []
+            if capture:
+                self._captures.append(capture)
             if not self._is_due:
                 self._is_due = True
                 self.write_soon()
@@ -68,7 +69,7 @@ class Telemetry:
             self._holes, self._is_due = {}, False
             self._captures.clear()
         with transaction.atomic():
-            # In one order, so that two nodes never wait for each other's rows.
+            # Update rows in sorted order, so that two nodes never wait for each other's rows.
             for (team_id, name, version, variable, is_failed_fetch), (count, sighting) in sorted(holes.items()):
                 for template in Template.objects.filter(team=team_id, name=name):
                     where = {
@@ -103,7 +104,7 @@ def _ids(served: Served) -> dict[str, str]:
 
 
 def _blamed(store: Store, served: Served, notice: Notice) -> tuple[str, int, str, bool]:
-    """The template version that holds the hole, or the first that uses the fetcher that failed."""
+    """Return the template version that holds the hole, or the first that uses the fetcher that failed."""
     snapshots = served.selection.snapshots
     fetched = notice.variable.removeprefix("contextVariable.")
     holders = (

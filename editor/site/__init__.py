@@ -1,1 +1,1 @@
-"""What joins the rooms into a server: settings, URLs, the database as a whole, and the commands."""
+"""What joins the features into a server: settings, URLs, the database as a whole, and the commands."""

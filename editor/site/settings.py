@@ -164,6 +164,6 @@ LOGGING = {
     },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"]},
-    # Below this level they tell of each 4xx, and of what was typed as a user name.
+    # Below ERROR, these loggers report each 4xx, and what was typed as a user name.
     "loggers": {name: {"handlers": [], "level": "ERROR", "propagate": True} for name in ("django", "axes", "_granian")},
 }

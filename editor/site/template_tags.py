@@ -19,9 +19,9 @@ register = template.Library()
 @register.simple_tag
 @cache
 def script(entry: str) -> str:
-    """A module, with those beside it, which a browser would otherwise find out about one import at a time.
+    """Return a module's script tag, and preload its folder so that the browser need not find imports one by one.
 
-    The page waits for it, so that no click or key can come before it is heard.
+    The page renders only once the script has run, so that no click or key press is missed.
     """
     folder = PurePosixPath(entry).parent
     files = sorted((settings.STATICFILES_DIRS[0] / folder).glob("*.js"))
@@ -55,7 +55,7 @@ def ago(time: datetime) -> str:
 
 @register.simple_tag(takes_context=True)
 def diff(context: Context, old: str, new: str) -> str:
-    """Side by side where the page's address asks for it."""
+    """Return a diff as HTML, side by side if the page's address has ?view=split."""
     return diff_html(old, new, side_by_side=context["request"].GET.get("view") == "split")
 
 

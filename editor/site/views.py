@@ -27,7 +27,7 @@ def health(request: HttpRequest) -> HttpResponse:
 
 
 def _is_outage(error: BaseException | None) -> bool:
-    """By any of its causes: Django reports a session that it could not save as a bad request."""
+    """Tell whether an error or any of its causes is an outage. Django wraps a failed session save in a bad request."""
     if error is None:
         return False
     is_disk_full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
@@ -37,7 +37,7 @@ def _is_outage(error: BaseException | None) -> bool:
 def unavailable(request: HttpRequest) -> HttpResponse:
     is_page = not (is_api_call(request) or from_script(request))
     retry = "Reload this page in a moment: that sends what you typed again." if is_page else "Try again in a moment."
-    advice = f"It is away, busy or out of disk space. {retry}"
+    advice = f"It is unreachable, busy or out of disk space. {retry}"
     response = error_page(request, 503, "Galley cannot use its database", advice)
     response["Retry-After"] = "5"
     return response

@@ -27,7 +27,7 @@ _IMPORTERS = {"templates": import_templates, "tasks": import_tasks}
 def import_package(
     member: Member, package: Package, options: Options, advance: Callable[[], None] = lambda: None
 ) -> Plan:
-    """`advance` is called for each record. One that cannot be stored raises BadInput, with its place in the files."""
+    """Import a package, calling `advance` for each record. Raise BadInput, with its place, for one that is refused."""
     member = copy.copy(member)
     member.is_importing = True
     plan = Plan(member, package, options, advance)
@@ -47,7 +47,7 @@ def import_package(
 
 @contextmanager
 def exporting(member: Member, label: str, checkout: str) -> Iterator[Files]:
-    """Give a team's files. They count as exported once the block has delivered them to a checkout."""
+    """Yield a team's files, and record the export once the `with` block has delivered them."""
     package = export_team(member.team, label)
     files = write_folder(package)
     bases = bases_for_export(member.team, package, files)

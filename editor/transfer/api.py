@@ -17,7 +17,7 @@ router = Router(tags=["render"])
 
 @router.get("/bundle", response={200: dict[str, Any], 304: None, ERRORS: Error})
 def fetch_bundle(request: HttpRequest, label: Key = PRODUCTION) -> HttpResponse:
-    """What is published at a label, with the records that a local render needs. It holds no tasks."""
+    """Return what is published at a label, with the records that a local render needs. It holds no tasks."""
     data, etag = store_of(member_of(request).team).cached(_bundle, label)
     return unless_held(request, HttpResponse(data, "application/json", headers={"ETag": etag}))
 
@@ -28,7 +28,7 @@ def _bundle(team: Team, label: str) -> tuple[bytes, str]:
     index = store.label_index(label, kinds)
     served = index.at(label)
     package.borrowed = served.keys() - index.by_label.get(label, {})
-    # The unpublished keep their names, so that the client tells them from unknown ones as the server does.
+    # List unpublished templates by name, so that the client can tell them from unknown ones as the server does.
     templates = {name: Item({"name": name, "kind": kinds[name], "source": None}) for name in sorted(kinds)}
     templates |= {
         each.fields["name"]: each for each in package.sections.get("templates", ()) if "version" in each.fields

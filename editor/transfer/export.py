@@ -20,9 +20,9 @@ from renderer import BUILTIN_BLOCKS
 def export_team(
     team: Team, label: str = LATEST, sections: Collection[str] = SECTIONS, *, versions: bool = False
 ) -> Package:
-    """Everything but what is archived. With `versions`, each template has its version number."""
+    """Export everything but what is archived. With `versions`, each template has its version number."""
     revision = team.revision
-    # First without a transaction, which on SQLite holds up every writer.
+    # Try first without a transaction, which on SQLite holds up every writer.
     package = _read(team, label, sections, versions)
     if Team.objects.filter(pk=team.pk, revision=revision).exists():
         return package
@@ -31,7 +31,7 @@ def export_team(
 
 
 def latest_records(team: Team, section: str) -> dict[str, dict[str, Any]]:
-    """A section's records by key, with all their fields. Templates have their latest text."""
+    """Return a section's records by key, with all their fields. Templates have their latest text."""
     model = MODELS[section]
     rows = with_related(model.active(team))
     found = {}
@@ -70,7 +70,7 @@ def _records(team: Team, model: type[Record]) -> Iterator[dict[str, Any]]:
 
 
 def _is_blank(value: Any, kind: str | None) -> bool:
-    """In a field that takes any JSON, an empty text or list is a value."""
+    """Tell whether an export leaves a value out. In a field that takes any JSON, an empty text or list is kept."""
     return value is None or (kind is not None and value in ("", [], {}))
 
 

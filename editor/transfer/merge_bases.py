@@ -1,4 +1,4 @@
-"""Notes which files were exported and imported: they hold no version or time for a later import to merge against."""
+"""Records what each exported or imported file held, as the base that a later import merges against."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -87,6 +87,6 @@ def _base_among(earlier: list[MergeBase], export: MergeBase | None, checkout: st
 
 
 def imported_whole(team: Team, checkout: str) -> dict[str, str]:
-    """By file, the checksum of what was last imported from a checkout. An export loses nothing by overwriting that."""
+    """Return, by file, the checksum last imported in full from a checkout. An export may overwrite such a file."""
     imports = MergeBase.objects.filter(team=team, checkout=checkout).defer("packed_marks")
     return {each.file: each.checksum if each.is_whole else "" for each in imports}

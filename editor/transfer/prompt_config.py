@@ -13,7 +13,7 @@ _MARKS = {"comment": "a comment", "escape": "an escaped brace"}
 
 
 def write_prompt_config(templates: Mapping[str, TemplateSnapshot]) -> tuple[dict[str, Any], list[str]]:
-    """The JSON value, and a sentence for each thing in it that is Galley's own. `templates` is by kind."""
+    """Return the JSON value, and a sentence for each feature in it that only Galley has. `templates` is by kind."""
     sources = {kind: templates[kind].source if kind in templates else "" for kind in SLOTS}
     config: dict[str, Any] = {f"{kind}_prompt": sources[kind] for kind in STANDING_KINDS}
     config["templates"] = {kind: sources[kind] for kind in RUN_KINDS}

@@ -13,7 +13,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "�
 def write_tasks(rows: Iterable[Fields]) -> bytes:
     names = list(TASK.fields)
     text = io.StringIO()
-    # All quoted: where Excel splits at semicolons, an unquoted one could start a formula.
+    # Quote every cell: where Excel splits at semicolons, an unquoted one could start a formula.
     writer = csv.writer(text, quoting=csv.QUOTE_ALL)
     writer.writerow(names)
     writer.writerows([_cell(row.get(name)) for name in names] for row in rows)
@@ -22,7 +22,7 @@ def write_tasks(rows: Iterable[Fields]) -> bytes:
 
 
 def cell_text(cell: str) -> str:
-    """What a cell stands for: without the apostrophe that guards it, or else without padding."""
+    """Return what a cell stands for: without the apostrophe that guards it, or else without padding."""
     return cell[1:] if cell.startswith("'") and _needs_guard(cell) else _unpadded(cell)
 
 
@@ -37,5 +37,5 @@ def _needs_guard(text: str) -> bool:
 
 
 def _unpadded(text: str) -> str:
-    """In text of several lines, the indents and the last line end are the writer's."""
+    """Strip a single line. Text of several lines keeps its indents and its last line end."""
     return text if "\n" in text and not text.isspace() else text.strip()

@@ -45,8 +45,8 @@ def transfer(request: HttpRequest, member: Member) -> HttpResponse:
 @require_POST
 @team_view(Level.EDITOR)
 def upload(request: HttpRequest, member: Member) -> HttpResponse:
-    """The plan; or with `apply`, the import. The browser sends the file both times, so no node has to keep it."""
-    # Here, because the spreadsheet library would slow every start.
+    """Show an import's plan, or with `apply` run it. The browser sends the file both times, so no node keeps it."""
+    # Imported here, because the spreadsheet library would slow every start.
     from editor.transfer.readers import read_package
 
     form = ImportForm(request.POST, request.FILES, team=member.team)

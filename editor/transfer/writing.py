@@ -42,7 +42,7 @@ def write_to_folder(files: Files, folder: Path, imported: Mapping[str, str] = {}
 
 
 def _misplaced(files: Files, folder: Path, stale: list[Path]) -> Iterator[str]:
-    """Other files that hold one of these templates, which the folder would then have twice."""
+    """Yield a message for each other file that holds one of these templates, which would then be there twice."""
     for path in sorted({*folder.glob("templates/**/*.md")} - {*stale, *(folder / name for name in files)}):
         with suppress(BadInput, OSError):
             name = read_template(path.name, with_lf(text_of(path.name, path.read_bytes()))).fields["name"]

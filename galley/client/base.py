@@ -53,25 +53,26 @@ class BaseClient(ABC):
     def render(
         self, template: str, *, agent: str | None = None, kind: Kind | None = None, **options: Unpack[Options]
     ) -> Text:
-        """One template's text."""
+        """Render one template."""
         reply = self._ask(options, template=template, agent=agent, kind=kind)
         return Text(text=reply["text"], **_details(reply))
 
     def prompt(
         self, agent: str, kind: Kind, *, messages: Sequence[Mapping[str, Any]] = (), **options: Unpack[Options]
     ) -> Prompt:
-        """An agent's full prompt for a kind of run. `messages` are earlier ones, which go before the run's own."""
+        """Render an agent's full prompt for a kind of run. `messages` are earlier ones, put before the run's own."""
         reply = self._ask(options, agent=agent, kind=kind, messages=list(messages))
         return Prompt(messages=reply["messages"], **_details(reply))
 
     def _ask(self, options: Options, **subject: Any) -> Json:
-        for name in options.keys() - Options.__annotations__:
+        if unknown := options.keys() - Options.__annotations__:
+            name = min(unknown)
             raise TypeError(f"There is no option {name}. The options are: {', '.join(Options.__annotations__)}.")
         given = {
             name: value for name, value in {**options, **subject, "label": self.label}.items() if value is not None
         }
         try:
-            # Through JSON even for a local render, which so gets just what the server would.
+            # Go through JSON even for a local render, so that it gets exactly what the server would.
             body = json.loads(json.dumps(given, default=_as_dict))
             json_text.check_storable(body)
         except (TypeError, ValueError) as error:
@@ -84,7 +85,7 @@ class BaseClient(ABC):
 
     @abstractmethod
     def _serve(self, body: Json) -> Json:
-        """The reply to this body of `POST /api/v1/render`."""
+        """Return the reply to this body of `POST /api/v1/render`."""
 
 
 def _as_dict(value: Any) -> Json:

@@ -15,7 +15,7 @@ from galley.folders.bundle import read_bundle
 from galley.folders.package import PackageStore
 
 log = logging.getLogger("galley.client")
-# Seconds until a failed call is tried again: while a bundle serves, and while renders fail.
+# Seconds before a failed call is retried: PAUSE while there is a bundle to render from, else SHORT_PAUSE.
 PAUSE, SHORT_PAUSE = 30, 1
 
 
@@ -54,7 +54,7 @@ class BundleCache:
         except (Unauthorized, Refused) as error:
             failure = self._outcome = error
             self._etag = ""
-            if self._file:  # Or a restart during an outage would serve what was withdrawn.
+            if self._file:  # Delete it, or a restart during an outage would serve what was withdrawn.
                 with suppress(OSError):
                     self._file.unlink()
         except Unavailable as error:
@@ -93,7 +93,7 @@ class BundleCache:
 
 
 def _save(file: Path, data: bytes) -> None:
-    """Whole or not at all, and for this user only. A full or read-only disk must not stop an agent."""
+    """Write a private file atomically. Only log a failure: a full or read-only disk must not stop an agent."""
     try:
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=file.parent) as folder:

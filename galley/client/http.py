@@ -29,7 +29,7 @@ class Answer(NamedTuple):
 
 class _NoRedirects(HTTPRedirectHandler):
     def redirect_request(self, *details: Any) -> None:
-        """urllib would send the token on to wherever a redirect leads."""
+        """Follow no redirect, since urllib would send the token on to the new address."""
 
 
 class Connection:
@@ -42,7 +42,7 @@ class Connection:
         self._opener = build_opener(_NoRedirects)
 
     def call(self, path: str, body: Any = None, etag: str = "") -> Answer:
-        """A POST if there is a body. The answer is a 200, or a 304 if the ETag still holds."""
+        """Send a GET, or a POST if there is a body. Return a 200, or a 304 if the ETag still matches; else raise."""
         headers = {"Authorization": f"Bearer {self._token}", "Content-Type": "application/json"}
         data = None if body is None else json.dumps(body).encode()
         request = Request(f"{self.url}/api/v1/{path}", data, headers | ({"If-None-Match": etag} if etag else {}))
@@ -74,7 +74,7 @@ class Connection:
 
 
 def _detail(body: bytes) -> str:
-    """The cause, if the error is Galley's own and not a proxy's."""
+    """Return the cause, if the error is Galley's own and not a proxy's."""
     try:
         error = json.loads(body)
         return str(error["detail"]) if error["error"] else ""

@@ -28,10 +28,10 @@ class LocalClient(BaseClient):
         max_age: float = 60,
         timeout: float = 5,
     ) -> None:
-        """`folder` is an export at this label, which serves until there is a bundle. Times are in seconds."""
+        """Set up a client that uses `folder`, an export at this label, until it has a bundle. Times are in seconds."""
         connection, fallback = Connection(url, token, timeout), None
         if folder is not None:
-            # Cut down to a bundle, so that nothing works only until the server first answers.
+            # Reduce the export to a bundle, so that renders behave the same before and after the server first answers.
             fallback = PackageStore(read_bundle(write_bundle(_exported(folder, label)), label))
         # The token is in the name, since it is what picks the team.
         name = sha256(repr((connection.url, token, label)).encode()).hexdigest()
@@ -69,6 +69,6 @@ def _exported(folder: str | Path, label: str | None = None) -> Package:
 
 
 def _request(body: Json) -> Request:
-    """With no memory of conversations, a parent counts as the root."""
+    """Build a request. A local client stores no conversations, so it takes the parent as the root."""
     parent = body.pop("parent_conversation_id", None)
     return Request(**body | ({} if parent in NO_CONVERSATION else {"conversation_id": parent}))

@@ -11,7 +11,7 @@ class Client(BaseClient):
     """Each render is a call to the server, which has the tasks, runs the fetchers and remembers conversations."""
 
     def __init__(self, url: str, token: str, *, label: str = PRODUCTION, timeout: float = 70) -> None:
-        """The default timeout, in seconds, outlasts the longest that a fetcher may have."""
+        """Set up a client. The default timeout, in seconds, is longer than any fetcher's."""
         self.label, self._connection = label, Connection(url, token, timeout)
 
     def _serve(self, body: Json) -> Json:

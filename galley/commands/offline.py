@@ -30,7 +30,7 @@ def _explaining() -> Iterator[None]:
 
 
 def _print(text: str) -> None:
-    """As bytes, so that neither the locale nor the platform's line ends change it."""
+    """Print text as bytes, so that neither the locale nor the platform's line ends change it."""
     click.echo(text.encode(), nl=False)
 
 

@@ -39,7 +39,7 @@ def _excerpt(place: Place) -> tuple[str, str, str]:
 
 
 def _printable(text: str) -> str:
-    """A tab would shift the underline, and an escape would steer the terminal."""
+    """Blank out control characters: a tab would shift the underline, and an escape would steer the terminal."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
 
 

@@ -28,7 +28,7 @@ def _slim(section: str, row: Fields) -> dict[str, Any]:
 
 
 def _outline_of_fetcher(declarations: Declarations, name: str) -> Fields:
-    """A request that only names the same variables, so that a local render requires the same headers."""
+    """Return a stand-in fetcher that names the same variables, so that a local render requires the same headers."""
     if not (fetcher := declarations.context_variables[name].fetcher):
         return {}
     names = [
@@ -39,7 +39,7 @@ def _outline_of_fetcher(declarations: Declarations, name: str) -> Fields:
 
 
 def read_bundle(data: bytes, label: str) -> Package:
-    """Raises BadInput for anything but a whole bundle at this label."""
+    """Read a bundle. Raise BadInput unless it is complete and at this label."""
     try:
         bundle = json.loads(data)
         if (bundle["format"], bundle["label"]) != (FORMAT, label):

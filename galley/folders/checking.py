@@ -1,4 +1,4 @@
-"""The problems in a package's templates, and the fixes that are safe to apply unseen."""
+"""The problems in a package's templates, and the fixes that are safe to apply automatically."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -58,13 +58,13 @@ def _unmet(store: PackageStore) -> Iterator[Finding]:
 
 
 def safe_fixes(template: Template, problems: Iterable[Problem]) -> list[Fix]:
-    """Those that leave the rendered text as it is: an old name becomes its new one. The last comes first."""
+    """Return the fixes that only rename an old variable and leave the rendered text alone, last in the source first."""
     renames = [fix for problem in problems if problem.code == "legacy-alias" for fix in problem.fixes[:1]]
     return sorted((fix for fix in renames if _names_the_same(template, fix)), key=lambda fix: -fix.start)
 
 
 def _names_the_same(template: Template, fix: Fix) -> bool:
-    """Not so inside {% for chat in … %}, where chat.message would be a field of the loop's item."""
+    """Tell whether the new name means the same. Inside {% for chat in … %}, chat.message is the loop item's field."""
     fixed = fix.apply(template.source)
     if len(fixed) > MAX_SOURCE_LENGTH:
         return False

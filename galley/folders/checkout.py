@@ -72,7 +72,7 @@ class _File:
 
 class Checkout:
     def __init__(self, path: Path) -> None:
-        """Read a folder. Each message and place starts with a path that leads to the file from where `path` does."""
+        """Read a folder. File names in messages and places start with `path`."""
         self._prefix = "" if path == Path() else f"{path.as_posix()}/"
         self._files = read_path(path)
         self._file = cache(lambda name: _File(name, self._files[name]))
@@ -93,7 +93,7 @@ class Checkout:
         return self._messages(self._faults)
 
     def findings(self) -> list[Finding]:
-        """Return the templates' problems, as far as the faults of the records let those be known."""
+        """Return the templates' problems, or none if a file that declares names cannot be read."""
         if any(section in _NAMED_BY_TEMPLATES for section, _ in self._unreadable):
             return []
         return check_package(without_faults(self.package, self._faults), with_expectations=not self.refusals())
@@ -137,7 +137,7 @@ class Checkout:
 
 
 def _within(text: str, span: tuple[int, int], source: str, problem: Problem) -> tuple[int, int]:
-    """YAML may have quoted and folded the source, so the problem's words are looked for, counting from the end."""
+    """Find a problem's offsets in a file by searching for its text from the end, since YAML may quote and fold it."""
     words = source[problem.start : problem.end]
     found = [match.span() for match in re.compile(re.escape(words)).finditer(text, *span)]
     later = source.count(words, problem.end)

@@ -18,7 +18,7 @@ CHECKSUMS = ".galley-files.json"
 
 
 def checksum(data: bytes) -> str:
-    # Git on Windows changes line ends, which is no edit.
+    # Ignore line ends, which Git on Windows changes.
     return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()[:16]
 
 
@@ -31,7 +31,7 @@ def text_of(name: str, data: bytes) -> str:
 
 
 def read_path(path: Path) -> Files:
-    """A folder's files, a zip's, or one file."""
+    """Read a folder's files, a zip's, or one file."""
     try:
         if not path.is_dir():
             with path.open("rb") as file:
@@ -82,7 +82,7 @@ def _unzip(name: str, file: IO[bytes]) -> Files:
                 if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                     raise BadInput(f"{name}: {entry.filename} is packed in an unusual way. Zip it with Deflate.")
                 if path.parts and not any(map(_is_hidden, path.parts)):
-                    # With a size, so that an entry which lies about its own is never unpacked whole.
+                    # Limit the read, so that an entry which understates its size is never unpacked whole.
                     files[path.as_posix()] = archive.open(entry).read(entry.file_size + 1)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError, OverflowError) as error:
         raise BadInput(f"{name}: This zip cannot be read: {error}") from None

@@ -54,7 +54,7 @@ def read_checksums(name: str, data: bytes) -> dict[str, str]:
     try:
         return {str(file): mark for file, mark in json.loads(data).items() if re.fullmatch("[0-9a-f]{16}", mark)}
     except (ValueError, TypeError, AttributeError, RecursionError):
-        raise BadInput(f"{name}: This is damaged, perhaps by a merge. Take either side's.") from None
+        raise BadInput(f"{name}: This is damaged, perhaps by a merge. Restore an earlier copy.") from None
 
 
 def read_folder(files: Files) -> Package:

@@ -42,7 +42,7 @@ class Item:
 
     @property
     def home(self) -> str:
-        """The name by which its file's exports and imports are remembered."""
+        """The file name under which its merge base is stored."""
         return self.moved_from or self.file
 
 
@@ -70,7 +70,7 @@ class Package:
 
 
 class PackageStore(MemoryStore):
-    """A package's templates are what it serves, under its own label and as production."""
+    """A store that serves a package's templates, under the package's label and as production."""
 
     def __init__(self, package: Package) -> None:
         super().__init__(lambda section: [item.fields for item in package.sections.get(section, ())])

@@ -1,1 +1,1 @@
-"""Evidence about a prompt: coverage and expectations."""
+"""Testing a prompt: coverage and expectations."""

@@ -1,4 +1,4 @@
-"""What many renders of one text have in common: holes, untaken branches and sizes. Memory does not grow with them."""
+"""Sums up many renders of one text in constant memory: empty variables, untaken branches and sizes."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -13,7 +13,7 @@ SHARES = 5
 
 
 class Case(NamedTuple):
-    """One render: which section's records are being gone through, the one that it is for, and the kind of run."""
+    """One render: the section, key and title of the record that it is for, and the kind of run."""
 
     section: str
     key: str
@@ -64,7 +64,7 @@ class Coverage:
         for name in {variable_of(piece) for piece in holes_in(trace.pieces)}:
             _count(self.holes, name, case)
         length = len(trace.text)
-        # To three figures, which is finer than any bar and keeps the counter small.
+        # Round down to three figures, which is finer than any bar and keeps the counter small.
         self._lengths[length - length % 10 ** max(len(str(length)) - 3, 0)] += 1
         self.over_budget += bool(self.budget and length > self.budget)
         if not self.longest or length > len(self.longest[1].text):
@@ -75,12 +75,12 @@ class Coverage:
         _count(self.failures, why, case)
 
     def _meet(self, case: Case) -> None:
-        """A record counts once, though it may come in several kinds of run, one after the other."""
+        """Count a record once, even if it comes in several kinds of run in a row."""
         self.totals[case.section] += case[:2] != self._last_met
         self._last_met = case[:2]
 
     def worst_first(self, counts: dict[tuple[str, str], Count]) -> list[tuple[Count, int]]:
-        """Each count with the number of cases that it is out of."""
+        """Return each count with the number of cases that it is out of."""
         found = [(count, self.totals[count.example.section]) for count in counts.values()]
         return sorted(found, key=lambda pair: (-pair[0].times, pair[0].what))
 
@@ -95,7 +95,7 @@ class Coverage:
 
     @property
     def bars(self) -> list[Bar]:
-        """From nothing to the longest case or the budget, whichever is further."""
+        """The histogram's bars, from zero to the longest case or the budget, whichever is larger."""
         width = ceil((max([*self._lengths, self.budget or 0]) + 1) / BARS)
         counts: Counter[int] = Counter()
         for length, count in self._lengths.items():
@@ -104,7 +104,7 @@ class Coverage:
 
     @property
     def shares(self) -> list[tuple[str, int]]:
-        """What takes the room in the longest case. The template's own text has the name ""."""
+        """The variables that fill most of the longest case. The template's own text has the name ""."""
         lengths: Counter[str] = Counter()
         for piece in self.longest[1].pieces if self.longest else ():
             lengths[variable_of(piece)] += len(piece.text)

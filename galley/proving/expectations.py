@@ -32,7 +32,7 @@ class Outcome(NamedTuple):
 
 
 def outcomes(store: Store, snapshot: TemplateSnapshot, snapshots: Mapping[str, TemplateSnapshot]) -> Iterator[Outcome]:
-    """How a snapshot does against its template's expectations, with the blocks that are among `snapshots`."""
+    """Yield the outcome of each of a template's expectations, using the blocks among `snapshots`."""
     expectations = store.rows("expectations", "template", (snapshot.name,))
     blocks = parsed_blocks({**snapshots, snapshot.name: snapshot}) if expectations else {}
     traces: dict[str, Trace] = {}

@@ -1,4 +1,4 @@
-"""Who runs a prompt."""
+"""Roles, agents and delegations."""
 
 from galley.records.fields import HeaderLines, Line, Link, Links, Slug, Text, Words
 from galley.records.levels import Level

@@ -1,4 +1,4 @@
-"""The kinds of field that a record can have. Each tidies and checks its value, whichever door it came through."""
+"""The kinds of field that a record can have. Each tidies and checks its value, from a form, the API or a file."""
 
 import re
 import uuid
@@ -102,7 +102,7 @@ class Field:
         return value
 
     def parse(self, typed: Any) -> Any:
-        """Like `load`, for what a form gave. Raises ValueError if it cannot be read."""
+        """Turn what a form gave into a JSON value, or raise ValueError."""
         return self.load(typed)
 
     def sources(self, value: Any, keys: Keys) -> Iterator[tuple[Keys, str]]:

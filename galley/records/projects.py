@@ -1,4 +1,4 @@
-"""Data: what a team works on. It changes all day, so no review covers it."""
+"""Projects, documents, memories and tasks. They are data that changes all day, so no review covers them."""
 
 from galley.records.fields import Chars, Choice, Identity, JsonObject, Line, Link, Slug, SmallCount, Text, Words
 from galley.records.levels import Level

@@ -44,7 +44,7 @@ class RecordType:
     noun: str
     plural: str = ""
     about: str
-    # The first is the key, which addresses a record within its team. Exports and the API keep this order.
+    # The first field is the key, which addresses a record within its team. Exports and the API keep this order.
     fields: Mapping[str, Field]
     # The link to the record that this one is a part of.
     parent: str = ""
@@ -54,20 +54,20 @@ class RecordType:
     carried_by: Carrier = Carrier(0)  # noqa: RUF009
     # The only fields that a bundle holds, if not all.
     bundled_fields: tuple[str, ...] = ()
-    # Whether a change must leave alone what reviewed labels serve. Data, and what no real render reads, need not.
+    # Whether changes are checked against labels that need approval. False for data, and for what no real render reads.
     is_instruction: bool = True
     # The built-in variables that it fills.
     feeds: tuple[str, ...] = ()
 
     # Gives the fields that follow from the others, for a new record that leaves them out.
     defaults: Callable[[Fields], Fields] = lambda row: {}
-    # Gives the fields that are to change, once each is clean by itself.
+    # Returns the fields to adjust, after each field has been cleaned by itself.
     tidy: Callable[[Fields], Fields] = lambda row: {}
     check: Callable[[Fields], Faults] = lambda row: ()
     # Checks a record against the team's others. It is among those records itself.
     check_among: Callable[[Fields, Records], Faults] | None = None
 
-    # The first is what people know a record by.
+    # The fields that a search looks in. The first is the record's display name.
     searched: tuple[str, ...] = ("name", "slug", "description")
     columns: tuple[str, ...] = ("description",)
     # The related records that its page lists.

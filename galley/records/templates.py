@@ -8,7 +8,7 @@ from renderer import BUILTIN_BLOCKS, KINDS, RUN_KINDS, block_name_error
 
 PROMPT_KINDS = {name: kind.label for name, kind in KINDS.items() if not kind.is_field}
 BLOCK_KINDS = [name for name, kind in KINDS.items() if kind.is_block]
-# The kinds of template that are sent in every run, and with those of the runs, all that a role has a slot for.
+# The kinds of template that are sent in every run. A role has a slot for each, and for each kind of run.
 STANDING_KINDS = ("system", "developer")
 SLOTS = (*STANDING_KINDS, *RUN_KINDS)
 

@@ -12,10 +12,10 @@ Keys = tuple[str, ...]
 
 
 def without_secrets(store: Store, served: Served) -> dict[str, Any]:
-    """Secret headers are not among its values. Nor, after this, is what the prompt ignores of a fetched one."""
+    """Return what a capture stores: no secret header, and only the parts of fetched values that the prompt uses."""
     declarations = store.declarations
     used = {_keys(name) for name in served.selection.uses if declarations.context_variables_in([name])}
-    # What is only sent on may be a key, even where the prompt names the object around it.
+    # A value that only field templates use may be a key, so drop it even if the prompt uses the object around it.
     sent_on = {_keys(name) for name in _names_in_fields(store)} - used
     fetched = _pruned(served.values["contextVariable"], used, sent_on)
     return {
@@ -29,7 +29,7 @@ def without_secrets(store: Store, served: Served) -> dict[str, Any]:
 
 
 def _keys(name: str) -> Keys:
-    """A path among the context variables, as far as its first list."""
+    """Return a path among the context variables, as far as its first list."""
     keys = tuple(name.partition("[")[0].split("."))
     return keys[1:] if keys[0] == "contextVariable" else keys
 

@@ -28,7 +28,7 @@ def fetch_nothing(calls: Sequence[Call]) -> list[Any]:
 
 
 def dependencies(declarations: Declarations, wanted: Iterable[str], given: Fields) -> dict[str, set[str]]:
-    """Each context variable that must be found for these, with those that its fetcher uses."""
+    """Map each context variable that `wanted` needs to those that its fetcher uses."""
     graph: dict[str, set[str]] = {}
     pending = list(wanted)
     for name in pending:
@@ -40,7 +40,7 @@ def dependencies(declarations: Declarations, wanted: Iterable[str], given: Field
 
 
 def uses_with_fetchers(declarations: Declarations, uses: Set[str], given: Fields) -> set[str]:
-    """These names, and those in the fetchers that they set going."""
+    """Return these names, and those used by the fetchers that they trigger."""
     graph = dependencies(declarations, declarations.context_variables_in(uses), given)
     return {*uses}.union(*(fetcher.uses for name in graph if (fetcher := declarations.context_variables[name].fetcher)))
 
@@ -69,7 +69,7 @@ def gather(
             try:
                 calls.append((fetcher, fetcher.request(context)))
             except Refused as error:
-                # Its first sentence: the rest is advice for whoever writes the field.
+                # Keep only the error's first sentence: the rest is advice for whoever writes the field.
                 fall_back(name, "fetcher-failed", str(error).removeprefix(f"{name}, ").partition(". ")[0].rstrip("."))
         for (fetcher, _), outcome in zip(calls, send(calls) if calls else (), strict=True):
             if isinstance(outcome, FetchFailed):

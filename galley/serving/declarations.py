@@ -44,7 +44,7 @@ class Declarations:
 
     @cached_property
     def paths(self) -> set[str]:
-        """Each as a template names it in full."""
+        """The full name of each declaration, as a template writes it."""
         return {
             *self.variables,
             *(f"headers.{name}" for name in self.headers),
@@ -57,7 +57,7 @@ class Declarations:
         block_descriptions: Mapping[str, str] | None = None,
         runs: Collection[str] | None = None,
     ) -> Catalog:
-        """A closed catalog: a header or context variable that the team has not declared is unknown."""
+        """Return a closed catalog: a header or context variable that the team has not declared is unknown."""
         return Catalog(
             blocks=blocks,
             block_descriptions=block_descriptions,
@@ -71,7 +71,7 @@ class Declarations:
         return {name.split(".")[1] for name in uses if name.startswith("headers.")} & self.headers.keys()
 
     def context_variables_in(self, uses: Iterable[str]) -> set[str]:
-        """The declared context variables among these names, in the long form or the short."""
+        """Return the declared context variables among these names, in the long form or the short."""
         found = set()
         for root, *rest in (name.partition("[")[0].split(".") for name in uses):
             if root == "contextVariable":
@@ -82,7 +82,7 @@ class Declarations:
 
 
 def has_short_form(name: str) -> bool:
-    """Whether `{{ name }}` may stand for `{{ contextVariable.name }}`: not where a built-in name is in the way."""
+    """Tell whether `{{ name }}` may stand for `{{ contextVariable.name }}`: not if it clashes with a built-in name."""
     return not variable_name_error(name)
 
 
@@ -97,15 +97,15 @@ class Declarable(NamedTuple):
 
 
 def unknown_names(template: Template, problems: Iterable[Problem]) -> set[str]:
-    """The names that these problems find unknown, but for the fields of a loop's item."""
+    """Return the names that these problems find unknown, but for the fields of a loop's item."""
     roots = {name.partition(".")[0] for name in template.uses}
     return {each.name for each in problems if each.code == "unknown-variable" and each.name.partition(".")[0] in roots}
 
 
 def declaration_for(unknown: str, declared: Declarations) -> Declarable | None:
-    """The record that would make an unknown name known, if one could."""
+    """Return the record that would make an unknown name known, if one could."""
     root, *rest = unknown.split(".")
-    # A field that a declared name lacks is a slip, or a matter for its schema.
+    # An unknown field of a declared name is a typo, or belongs in that name's schema.
     if declared.context_variables_in([unknown]) or any(unknown.startswith(f"{name}.") for name in declared.variables):
         return None
     if root == "headers" and len(rest) == 1:

@@ -13,7 +13,7 @@ from renderer import RenderContext, Template, peek
 
 
 class FetchFailed(Exception):
-    """Says why in a few words, which hold nothing of the request or the reply."""
+    """A fetch failed. The short message quotes neither the request nor the reply."""
 
 
 class Outgoing(NamedTuple):
@@ -24,7 +24,7 @@ class Outgoing(NamedTuple):
 
 
 def as_tag(name: str) -> Template:
-    """One of the bare names in `only_with`, so that it can be checked like a field."""
+    """Wrap a bare name from `only_with` in a tag, so that it can be checked like a field template."""
     return Template(f"{{{{ {name} }}}}", "fetcher_body")
 
 
@@ -51,7 +51,7 @@ class Fetcher:
         return {*self.only_with, *(name for field in self.fields for name in field.template.uses)}
 
     def lacks(self, context: RenderContext) -> list[str]:
-        """The variables without which it is skipped, and which have no value."""
+        """Return the `only_with` variables that have no value. If there are any, the fetch is skipped."""
         return [name for name in self.only_with if not peek(name, "fetcher_body", context)]
 
     def request(self, context: RenderContext) -> Outgoing:

@@ -26,7 +26,7 @@ def header_fields(headers: Mapping[str, str] | None, kind: str, owner: str) -> d
 
 
 def map_leaves(value: Any, leaf: type, change: Callable[[Any], Any]) -> Any:
-    """A copy of a JSON value, with each leaf of this type changed."""
+    """Return a copy of a JSON value, with each leaf of this type changed."""
     if isinstance(value, leaf):
         return change(value)
     if isinstance(value, list):

@@ -10,7 +10,7 @@ def variable_of(piece: Piece) -> str:
 
 
 def holes_in(pieces: Sequence[Piece]) -> Iterator[Piece]:
-    """The tags that printed nothing, and have no default of their own, in blocks too."""
+    """Yield the tags that printed nothing, and have no default of their own, in blocks too."""
     for piece in pieces:
         if not piece.text and not piece.allows_empty and piece.kind != "text":
             yield piece

@@ -59,7 +59,7 @@ def overlap(uses: Iterable[str], names: Collection[str]) -> bool:
 
 
 def with_blocks_that_reach(names: Iterable[str], snapshots: Collection[TemplateSnapshot]) -> set[str]:
-    """`names`, and the name of each block that leads to one of them."""
+    """Return `names`, and the name of each block that leads to one of them."""
     edited = {snapshot.name for snapshot in snapshots}
     blocks = [
         *(each for each in snapshots if each.is_block),

@@ -67,7 +67,7 @@ def serve(store: Store, request: Request, send: Send = fetch_nothing) -> dict[st
 
 
 def serve_in_full(store: Store, request: Request, send: Send) -> Served:
-    """The reply to a render request. Its `conversation_id` must already be that of the user's own conversation."""
+    """Render a request. The caller must already have set its `conversation_id` to the root conversation's."""
     _check_shape(request)
     declarations = store.declarations
     check_values(request.values, declarations)
@@ -86,7 +86,7 @@ def serve_in_full(store: Store, request: Request, send: Send) -> Served:
 
     fields = [each for group in credentials.values() for named in group.values() for each in named.values()]
     uses = selection.uses.union(*(each.template.uses for each in fields))
-    # A scenario stands in for a request, and holds no secret; but credentials are always for a real one.
+    # A scenario holds no secret headers, so it need not have the required ones, unless credentials are asked for.
     if fields or not scenario:
         _require_headers(declarations, uses_with_fetchers(declarations, uses, given), headers)
     values["contextVariable"], notices = gather(declarations, uses, given, headers, send)
@@ -124,7 +124,7 @@ def _require_headers(declarations: Declarations, uses: set[str], headers: Fields
 
 
 def _picks(request: Request, scenario: Fields) -> Fields:
-    """The request's picks over the scenario's. A new part, or a new whole, replaces both."""
+    """Lay the request's picks over the scenario's. A new project or task drops both; so does a routine or step."""
     picks = {name: scenario.get(name) for name in PICKS}
     for pair in (("project", "task"), ("routine", "step")):
         if any(getattr(request, name) not in (None, picks[name]) for name in pair):

@@ -52,7 +52,7 @@ def _leaves(values: Fields, families: set[str], prefix: str = "") -> Iterator[tu
 
 
 def accepted_headers(sent: Fields, declared: Mapping[str, Declaration]) -> Values:
-    """The declared headers among those sent, by their lower-case names."""
+    """Return the declared headers among those sent, by their lower-case names."""
     accepted = {}
     for name, value in sent.items():
         if (declaration := declared.get(name.lower())) and value not in (None, ""):

@@ -29,7 +29,7 @@ def scenario_values(store: Store, scenario: Fields, role: Fields | None) -> Valu
 
 
 def sample_values(scenario: Fields, records: Mapping[str, Fields], declarations: Declarations) -> Values:
-    """What the scenario says, over its captured render if it has one, else over samples."""
+    """Return the scenario's own values, laid over its captured render if it has one, else over samples."""
     if captured := scenario.get("captured"):
         below = {"headers": {}, **captured}
     else:
@@ -46,7 +46,7 @@ def sample_values(scenario: Fields, records: Mapping[str, Fields], declarations:
 
 
 def _typed(scenario: Fields, declarations: Declarations) -> Values:
-    """What a scenario says itself, with no sample."""
+    """Return what a scenario says itself, with no sample."""
     details = nested(
         {
             **{variable: scenario.get(field) for field, variable in _DETAILS.items()},
@@ -60,7 +60,7 @@ def _typed(scenario: Fields, declarations: Declarations) -> Values:
 
 
 def task_samples(scenario: Fields, project: Fields | None, task: Fields | None) -> Values:
-    """A made-up run id, branch and worktree. They stay the same for a task, which keeps the preview still."""
+    """Make up a run id, branch and worktree. They stay the same for a task, so the preview does not flicker."""
     run_id = str(
         uuid.UUID(bytes=hashlib.blake2s((task["slug"] if task else "").encode(), digest_size=16).digest(), version=4)
     )

@@ -34,7 +34,7 @@ class Selection:
 
 
 def playing_role(store: Store, agent: Fields | None, name: str, kind: str) -> Fields | None:
-    """The role that a template renders for: the agent's, else the only one that holds it, else the only such in use."""
+    """Return the agent's role; else the only role that holds the template; else the only such role with an agent."""
     if agent and agent.get("role"):
         return store.get("roles", agent["role"])
     holders = store.rows("roles", kind, (name,)) if kind in SLOTS else ()

@@ -30,7 +30,7 @@ class TemplateSnapshot:
 
     @cached_property
     def parsed(self) -> Template:
-        # Each keystroke is a new text, which would only push the lasting ones out of the cache.
+        # Do not cache text that is being typed: each keystroke would push a saved text out of the cache.
         return (Template if self.is_typed else _parse_saved)(self.source, self.kind)
 
 
@@ -39,24 +39,24 @@ _parse_saved = lru_cache(maxsize=4096)(Template)
 
 
 def message_slots(slots: Mapping[str, T], run: str) -> Iterator[tuple[str, T]]:
-    """The chat role and the template of each message in a full prompt. An empty slot is skipped."""
+    """Yield the chat role and the template of each message in a full prompt. An empty slot is skipped."""
     for kind in (*STANDING_KINDS, run):
         if kind in slots:
             yield kind if kind in STANDING_KINDS else "user", slots[kind]
 
 
 def runs_of(kind: str, runs_by_role: Sequence[Collection[str]]) -> tuple[str, ...] | None:
-    """The kinds of run that a system or developer template meets in the roles that hold it; None if it may meet any."""
+    """Return the kinds of run in the roles that hold a system or developer template, or None if it may be in any."""
     if kind not in STANDING_KINDS or not runs_by_role or not all(runs_by_role):
         return None
     return tuple(run for run in RUN_KINDS if any(run in runs for runs in runs_by_role))
 
 
 def as_received(snapshot: TemplateSnapshot, run: str | None) -> Template:
-    """A snapshot as the model meets it. A block comes through a tag, which trims it and may drop it."""
+    """Return the template to render. A block is wrapped in its tag, which trims it and may drop it."""
     return Template(f"{{{{ context.{snapshot.name} }}}}", run or "system") if snapshot.is_block else snapshot.parsed
 
 
 def joint_config(configs: Iterable[str]) -> dict[str, Any]:
-    """The keys of each message's config, the later winning."""
+    """Merge the messages' configs. A later key wins."""
     return {key: value for text in configs for key, value in (json_text.load(text) or {}).items()}

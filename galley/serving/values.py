@@ -30,7 +30,7 @@ _LINKS = (
 
 
 def picked_records(store: Store, picks: Fields) -> dict[str, Fields]:
-    """The records that these keys name. A task brings its project, and a step its routine."""
+    """Return the records that these keys name. A task brings its project, and a step its routine."""
     records = {name: store.get(section, picks[name]) for name, section in PICKS.items() if picks.get(name) is not None}
     for part, whole in (("task", "project"), ("step", "routine")):
         if part in records:
@@ -41,7 +41,7 @@ def picked_records(store: Store, picks: Fields) -> dict[str, Fields]:
 
 
 def record_values(store: Store, records: Mapping[str, Fields], role: Fields | None) -> Values:
-    """What the records give to any kind of run. The renderer hides what is out of a template's scope."""
+    """Return the values that the records give to any run. The renderer hides what is out of a template's scope."""
     routines = [row for row in store.rows("routines") if row.get("is_active") is not False]
     values: Values = {"available": {"routines": _listed(routines, "id", "name", "description")}}
     if project := records.get("project"):
@@ -73,7 +73,7 @@ def record_values(store: Store, records: Mapping[str, Fields], role: Fields | No
 
 
 def for_run(values: Fields, run: str | None) -> Fields:
-    """In a cron run, the task is `cron.task`."""
+    """Return the values for a kind of run. In a cron run, the task is also `cron.task`."""
     return overlay({"cron": {"task": values["task"]}}, values) if run == "cron_task" and values.get("task") else values
 
 
@@ -82,7 +82,7 @@ def _pick(record: Fields, *names: str) -> Values:
 
 
 def _listed(rows: Iterable[Fields], *names: str) -> list[Values]:
-    """By name, sorted here so that no database's collation can change a prompt. In a list, `id` is the slug."""
+    """List rows by name, sorted here so that no database's collation can change a prompt. `id` is the slug."""
     return [
         _pick({**row, "id": row["slug"]}, *names)
         for row in sorted(rows, key=lambda row: (row["name"].casefold(), row["slug"]))
@@ -90,7 +90,7 @@ def _listed(rows: Iterable[Fields], *names: str) -> list[Values]:
 
 
 def nested(flat: Fields, *, keep_blanks: bool = False) -> Values:
-    """{"chat.message": "Hi"} as {"chat": {"message": "Hi"}}, without the names that have no value."""
+    """Turn {"chat.message": "Hi"} into {"chat": {"message": "Hi"}}, without the names that have no value."""
     values: Values = {}
     for name, value in flat.items():
         if keep_blanks or (value is not None and value != ""):
@@ -103,7 +103,7 @@ def nested(flat: Fields, *, keep_blanks: bool = False) -> Values:
 
 
 def overlay(values: Fields, top: Fields, whole: Container[str] = (), prefix: str = "") -> Values:
-    """`values` with `top` laid over it, name by name. Nothing shows through a variable that is given `whole`."""
+    """Return `values` with `top` laid over it, name by name. A variable in `whole` is replaced, not merged."""
     merged = dict(values)
     for name, value in top.items():
         below = merged.get(name)

@@ -39,7 +39,7 @@ class Stretch:
 
 
 def changes(old: Sequence[str], new: Sequence[str], align: Callable[..., Any] = Indel.opcodes) -> list[Change]:
-    """Each (old start, old end, new start, new end) where the two differ."""
+    """Return each (old start, old end, new start, new end) where the two differ."""
     # rapidfuzz compares hashes; numbering the items makes that exact.
     numbers: dict[str, int] = {}
     old_numbers, new_numbers = ([numbers.setdefault(item, len(numbers)) for item in side] for side in (old, new))
@@ -52,7 +52,7 @@ def changes(old: Sequence[str], new: Sequence[str], align: Callable[..., Any] = 
 
 
 def compare(old_text: str, new_text: str) -> list[Stretch]:
-    """The stretches of both texts in order; none if they are the same."""
+    """Return the stretches of both texts in order; none if they are the same."""
     if old_text == new_text:
         return []
     old, new = (text.split("\n") if text else [] for text in (old_text, new_text))
@@ -88,7 +88,7 @@ def _word_spans(old: list[str], new: list[str]) -> tuple[list[list[Span]], list[
     if max(len(old_words) - same, 0) * max(len(new_words) - same, 0) > _MAX_WORD_PAIRS:
         found = [(0, len(old_words), 0, len(new_words))]
     else:
-        # Indel needs memory for every pair of words. This needs little, and is quick when few differ.
+        # Indel needs memory for every pair of words. Levenshtein needs little, and is quick when few differ.
         found = changes(old_words, new_words, partial(Levenshtein.opcodes, score_hint=100))
     return (
         _split(old_words, [change[:2] for change in found]) if old else [],
@@ -97,7 +97,7 @@ def _word_spans(old: list[str], new: list[str]) -> tuple[list[list[Span]], list[
 
 
 def _split(words: list[str], changed: list[tuple[int, int]]) -> list[list[Span]]:
-    """Words as lines of spans."""
+    """Group words into lines of spans."""
     lines: list[list[Span]] = [[]]
     edges = [0, *(edge for change in changed for edge in change), len(words)]
     for index, (start, end) in enumerate(pairwise(edges)):

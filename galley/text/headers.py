@@ -13,7 +13,7 @@ def looks_like_a_credential(header: str) -> bool:
 
 
 def check_holds_no_key(name: str, source: str, *, is_header: bool = False) -> None:
-    """Raise ValueError for a key typed into a field. But for a plain header, the text must look like one too."""
+    """Raise ValueError if a credential-like name has a key-like value, or is a header whose value has no tags."""
     outside_tags = re.sub(r"\{[{%].*?[%}]\}", " ", source[:2000])
     is_key = re.search(r"(?=[\w+/=.-]*\d)[\w+/=.-]{16,}", outside_tags) or (
         is_header and source and outside_tags == source[:2000]
@@ -25,7 +25,7 @@ def check_holds_no_key(name: str, source: str, *, is_header: bool = False) -> No
 
 
 def read_header_lines(text: str) -> dict[str, str]:
-    """Lines of `Name: template`. Raises ValueError with a message for the writer."""
+    """Parse lines of `Name: template`, or raise ValueError with a message for the writer."""
     headers: dict[str, str] = {}
     for number, line in enumerate(text.split("\n"), 1):
         if not line.strip():

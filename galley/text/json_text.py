@@ -10,7 +10,7 @@ _TOO_DEEP = f"This JSON nests more than {MAX_DEPTH} levels deep."
 
 
 def load(text: str) -> Any:
-    """The value of stored JSON; None for a field left blank."""
+    """Return the value of stored JSON; None for a field left blank."""
     return json.loads(text) if text.strip() else None
 
 
@@ -19,12 +19,12 @@ def dump(value: Any) -> str:
 
 
 def replacement(text: str, value: dict[str, Any]) -> str:
-    """The text for an object: the old text if it says the same, since the way that it was typed is no change."""
+    """Return the text to store for an object: the old text if it means the same, which keeps its formatting."""
     return text if json.dumps(load(text) or {}) == json.dumps(value) else dump(value) if value else ""
 
 
 def parse(text: str) -> Any:
-    """The value of JSON on its way in. Raises ValueError with a message for the writer."""
+    """Parse and check incoming JSON, or raise ValueError with a message for the writer."""
     try:
         value = json.loads(text, object_pairs_hook=_without_repeats) if text.strip() else None
     except json.JSONDecodeError as error:

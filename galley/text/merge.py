@@ -36,7 +36,7 @@ def _edits(base: list[str], text: str) -> list[_Edit]:
     edits = []
     for start, end, new_start, new_end in changes(base, lines):
         new = lines[new_start:new_end]
-        # Line for line where that can be told, so that one clash does not take its neighbours with it.
+        # Split an edit that keeps the line count into single lines, so that a clash on one spares its neighbours.
         line_for_line = [_Edit(at, at + 1, [line]) for at, line in enumerate(new, start)]
         edits += line_for_line if len(new) == end - start else [_Edit(start, end, new)]
     return edits

@@ -36,7 +36,7 @@ def _references(schema: Any) -> Iterator[str]:
 
 
 def check_value(value: Any, schema: Schema, *, discreet: bool = False) -> None:
-    """With `discreet`, the message holds nothing of the value."""
+    """Raise ValueError if a value does not fit a schema. With `discreet`, the message does not quote the value."""
     if not schema:
         return
     try:
@@ -53,7 +53,7 @@ def check_value(value: Any, schema: Schema, *, discreet: bool = False) -> None:
 
 
 def describes_text(schema: Schema) -> bool:
-    """Whether values are typed as they are, rather than as JSON."""
+    """Tell whether values are typed as they are, rather than as JSON."""
     if "type" in schema:
         return "string" in schema["type"] if isinstance(schema["type"], list) else schema["type"] == "string"
     if isinstance(schema.get("enum"), list):
@@ -62,7 +62,7 @@ def describes_text(schema: Schema) -> bool:
 
 
 def inferred(value: Any) -> dict[str, Any]:
-    """A schema that names the fields of a sample, and is as loose about their values as it can be."""
+    """Return a schema that names the fields of a sample, and is as loose about their values as it can be."""
     return _inferred([value]) | ({} if value is None else {"type": _JSON_TYPES[type(value)]})
 
 

@@ -12,7 +12,7 @@ def with_lf(text: str) -> str:
 
 
 def tidy_name(name: str) -> str:
-    """A name without the padding and invisible characters that pasting brings along."""
+    """Return a name without the padding and invisible characters that pasting brings along."""
     return " ".join(unicodedata.normalize("NFC", name).translate(_INVISIBLE).split())
 
 
@@ -21,7 +21,7 @@ def shorten(text: str, length: int) -> str:
 
 
 def estimate_tokens(text: str) -> int:
-    """Four bytes of UTF-8 to a token: a rule of thumb, since each model has its own tokenizer."""
+    """Estimate tokens at four bytes of UTF-8 each: a rule of thumb, since each model has its own tokenizer."""
     return math.ceil(len(text.encode()) / 4)
 
 

@@ -60,7 +60,7 @@ class _Dumper(yaml.CSafeDumper):
 
 
 _Dumper.add_representer(str, _Dumper.represent_str)
-# It would also take 1e-5 for text.
+# YAML 1.1 would also take 1e-5 for text.
 for _side in (_Loader, _Dumper):
     _side.add_implicit_resolver("tag:yaml.org,2002:float", _NUMBER, list("-.0123456789"))
 
@@ -74,7 +74,7 @@ def load(name: str, text: str) -> Any:
 
 
 def load_with_lines(name: str, text: str) -> tuple[Any, list[int]]:
-    """The value, and if it is a list, the line on which each of its items starts."""
+    """Return the value, and if it is a list, the line on which each of its items starts."""
     try:
         _check_shape(text)
         loader = _Loader(text)
@@ -90,7 +90,7 @@ def load_with_lines(name: str, text: str) -> tuple[Any, list[int]]:
 
 
 def _check_shape(text: str) -> None:
-    """Before anything is built: deep nesting would overflow the C parser's stack, and aliases can multiply."""
+    """Refuse deep nesting, which would overflow the C parser's stack, and aliases that expand too far."""
     size = aliased = 0
     opened: list[tuple[str | None, int]] = []
     sizes: dict[str | None, int] = {}

@@ -1,6 +1,6 @@
 export const byId = (id) => document.getElementById(id);
 
-/** A new element. Strings among its children are text, never markup. */
+/** Create an element. Strings among its children are text, never markup. */
 export function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);

@@ -1,6 +1,6 @@
 export const UNREACHABLE = "Galley cannot be reached.";
 
-/** Read for each request: signing in again in another tab changes it. */
+/** Read the CSRF token anew for each request: signing in again in another tab changes it. */
 export const csrfToken = () => document.cookie.match(/(?:^|; )galley_csrf=([^;]*)/)?.[1] ?? "";
 
 function send(url, fields, signal) {
@@ -8,7 +8,7 @@ function send(url, fields, signal) {
   return fetch(url, { method: "POST", body: new URLSearchParams(fields), headers, signal });
 }
 
-/** The events of a reply that has a line of JSON for each. A failure is an event too; an abort just ends them. */
+/** Yield an event for each JSON line of a reply. A failure is an event too; an abort just ends the stream. */
 export async function* stream(url, fields, signal) {
   try {
     const response = await send(url, fields, signal);
@@ -42,10 +42,10 @@ export async function post(url, fields) {
   }
 }
 
-/** Galley refuses a script with a plain sentence. Any other failure is a proxy's page, or no reply. */
+/** Return the message for a failure. Galley's own are plain text; anything else is a proxy's page, or no reply. */
 export function messageOf(status, type, text) {
   return status && type?.startsWith("text/plain") ? text : UNREACHABLE;
 }
 
-/** An htmx request. It never rejects: a failure is reported by its event, and a replaced request is no failure. */
+/** Send an htmx request. It never rejects: htmx's events report failures, and a replaced request is not one. */
 export const load = (method, url, options) => htmx.ajax(method, url, options).catch(() => {});

@@ -4,7 +4,7 @@ import { on } from "./dom.js";
 import { load } from "./http.js";
 
 const CHOICES = ":is(a, button)";
-// What a key in the box is to do, by list, once the matches for the typed text have come.
+// For each list, the key action that waits until the matches for the typed text arrive.
 const waiting = new WeakMap();
 
 export function search(box, values = {}) {

@@ -16,7 +16,7 @@ function changed() {
 /** Let the server draw the pickers again: a project brings one of its tasks, and a scenario brings everything. */
 async function redraw(action, picked) {
   const focused = document.activeElement.id;
-  // Whatever was typed meanwhile would be drawn over.
+  // Block input, since the redraw would overwrite anything typed meanwhile.
   form.inert = true;
   await load("POST", urlOf(action), { source: form, target: form, values: { picked } });
   form.inert = false;
@@ -51,7 +51,7 @@ on(form, "input", ":is(input, textarea)[name]:not(#scenario-name)", (field) => {
   remember();
 });
 
-// A sample in JSON is there to be edited, not retyped. Left as it is, it stays the sample.
+// Fill an empty JSON field with its sample on focus, so that it can be edited. If unchanged, it stays the sample.
 on(form, "focusin", "textarea.code", (field) => {
   field.value ||= field.placeholder;
 });

@@ -21,10 +21,10 @@ let active = 0;
 let accepting = false;
 
 const beforeCaret = () => source.value.slice(0, source.selectionStart);
-/** The rest of the name that the caret is in. After an unclosed tag, what follows is just text. */
+/** Return the rest of the name that the caret is in. After an unclosed tag, what follows is just text. */
 const restOfName = () => (asked.reply.closer ? "" : source.value.slice(source.selectionStart).match(REST_OF_PATH)[0]);
 
-/** Whether the caret is still in the word that was asked about. */
+/** Tell whether the caret is still in the word that was asked about. */
 function stillApplies() {
   const before = beforeCaret();
   if (!asked || !before.startsWith(asked.before) || source.selectionStart !== source.selectionEnd) return false;
@@ -32,7 +32,7 @@ function stillApplies() {
   return typed.match(WORD)[0] === typed;
 }
 
-/** A cheap guess that spares requests in plain text. The server decides. */
+/** Guess cheaply whether the caret is in a tag, to spare requests in plain text. The server decides. */
 export function mayBeInTag() {
   const near = beforeCaret().slice(-2000);
   const last = (...marks) => Math.max(...marks.map((mark) => near.lastIndexOf(mark)));
@@ -126,7 +126,7 @@ const KEYS = {
 };
 
 source.addEventListener("keydown", (event) => {
-  // Safari ends a composition just before its Enter, which then has only this key code to show for it.
+  // Safari ends an IME composition before its Enter arrives, so only key code 229 marks that Enter.
   if (event.isComposing || event.keyCode === 229) return;
   const action = event.ctrlKey && event.key === " " ? ask : !box.hidden && !event.shiftKey && KEYS[event.key];
   if (!action) return;

@@ -12,17 +12,17 @@ import { report } from "./trouble.js";
 const source = byId("source");
 const config = byId("config");
 const storage = new DraftStorage(state.storageKey);
-// New for each page load, so that no two pages, not even a duplicated tab, write to one draft.
+// The draft's key is new for each page load, so that no two pages, not even a duplicated tab, write to one draft.
 const key = crypto.getRandomValues(new Uint32Array(3)).join("-");
 
 let base = state.saved.base_version;
 let typedAt = 0;
-// Drafts of other pages that this one carries on, to be dropped once this one is safe.
+// Other pages' drafts that this page continues. They are deleted once this page's draft is stored.
 const continued = [];
 let atRisk = false;
-// Drafts that the page has put other text over, which Ctrl+Z can bring back.
+// Drafts whose text the page has replaced, which Ctrl+Z can bring back.
 const replaced = [];
-// A page that carries on another's draft drops it, and says so here in case that page is still open.
+// A page that continues another's draft deletes it, and announces that here in case the other is still open.
 const dropped = new BroadcastChannel(state.storageKey);
 let requests = Promise.resolve();
 
@@ -36,7 +36,7 @@ export const current = () => ({
 const sameText = (a, b) => a.source === b.source && a.config === b.config;
 export const isUnsaved = () => !sameText(current(), state.saved);
 
-/** Requests about the text go one after another, so that an old draft never lands after a save. */
+/** Run requests about the text one after another, so that an old draft never lands after a save. */
 export function inTurn(request) {
   requests = requests.then(request, request);
   return requests;
@@ -94,7 +94,7 @@ export function rebase(saved) {
 
 export function setText(draft) {
   replaced.push(current());
-  // One step for Ctrl+Z: in the text if that changes, else in the config.
+  // Make this one undo step: in the text if that changes, else in the config.
   if (draft.source === source.value) replaceConfig(draft.config);
   if (draft.config !== config.value) config.value = draft.config;
   if (draft.source !== source.value) replaceAll(draft.source);
@@ -102,7 +102,7 @@ export function setText(draft) {
   changed();
 }
 
-/** What Ctrl+Z brings back is the whole draft, with its config and the version that it started from. */
+/** After Ctrl+Z, restore the rest of the draft too: its config and the version that it started from. */
 function followUndo(event) {
   const isBack = (draft) => (event.target === config ? sameText(draft, current()) : draft.source === source.value);
   const undone = event.inputType === "historyUndo" && replaced.findLast(isBack);

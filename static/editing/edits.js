@@ -21,7 +21,7 @@ export function replace(start, end, text) {
   if (source.readOnly) return;
   select(start, end);
   if (start === end && !text) return;
-  // No newer call keeps the undo history. Chromium's insertText takes a slow step for each line; its insertHTML does not.
+  // Only execCommand keeps the undo history. In Chromium, insertText is slow for many lines, and insertHTML is not.
   const escaped = text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
   const manyLines = text.split("\n", 50).length === 50;
   const expected = source.value.slice(0, start) + text + source.value.slice(end);
@@ -35,7 +35,7 @@ export function replace(start, end, text) {
 
 export function replaceAll(text) {
   const old = source.value;
-  // By code points, so that the stretch never starts or ends inside an emoji.
+  // Compare by code points, so that the stretch never starts or ends inside an emoji.
   const { start, oldEnd, newEnd } = difference([...old], [...text]);
   replace(toUnits(old, start), toUnits(old, oldEnd), text.slice(toUnits(text, start), toUnits(text, newEnd)));
 }

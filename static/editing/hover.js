@@ -13,7 +13,7 @@ function hide() {
   tip.hidden = true;
 }
 
-/** `reach` is 1 for a caret, which is also at a name when it is just after it. */
+/** Show the tip for an offset. `reach` is 1 for a caret, which also counts when it is just after a name. */
 function show(offset, reach) {
   hide();
   if (offset === null || !isCurrent() || !byId("completion").hidden) return;
@@ -34,7 +34,7 @@ function show(offset, reach) {
 
 const showAtPointer = debounced(120, () => pointer && show(tokenAt(pointer.clientX, pointer.clientY), 0));
 
-// Not while the pointer is in use, whose tip this would take away.
+// Show no tip at the caret while the pointer is in use, since it would replace the pointer's tip.
 const showAtCaret = debounced(500, () => {
   if (!pointer && document.activeElement === source && source.selectionStart === source.selectionEnd) {
     show(source.selectionStart, 1);

@@ -23,7 +23,7 @@ export function notes() {
   return parsedNotes;
 }
 
-/** Where a span from the server's last reply is in the textarea now; null if it has been typed in since. */
+/** Return where a span of the server's last reply is in the textarea now, or null if it was edited since. */
 export function locate(startPoint, endPoint) {
   const [start, end] = [toUnits(answered, startPoint), toUnits(answered, endPoint)];
   if (answered === source.value) return [start, end];
@@ -41,7 +41,7 @@ previewer.addEventListener("htmx:configRequest", ({ detail }) => {
   detail.parameters.view = currentView();
 });
 
-// In the same task as the patch, so that text typed since the request never flickers away.
+// Update in the same browser task as the swap, so that text typed since the request never flickers away.
 previewer.addEventListener("htmx:afterSwap", () => {
   answered = asked;
   parsedNotes = null;

@@ -13,7 +13,7 @@ export function highlighted(text) {
   follow();
 }
 
-/** Bring the copy level with the textarea at once. Colours are the server's job, and come with its reply. */
+/** Update the copy to match the textarea at once. Colours come later, with the server's reply. */
 export function follow() {
   const text = source.value;
   if (text !== shown) {
@@ -67,13 +67,13 @@ function rangeOf(start, end) {
   return range;
 }
 
-/** Where on the screen the character at `offset` is, or the end of its line. */
+/** Return where on the screen the character at `offset` is, or the end of its line. */
 export function boxAt(offset) {
   const range = rangeOf(offset, offset < shown.length && shown[offset] !== "\n" ? offset + 1 : offset);
   return [...range.getClientRects()].at(-1) ?? mirror.children[lineAt(shown, offset).line].getBoundingClientRect();
 }
 
-/** The offset of the highlighted token at a point on the screen, if there is one. */
+/** Return the offset of the highlighted token at a point on the screen, if there is one. */
 export function tokenAt(x, y) {
   const token = document.elementsFromPoint(x, y).find((found) => found.matches("#mirror span"));
   if (!token) return null;

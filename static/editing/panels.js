@@ -24,7 +24,7 @@ function applyFilter() {
   }
 }
 
-/** A panel that is drawn from the picked records whenever it is in view. */
+/** Redraw a panel from the picked records whenever it is in view. */
 function drawOnDemand(name) {
   const source = byId(`${name}-panel`);
   const draw = () => {

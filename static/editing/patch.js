@@ -16,7 +16,7 @@ function patch(container, fresh) {
 
 function update(old, fresh) {
   if (old.isEqualNode(fresh)) return;
-  // An element that stays keeps the size that it had while it is out of view.
+  // Patch an element rather than replace it, so that it keeps its measured size while out of view.
   if (old.cloneNode().isEqualNode(fresh.cloneNode())) patch(old, fresh);
   else old.replaceWith(fresh);
 }

@@ -18,7 +18,7 @@ async function poll() {
   if (latest) say(byId("newer").firstElementChild, `${latest.author} has saved a newer version, v${latest.number}.`);
 }
 
-/** Only on a change, since a screen reader reads a status out each time it is set. */
+/** Set a status only if it changed, since a screen reader reads a status out each time it is set. */
 function say(status, text) {
   if (status.textContent !== text) status.textContent = text;
 }

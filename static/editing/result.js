@@ -17,7 +17,7 @@ function messages() {
   return found;
 }
 
-/** The selected part of the rendered text. The browser's own copy would add line ends around boxes. */
+/** Return the selected part of the rendered text. The browser's own copy would add line ends around boxes. */
 function selectedText() {
   const selection = getSelection();
   if (selection.isCollapsed || document.activeElement.matches("input, textarea")) return null;
@@ -64,7 +64,7 @@ byId("expect")?.addEventListener("click", ({ target }) => {
   const typed = { scenario: byId("choice").querySelector(".scenario").dataset.slug, text: selectedText() ?? "" };
   if (!typed.scenario) {
     toast("An expectation belongs to a scenario. Save these records as one first.");
-    // After this click, which closes every menu.
+    // Open the menu after this click, which closes every menu.
     setTimeout(() => byId("scenario-name").closest("details").setAttribute("open", ""));
   } else if (typed.text.length > 1000) toast("Select at most 1,000 characters.", "error");
   else load("GET", `${target.dataset.url}&${new URLSearchParams(typed)}`, { target: "#dialog" });

@@ -28,7 +28,7 @@ function takeMerge({ saved, merged, status }) {
   showStatus(status);
 }
 
-/** Resolves to whether the text is saved now. */
+/** Save a version, and resolve to whether the text is saved now. */
 function save(note = form.note.value) {
   return inTurn(async () => {
     const sent = current();

@@ -2,5 +2,5 @@ import { byId } from "../common/dom.js";
 
 export const state = JSON.parse(byId("state").textContent);
 
-/** By the template's id, so that a page left open follows its template through a change of name. */
+/** Return an action's URL. It holds the template's id, so an open page survives a rename. */
 export const urlOf = (action) => state.url + action;

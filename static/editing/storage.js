@@ -15,11 +15,11 @@ export class DraftStorage {
     return names.filter((name) => name.startsWith(`${this.prefix}:`)).map((name) => JSON.parse(localStorage[name]));
   }
 
-  /** Says whether the browser had room for it. */
+  /** Store a draft, and return whether the browser had room for it. */
   keep(draft) {
     const text = JSON.stringify(draft);
     const store = (storage, name) => {
-      // First, so that a failed write leaves no older text to win on the next load.
+      // Remove the old text first, so that a failed write leaves no older text to win on the next load.
       storage.removeItem(name);
       storage.setItem(name, text);
       return true;
@@ -39,7 +39,7 @@ export class DraftStorage {
   }
 }
 
-/** Storage may be full, or turned off. */
+/** Run a storage call that may throw: storage may be full, or turned off. */
 function attempt(action) {
   try {
     return action();

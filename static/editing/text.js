@@ -1,6 +1,6 @@
 // Arithmetic on text. The server counts code points, and the browser UTF-16 units.
 
-/** The one stretch in which two sequences differ: where it starts, and where it ends in each. */
+/** Return the one stretch in which two sequences differ: where it starts, and where it ends in each. */
 export function difference(before, after, same = (a, b) => a === b) {
   let start = 0;
   let oldEnd = before.length;
@@ -28,7 +28,7 @@ export function toUnits(text, codePoints) {
   return units;
 }
 
-/** The line of an offset, from 0, and the offset at which that line starts. */
+/** Return the line of an offset, from 0, and the offset at which that line starts. */
 export function lineAt(text, offset) {
   let line = 0;
   let start = 0;

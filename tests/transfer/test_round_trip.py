@@ -107,7 +107,7 @@ def test_publishing_leaves_what_a_colleague_saved_and_names_what_it_moves(admin,
         files[f"templates/{name}.md"] = b"---\nkind: system\n---\nNew"
     notes = bring(admin, files, publish="production").notes
     assert "Not published: reviewer-gate, which holds what owner saved here as v2." in notes
-    assert "That is a v1, b v1, c v1." in notes
+    assert "The release holds a v1, b v1, c v1." in notes
     assert Label.objects.get(template__name="reviewer-gate").version.number == 1
 
 

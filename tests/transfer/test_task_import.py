@@ -36,7 +36,7 @@ def test_a_field_that_the_file_lacks_is_kept(admin):
     [
         ([{"title": "A"}], "row 2: The file names no project"),
         ([{"title": "A", "project": "storefront", "slug": "explain-refund-timing"}], "that of another task"),
-        ([{"title": "A", "project": "Nope"}], "no one project called Nope"),
+        ([{"title": "A", "project": "Nope"}], "No single project is called Nope"),
         ([{"title": "A", "project": "storefront", "slug": "a"}] * 2, "row 3: The task a is also at row 2"),
     ],
 )

@@ -17,7 +17,7 @@ INVITATION_LIFETIME = timedelta(days=7)
 
 @action(Level.ADMIN)
 def invite(member: Member, level: int, email: str = "") -> str:
-    """The secret of a new invitation."""
+    """Create an invitation and return its secret."""
     secret = new_secret()
     invitation = Invitation(invited_by=member, level=level, email=email, digest=digest(secret))
     invitation.expires_at = timezone.now() + INVITATION_LIFETIME
@@ -63,7 +63,7 @@ def change_level(member: Member, other: Member, level: Level) -> None:
 
 @action(Level.VIEWER)
 def remove_member(member: Member, other: Member) -> None:
-    """Anyone may leave. Only an admin removes someone else."""
+    """Remove a member. Anyone may leave, but only an admin may remove someone else."""
     if other != member:
         member.require(Level.ADMIN)
     _keep_an_admin(member, other)

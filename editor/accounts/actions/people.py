@@ -13,7 +13,7 @@ LINK_LIFETIME = timedelta(hours=24)
 
 @queued_transaction()
 def ensure_owner() -> tuple[User, bool]:
-    """The installation's owner, and whether this call made them. They start with no password."""
+    """Return the installation's owner, and whether this call made them. They start with no password."""
     if owner := User.objects.filter(is_owner=True).first():
         return owner, False
     owner = User(username="owner", is_owner=True)
@@ -24,7 +24,7 @@ def ensure_owner() -> tuple[User, bool]:
 
 @queued_transaction()
 def make_sign_in_link(user: User) -> str:
-    """The secret of a new one-time link."""
+    """Create a one-time sign-in link and return its secret."""
     SignInLink.objects.filter(expires_at__lt=timezone.now()).delete()
     secret = new_secret()
     SignInLink.objects.create(user=user, digest=digest(secret), expires_at=timezone.now() + LINK_LIFETIME)
@@ -42,7 +42,7 @@ def use_sign_in_link(secret: str) -> User | None:
 
 @queued_transaction()
 def set_password(user: User, password: str) -> None:
-    """Set a password, and end the links that were printed in its place."""
+    """Set a password, and delete the user's unused sign-in links."""
     user.set_password(password)
     user.save(update_fields=["password"])
     SignInLink.objects.filter(user=user).delete()

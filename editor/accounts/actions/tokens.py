@@ -15,7 +15,7 @@ PREFIX = "galley_"
 def create_token(
     member: Member, name: str, level: int, *, days: int | None = None, resolves_credentials: bool = False
 ) -> str:
-    """The new token's secret, which is not kept."""
+    """Create a token and return its secret, of which only a digest is stored."""
     secret = PREFIX + new_secret()
     token = Token(
         member=member, name=name, level=level, digest=digest(secret), resolves_credentials=resolves_credentials

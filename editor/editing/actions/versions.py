@@ -27,7 +27,7 @@ def save_version(
     note: str = "",
     draft_key: str = "",
 ) -> bool:
-    """Put a new version on top, and say whether there was a change to save. Without a config, the last one is kept."""
+    """Save a new version, and return whether anything changed. Without a config, keep the last one."""
     if template.is_stale():
         template.refresh_from_db()
     if template.archived:

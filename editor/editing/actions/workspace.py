@@ -14,7 +14,7 @@ PRESENCE_LASTS = timedelta(seconds=15)
 
 @action(Level.EDITOR, changes_team=False)
 def keep_draft(member: Member, template: Template, draft: Draft) -> None:
-    # So that two requests neither both insert the draft, nor put the older text last.
+    # Lock the member's row, so that two requests cannot both insert the draft or store the older text last.
     Member.objects.select_for_update(no_key=True).get(pk=member.pk)
     draft.member, draft.template = member, template
     stored = Draft.objects.filter(member=member, template=template, key=draft.key).first()
@@ -36,7 +36,7 @@ def remember_choice(member: Member, template: Template, fields: Mapping[str, str
 
 @action(Level.VIEWER, changes_team=False)
 def be_present(member: Member, template: Template) -> list[Presence]:
-    """Say that this member has the template open, and give the others who have."""
+    """Record that this member has the template open, and return the others who do."""
     now = timezone.now()
     Presence.objects.update_or_create(member=member, template=template, defaults={"seen_at": now})
     others = Presence.objects.filter(template=template, seen_at__gt=now - PRESENCE_LASTS).exclude(member=member)

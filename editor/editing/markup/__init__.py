@@ -1,1 +1,1 @@
-"""HTML that is made too often, or in too many pieces, for page templates."""
+"""HTML that is built in Python, because page templates would be too slow for it."""

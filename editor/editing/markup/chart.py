@@ -1,4 +1,4 @@
-"""The shapes of the histogram of prompt sizes. Across, they are in per cent; up, in pixels."""
+"""The bars of the histogram of prompt sizes. Widths are in per cent, and heights in pixels."""
 
 from collections.abc import Sequence
 from typing import Any

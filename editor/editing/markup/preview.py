@@ -67,7 +67,7 @@ class Marker:
         self._marks = 0
 
     def html(self, trace: Trace, *, edited: bool) -> SafeString:
-        """`edited` says that the traced template itself is the one in the editor."""
+        """Return a trace as HTML. `edited` says that the traced template is the one in the editor."""
         self._out, self._text, self._edited = _Chunks(), trace.text, edited
         self._write(trace.pieces)
         return mark_safe("".join(self._out.html) + "</div>")

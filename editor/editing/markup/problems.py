@@ -9,7 +9,7 @@ from renderer import Problem, Template
 
 MAX_ROWS = 100
 SEVERITIES = ("error", "warning", "hint")
-# These have no fix, and say the same of each use of a variable.
+# These problems have no fix and the same message for each use of a variable, so they share one row.
 _SAID_ONCE = ("maybe-empty", "empty-value")
 
 
@@ -29,7 +29,7 @@ class ProblemList:
     """Problems by severity, then in source order."""
 
     def __init__(self, template: Template, problems: Sequence[Problem], declared: Declarations) -> None:
-        # "Is empty now" says all that "may be empty" does.
+        # Drop "may be empty" where the same tag is already reported as empty.
         empty = {problem.start for problem in problems if problem.code == "empty-value"}
         self.problems = [p for p in problems if p.code != "maybe-empty" or p.start not in empty]
         self.problems.sort(key=lambda problem: (SEVERITIES.index(problem.severity), problem.start))

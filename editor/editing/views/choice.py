@@ -77,7 +77,7 @@ def choose(request: HttpRequest, member: Member, name: str) -> HttpResponse:
 
 
 def _for_case(member: Member, choice: ChoiceForm, case: str) -> ChoiceForm:
-    """The choice for one of coverage's cases, given as its section, key and kind of run."""
+    """Return the choice for one of coverage's cases, given as its section, key and kind of run."""
     section, key, run, *_ = f"{case}/".split("/")
     fields = choice.as_posted() | {"captured": "", "run": run}
     if section == "runs":
@@ -92,7 +92,7 @@ def _settled(choice: ChoiceForm, picked: str) -> ChoiceForm:
         return _choice_of(choice.team, saved)
     fields, scenario = choice.as_posted(), choice.instance
     if picked in (*PICKED, "captured"):
-        fields["captured"] = ""  # It would lie over whatever was picked.
+        fields["captured"] = ""  # Captured values would override the record that was just picked.
     if picked == "project" and fields["project"] != str(scenario.project_id):
         task = likely_task(int(fields["project"]) if fields["project"] else None)
         fields["task"] = str(task.pk) if task else ""

@@ -24,7 +24,7 @@ _LONGEST_CACHED = 4000
 def posted_by_editor(
     form_class: type[forms.Form] | type[forms.ModelForm[Any]], level: Level = Level.VIEWER
 ) -> Callable[[EditorView], Callable[..., HttpResponseBase]]:
-    """A request from the editor's script. The view gets the template, and the form's fields once they are valid."""
+    """Decorate a view that the editor's script posts to. It gets the template and the form's validated fields."""
 
     def decorate(view: EditorView) -> Callable[..., HttpResponseBase]:
         @require_POST
@@ -39,7 +39,7 @@ def posted_by_editor(
 
 
 class Chosen(NamedTuple):
-    """What the pickers say: an unsaved scenario of whatever was valid, and what was not."""
+    """The pickers' state: an unsaved scenario of the valid inputs, and a notice for each invalid one."""
 
     scenario: Scenario
     notices: list[str]
@@ -52,7 +52,7 @@ class Chosen(NamedTuple):
 
 
 def for_the_pickers(request: HttpRequest, member: Member, read: Callable[..., T], *arguments: Hashable) -> T:
-    """`read(team, pickers, *arguments)`, remembered, since the pickers rarely change between keystrokes."""
+    """Return `read(team, pickers, *arguments)`, cached, since the pickers rarely change between keystrokes."""
     pickers = tuple((name, text) for name, text in request.POST.dict().items() if name not in _TYPED)
     if sum(len(text) for _, text in pickers) > _LONGEST_CACHED:
         return read(member.team, pickers, *arguments)

@@ -98,7 +98,7 @@ def _size(text: str) -> dict[str, int]:
 
 
 def _why_empty(preview: PreviewContext, analysis: Analysis, piece: Piece) -> tuple[str, str]:
-    """The style and the words of a hole's marker, from the first variable in its tag."""
+    """Return the style and the words of a hole's marker, from the first variable in its tag."""
     place = bisect_left(analysis.references, piece.start, key=lambda reference: reference.start)
     status = analysis.references[place].status if place < len(analysis.references) else ""
     if status == "unknown":
@@ -110,7 +110,7 @@ def _why_empty(preview: PreviewContext, analysis: Analysis, piece: Piece) -> tup
 
 
 def _notes(preview: PreviewContext, analysis: Analysis, listed: ProblemList) -> dict[str, Any]:
-    """What the page shows on hover."""
+    """Return what the page shows on hover."""
     described = {reference.name: reference.description for reference in analysis.references}
     return {
         "references": [(reference.start, reference.end, reference.name) for reference in analysis.references],

@@ -12,7 +12,7 @@ from renderer import FILTERS, KINDS, PROBLEM_CODES, RUN_KINDS, VARIABLES, offere
 
 @team_view()
 def reference(request: HttpRequest, member: Member) -> HttpResponse:
-    """Every name in the team's catalog, with the kinds of run in which the editor offers it."""
+    """List every name in the team's catalog, with the kinds of run in which the editor offers it."""
     catalog = store_of(member.team).cached(latest_catalog)
     in_scope = [{suggestion.name for suggestion in offered(run, catalog)} for run in RUN_KINDS]
     built_in = {variable.name: variable for variable in VARIABLES}

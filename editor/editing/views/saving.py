@@ -62,7 +62,7 @@ def save(request: HttpRequest, member: Member, template: Template, sent: Sent) -
 
 @posted_by_editor(SaveForm, Level.EDITOR)
 def catch_up(request: HttpRequest, member: Member, template: Template, sent: Sent) -> HttpResponse:
-    """The typed text with the newer versions merged in. Nothing is saved."""
+    """Return the typed text with the newer versions merged in. Nothing is saved."""
     return _merged(request, template, sent)
 
 

@@ -36,7 +36,7 @@ def variables(request: HttpRequest, member: Member, name: str) -> HttpResponse:
 
 
 def _names(team: Team, pickers: Pickers, template: Template) -> list[Suggestion]:
-    """This renders each of the team's blocks."""
+    """Return the names on offer with their values. It is slow, since it renders each of the team's blocks."""
     preview = PreviewContext(template, template.latest_snapshot.source, validated(team, pickers).scenario)
     return list(map(_brief, offered(template.kind, preview.catalog, preview.context)))
 

@@ -22,7 +22,7 @@ from galley.serving.scenarios import sampled
 from galley.serving.values import PICKS, nested
 from renderer import RUN_KINDS, peek
 
-# What only the caller of a real run can know.
+# The variables that no record holds, so that a real run's caller must send them.
 _BROUGHT = (
     *("chat.message", "gate.previous_output", "cron.scheduled_at", "git.branch", "git.work_dir"),
     *("parent_task", "subtask_description"),

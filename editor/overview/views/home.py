@@ -40,7 +40,7 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
 
 @team_view()
 def problem_templates(request: HttpRequest, member: Member) -> HttpResponse:
-    """A part of the overview that is loaded apart, since it reads every template."""
+    """List the templates with problems. The overview loads this separately, since it reads every template."""
     counted = [
         (template, Counter(problem.severity for problem in problems).items())
         for template, problems in with_problems(member.team).items()

@@ -40,7 +40,7 @@ def _match(record: Record, noun: str, excerpt: tuple[str, ...] = ()) -> dict[str
 
 
 def _excerpt(template: Template, query: str) -> tuple[str, ...]:
-    """The text before, in and after the first match."""
+    """Return the text before, in and after the first match."""
     source = template.latest_snapshot.source
     for words in (query, *query.split()):
         if match := re.search(re.escape(words), source, re.IGNORECASE):

@@ -31,7 +31,7 @@ from galley.serving.labels import PRODUCTION
 
 
 def proposal_context(team: Team, label: str, changes: Changes) -> dict[str, Any]:
-    """What someone must see before they let a set of versions go live."""
+    """Return what someone must see before they let a set of versions go live."""
     live = live_versions(team, label, changes)
     affected = AffectedTemplates(team, label, changes)
     expectations = affected.expectations()
@@ -56,7 +56,7 @@ def publish(request: HttpRequest, member: Member, name: str) -> HttpResponse:
         return refusal("There is nothing to publish until a version is saved.")
     version = find_version(template, sent.get("version", template.latest_snapshot.version))
     label = sent_name(sent, "new_label").strip().lower() or sent_name(sent, "label") or PRODUCTION
-    # The box names the label that it was ticked for, so that it does not excuse the next slip.
+    # The checkbox holds the label that it was ticked for, so that it does not also allow a later typo.
     creates_label = sent.get("create_label") == label
     chosen, siblings = sent.getlist("move"), unpublished_siblings(template, label)
     versions = {template: version} | {each: each.latest for each in siblings if each.latest and each.name in chosen}
@@ -65,7 +65,7 @@ def publish(request: HttpRequest, member: Member, name: str) -> HttpResponse:
     context: dict[str, Any] = {"template": template, "version": version, "label": label, "blocks": blocks}
     try:
         check_label_name(label, () if creates_label else member.team.label_names)
-        # With a label just typed, the button and the changes that were shown are still those of another.
+        # If a new label was just typed, show the dialog again: the changes on screen were for another label.
         if request.method == "POST" and not sent.get("new_label", "").strip():
             return _send(request, member, label, changes)
     except ValidationError as refused:

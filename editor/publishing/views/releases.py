@@ -22,7 +22,7 @@ def _back_to(release: Release) -> HttpResponse:
 
 
 def _keep_comment(request: HttpRequest, member: Member, release: Release) -> None:
-    """What was typed in the comment box before another button was clicked."""
+    """Save what was typed in the comment box when another button was clicked."""
     if (text := request.POST.get("text", "")).strip():
         publishing.comment(member, release, text)
 

@@ -70,7 +70,7 @@ def save_fields(member: Member, record: R, fields: Fields) -> R:
     member.require(record.declaration.changed_by)
     if not record.pk:
         return save_record(member, record, deserialize_into(record, fields))
-    # Read again under the lock, so that two callers who change different fields both get their way.
+    # Read again under the lock, so that two callers who change different fields both keep their changes.
     current = _stored(member, record)
     links = deserialize_into(current, fields)
     if fields.get("id") and current.value_of("id") != record.value_of("id"):
@@ -174,7 +174,7 @@ def _check_among_the_others(member: Member, record: Record) -> None:
 
 @contextmanager
 def _protected(member: Member, *states: Record | None) -> Iterator[None]:
-    """Guard what is published during a change from one state of a record to another. None is no record."""
+    """Guard what is published while a record changes. `states` is the old and new record; None if there is none."""
     record = next(filter(None, states))
     if not record.declaration.is_instruction:
         yield

@@ -21,7 +21,7 @@ def move(member: Member, part: Ordered, *, up: bool) -> None:
 
 @action(Level.EDITOR)
 def reorder(member: Member, parts: Sequence[Ordered]) -> None:
-    """Put all of one parent's parts in this order. A prompt lists only memories in order, and those are data."""
+    """Put all of one parent's parts in this order. No review applies: only the order of memories reaches a prompt."""
     first = parts[0]
     before = ", ".join(map(str, first.siblings))
     for position, part in enumerate(parts, 1):

@@ -18,7 +18,7 @@ from galley.records.fields import Field, Link, Sample, Text, Words
 class RecordForm(SharedForm):
     """A form whose choices are all from one team."""
 
-    # What a save left undone.
+    # A sentence for the success message, about anything that the save could not do.
     caveat = ""
 
     def __init__(self, *args: Any, team: Team, **kwargs: Any) -> None:

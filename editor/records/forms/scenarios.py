@@ -56,7 +56,7 @@ class RunForm(RecordForm):
         for field in self.fields.values():
             if isinstance(field.widget, Picker):
                 field.widget.point_at(team, field)
-        # Checked by the form as well as the model, since a preview goes on with whatever reached its instance.
+        # Validate these in the form too, since a preview uses the instance even when the model's checks fail.
         self.fields["scheduled_at"].validators = [in_range]
         self.fields["captured"].validators = [shaped_as_values]
         self.declared = store_of(team).cached(_declared)
@@ -94,7 +94,7 @@ class ChoiceForm(RunForm):
             self.cleaned_data["project"] = project if project and project.pk == task.project_id else task.project
 
     def as_posted(self) -> dict[str, str]:
-        """The text of each input, as the browser would post it."""
+        """Return the text of each input, as the browser would post it."""
         return {field.name: "" if field.value() is None else str(field.value()) for field in self}
 
 

@@ -34,7 +34,7 @@ class TemplateForm(RecordForm):
         if not (role := self.cleaned_data.get("role")):
             super().store(member)
         elif not add_template(member, role, self.instance):
-            self.caveat = f"It is not in {role} yet, whose agents are live. Publish it, and then pick it there."
+            self.caveat = f"It is not in {role} yet, since that role has live agents. Publish it, then add it there."
 
 
 class BlockForm(TemplateForm):

@@ -58,7 +58,7 @@ def edit_record(request: HttpRequest, member: Member, section: str, key: str) ->
 
 
 def _deleted_meanwhile(request: HttpRequest, member: Member, record_type: RecordPages) -> HttpResponse:
-    """What was typed, in the form for a new record."""
+    """Show what was typed in the form for a new record, since the one being edited was deleted."""
     form = record_type.form(request.POST, team=member.team)
     response = _form_page(request, member, record_type, form, f"Someone deleted this {record_type.noun} meanwhile.")
     response.status_code = 404
@@ -109,7 +109,7 @@ def _list_url(member: Member, record_type: RecordPages) -> str:
 @team_view(Level.EDITOR)
 def duplicate_record(request: HttpRequest, member: Member, section: str, key: str) -> HttpResponse:
     original = find_record(member, section, key)
-    if isinstance(original, Template):  # Under blocks/. Its copy needs its text too.
+    if isinstance(original, Template):  # A block comes here. The editor's view also copies its text.
         return redirect("duplicate-template", member.team.slug, key)
     return copy_page(
         request, member, original, lambda form: actions.duplicate_record(member, original, form.instance, form.links)

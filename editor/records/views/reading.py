@@ -28,7 +28,7 @@ def find_record(member: Member, section: str, key: str) -> Record:
 
 
 def named_relatives(member: Member, record_type: RecordPages, query: QueryDict) -> dict[str, Record]:
-    """The records that a link names, as in ?project=storefront."""
+    """Return the records that a link names, as in ?project=storefront."""
     return {
         field.name: find_record(member, field.related_model.section(), str(query[field.name]))
         for field in record_type.model._meta.get_fields()
@@ -71,7 +71,7 @@ def record_detail(request: HttpRequest, member: Member, section: str, key: str) 
 
 @team_view()
 def record_reach(request: HttpRequest, member: Member, section: str, key: str) -> HttpResponse:
-    """Which agents and templates a record reaches. Its pages load this apart, since it reads every template."""
+    """Show the agents and templates that a record affects. It is loaded separately, since it reads every template."""
     record = find_record(member, section, key)
     context = {
         "affected": page_of(request, affected_agents(record)),
@@ -100,7 +100,7 @@ def _related_lists(member: Member, record: Record) -> Iterator[dict[str, Any]]:
 
 @team_view()
 def record_options(request: HttpRequest, member: Member, section: str) -> HttpResponse:
-    """A picker's matches."""
+    """Return a picker's matches."""
     record_type = type_at(member, section)
     model = record_type.model
     rows = model.active(member.team).filter(model.matching(request.GET.get("q", "")))

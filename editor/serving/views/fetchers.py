@@ -32,7 +32,7 @@ from renderer import KINDS, MAX_SOURCE_LENGTH, RenderContext, Template
 @require_POST
 @team_view(Level.ADMIN)
 def check_field(request: HttpRequest, member: Member, kind: str) -> HttpResponse:
-    """Highlighting, problems and a preview from the samples, with each secret masked."""
+    """Return highlighting, problems and a preview from the samples, with each secret masked."""
     if kind not in KINDS or not KINDS[kind].is_field:
         raise Http404
     text = with_lf(request.POST.get("text", ""))[:MAX_SOURCE_LENGTH]

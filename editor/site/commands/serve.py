@@ -55,7 +55,7 @@ def serve(host: str, port: int, workers: int, no_browser: bool, no_demo: bool) -
 
 
 def _free_address(host: str, port: int) -> str:
-    """The IP address of `host`. Granian would share a port with another Granian without a word, so try it first."""
+    """Return the IP address of `host`, after checking that the port is free: Granian would silently share it."""
     try:
         family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
         socket.create_server(address, family=family).close()
@@ -67,7 +67,7 @@ def _free_address(host: str, port: int) -> str:
 
 
 def _prepare(*, demo: bool) -> tuple[str, str]:
-    """Make the owner and the demo on the first start. Gives the address to open, and what to print."""
+    """Make the owner and the demo on the first start. Return the address to open, and what to print."""
     from django.conf import settings
     from django.db import connection, connections, transaction
 
@@ -102,13 +102,13 @@ def _wait_until_listening(address: str, port: int) -> None:
 
 
 def _fork_loaded_workers() -> None:
-    """Granian starts each worker as a new interpreter. Forked from a loaded one, they need half the time and memory."""
+    """Make Granian fork its workers from this loaded process, which halves their start-up time and memory."""
     from granian.server.mp import WorkerProcess
 
     import_module("editor.site.wsgi")
     import_module("editor.site.urls")
     WorkerProcess._spawn_method = "fork"
-    # Frozen, so that no worker's collector writes to the shared pages.
+    # Freeze the loaded objects, so that no worker's garbage collector writes to the shared memory pages.
     gc.freeze()
 
 

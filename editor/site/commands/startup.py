@@ -56,7 +56,7 @@ def _back_up_before_upgrade() -> None:
 
 @contextmanager
 def acting_as_owner(team: str, *, create: bool = False) -> Iterator["Member"]:
-    """The owner's membership of a team. A refusal becomes the command's error.
+    """Yield the owner's membership of a team. A refusal becomes the command's error.
 
     With `create`, a missing team is made, in one transaction with the rest.
     """

@@ -52,7 +52,7 @@ def import_(path: Path, team: str, kind: str | None, **options: Any) -> None:
 
     Exits with 3 if an edit was skipped because the same thing has changed here.
     """
-    with using_the_database():  # Apart from the transaction, for which other writers wait.
+    with using_the_database():  # Read the files before the transaction, which makes other writers wait.
         from editor.transfer.readers import read_package
         from galley.folders.files import read_path
 

@@ -32,7 +32,7 @@ def back_up(path: Path) -> None:
     schema = Schema(connection)
     if not schema.applied:
         raise Refused("There is nothing to back up here. Set GALLEY_DATA_DIR or GALLEY_DATABASE_URL as the server has.")
-    # Beside the backup, where there is room for it: the temporary folder is often in memory.
+    # Work beside the backup, where there is room: the temporary folder is often in memory.
     with _scratch_database(path.parent) as scratch:
         snapshot = scratch.settings_dict["NAME"]
         if connection.vendor == "sqlite":
@@ -49,7 +49,7 @@ def back_up(path: Path) -> None:
 
 
 def restore(path: Path, *, overwrite: bool) -> str:
-    """Put a backup in the database's place, wholly or not at all. Gives the secret key that it was made under."""
+    """Replace the database with a backup, wholly or not at all. Return the backup's secret key."""
     with _scratch_database() as scratch:
         key = _unpack(path, scratch)
         with setup_lock():
@@ -72,7 +72,7 @@ def restore(path: Path, *, overwrite: bool) -> str:
 
 
 def _unpack(path: Path, scratch: BaseDatabaseWrapper) -> str:
-    """Make the scratch database a checked, migrated copy of the backup's. Gives the backup's key."""
+    """Make the scratch database a checked, migrated copy of the backup's. Return the backup's key."""
     damaged = Refused(f"{path} is damaged, or is not a Galley backup. Nothing was changed.")
     try:
         with zipfile.ZipFile(path) as archive:

@@ -39,7 +39,7 @@ def postgres(url: str) -> dict[str, Any]:
         "connect_timeout": 5,
         "tcp_user_timeout": 10_000,
         "keepalives_idle": 10,
-        # The second frees the locks of a node that vanished without closing its connections.
+        # The idle timeout frees the locks of a node that vanished without closing its connections.
         "options": f"-c lock_timeout={LOCK_WAIT_SECONDS}s -c idle_in_transaction_session_timeout=5min",
     }
     return {**parsed, "OPTIONS": patience | parsed.get("OPTIONS", {})}

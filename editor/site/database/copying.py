@@ -12,7 +12,7 @@ _ROWS_AT_ONCE = 500
 
 
 def copy_database(source: BaseDatabaseWrapper, empty: BaseDatabaseWrapper) -> None:
-    """The copy has the source's migrations, which need not be the latest."""
+    """Copy every row into an empty database, after applying the same migrations that the source has."""
     applied = Schema(source).applied
     Schema(empty).migrate(only=applied)
     loader = MigrationLoader(source)
@@ -20,7 +20,7 @@ def copy_database(source: BaseDatabaseWrapper, empty: BaseDatabaseWrapper) -> No
     models = state.apps.get_models(include_auto_created=True)
     with transaction.atomic(empty.alias):
         if empty.vendor == "postgresql":
-            # Migrations that ran in the same transaction have made some immediate.
+            # Migrations that ran in the same transaction have made some constraints immediate.
             empty.cursor().execute("SET CONSTRAINTS ALL DEFERRED")
         # A migration may have made rows of its own.
         empty.ops.execute_sql_flush(empty.ops.sql_flush(no_style(), [model._meta.db_table for model in models]))
@@ -31,7 +31,7 @@ def copy_database(source: BaseDatabaseWrapper, empty: BaseDatabaseWrapper) -> No
 
 
 def _copy_rows(model: type[Model], source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> None:
-    """In SQL, since `bulk_create` would stamp the rows with the present time."""
+    """Copy a table with raw SQL, since `bulk_create` would stamp the rows with the present time."""
     fields, quote = model._meta.concrete_fields, target.ops.quote_name
     columns, marks = ", ".join(quote(str(field.column)) for field in fields), ", ".join(["%s"] * len(fields))
     rows = model._base_manager.using(source.alias).order_by("pk").values_list(*(field.attname for field in fields))
@@ -44,7 +44,7 @@ def _copy_rows(model: type[Model], source: BaseDatabaseWrapper, target: BaseData
 
 
 def _last_id(database: BaseDatabaseWrapper, table: str) -> int | None:
-    """The last that was given out, so that a deleted row's id is never given again."""
+    """Return the last id that a table gave out, so that the copy never reuses a deleted row's id."""
     with database.cursor() as cursor:
         if database.vendor == "sqlite":
             cursor.execute("SELECT max(seq) FROM sqlite_sequence WHERE name = %s", [table])

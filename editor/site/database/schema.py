@@ -17,7 +17,7 @@ _SETUP_LOCK = int.from_bytes(b"galley")
 
 @contextmanager
 def setup_lock() -> Iterator[None]:
-    """Processes that set up one installation take turns, however long that takes. A lock ends with its process."""
+    """Hold the lock that lets one process at a time set up the installation. It waits with no timeout."""
     if connection.vendor == "sqlite":
         with private_file("setup.lock").open("wb") as file:
             locks.lock(file, locks.LOCK_EX)

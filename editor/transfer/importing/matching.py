@@ -31,7 +31,7 @@ class Match(NamedTuple):
 
     @property
     def is_renamed_or_deleted_here(self) -> bool:
-        """False if it is the file that gives the record a new key."""
+        """Whether Galley renamed or deleted the record. False if it is the file that gives it a new key."""
         return self.key != self.key_here and (not self.base or self.base.key == self.key)
 
 

@@ -107,7 +107,7 @@ class Merge:
 
     @cached_property
     def _never_saved(self) -> Rows:
-        """Each template that has no version, as Galley made it. What still is so was not changed here."""
+        """The initial fields of each template that has no version. A field that still matches was not edited here."""
         return {
             each.name: {
                 "kind": each.kind if each.is_builtin else "",
@@ -173,7 +173,7 @@ class Merge:
         remember(self._team, bases)
 
     def _agreed(self, match: Match, pk: int, here: Fingerprints) -> RecordBase:
-        """Keep the old fingerprint for a field that we did not overwrite, so the next import sees the clash too."""
+        """Return the new base. A field that was not overwritten keeps its old fingerprint, so the clash shows again."""
         if not match.kept:
             return RecordBase(match.key, pk, match.fingerprints, here)
         in_file, here = (

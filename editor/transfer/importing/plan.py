@@ -63,7 +63,7 @@ class Plan:
         self.report(outcome, record, added if is_new else ", ".join(changed))
 
     def fields_for(self, model: type[Record], item: Item) -> dict[str, Any]:
-        """What an item says of its record. In a whole export, a field that is left out is blank."""
+        """Return what an item says of its record. In a whole export, a field that is left out is blank."""
         blanks = (
             dict.fromkeys(name for name in model.declaration.fields if name != "id") if self.package.is_complete else {}
         )
@@ -74,7 +74,7 @@ class Plan:
         self.report("skipped", record, why)
 
     def keep(self, item: Item, what: str, *, is_edited: bool = False, has_base: bool = True) -> None:
-        """Report that something here was kept. It is a clash if the file `is_edited` there too, or may have been."""
+        """Report that Galley's value was kept. It is a clash if the file was edited too, or has no base to tell by."""
         if has_base:
             self.lines["skipped"].append(f"{what} since the export{', and in the file too' if is_edited else ''}")
         else:

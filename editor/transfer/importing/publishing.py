@@ -42,11 +42,11 @@ def publish(plan: Plan, templates: Collection[Template]) -> None:
     plan.release = release
     if release and len(moved := release.changes) > 2:
         listed = ", ".join(f"{template} {version}" for template, version in moved.items())
-        plan.notes.append(f"That is {shorten(listed, 2000)}.")
+        plan.notes.append(f"The release holds {shorten(listed, 2000)}.")
 
 
 def _unpublished_work(latest: Version, live: Container[int]) -> Version | None:
-    """The version in which a person brought in this one's text or config, unless a label points at that by now."""
+    """Return the version in which a person wrote this text or config, unless it was imported or has been published."""
     if latest.pk in live:
         return None
     history = list(latest.template.versions.all()) if latest.number > 1 else [latest]
@@ -59,7 +59,7 @@ def _unpublished_work(latest: Version, live: Container[int]) -> Version | None:
 
 
 def check_release(plan: Plan) -> None:
-    """Against the expectations as the import leaves them."""
+    """Check the import's release against the expectations, including those that it has just imported."""
     if not (release := plan.release) or release.is_waiting:
         return
     with blamed_on(f"Publishing to {release.label}"):

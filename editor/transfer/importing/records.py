@@ -42,7 +42,7 @@ def import_records(plan: Plan, section: str) -> None:
 
 
 def store_record(plan: Plan, item: Item, record: Record, fields: Mapping[str, Any]) -> list[str] | None:
-    """The names of the fields that changed; None if the record was skipped."""
+    """Store a record, and return the names of the fields that changed, or None if it was skipped."""
     if getattr(record, "archived", False):
         plan.skip(item, record, "it is archived here")
         return None
@@ -102,7 +102,7 @@ def _order_as_in_file(plan: Plan, model: type[Ordered], items: list[Item]) -> No
     for record in model.of(plan.member.team).select_related(model.declaration.parent):
         groups[record.parent].append(record)
     for parent, parts in groups.items():
-        # One that the file does not have stays where it is.
+        # A record that the file does not have stays where it is.
         listed = iter(sorted((part for part in parts if part.slug in place), key=lambda part: place[part.slug]))
         ordered = [next(listed) if part.slug in place else part for part in parts]
         if parent and ordered != parts:

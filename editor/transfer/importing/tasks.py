@@ -48,7 +48,7 @@ class _Matcher:
             self.stand_ins.add(wanted)
             return self.project(None, None)
         if len(found) != 1:
-            which = f"There is no one project called {wanted}." if wanted else "The file names no project."
+            which = f"No single project is called {wanted}." if wanted else "The file names no project."
             raise ValidationError(
                 f"{which} Choose one for the import: {', '.join(map(str, active)) or 'create it first'}."
             )

@@ -33,7 +33,7 @@ def import_templates(plan: Plan, section: str) -> None:
 
 
 def _store(plan: Plan, template: Template, item: Item) -> bool:
-    """Whether the template now has the item's text."""
+    """Store one template, and return whether it now has the item's text."""
     fields, is_new = plan.fields_for(Template, item), not template.pk
     source, config = fields.pop("source"), fields.pop("config", None)
     changed = store_record(plan, item, template, fields)
@@ -54,7 +54,7 @@ def _offer_declarations(plan: Plan, templates: Collection[Template]) -> None:
     unknown = {
         name for each, problems in found.items() for name in unknown_names(each.latest_snapshot.parsed, problems)
     }
-    # In order, a name comes just before its own parts, which declaring it covers.
+    # Once sorted, a name comes just before its own parts, which declaring it covers.
     covered, declared = "", store_of(plan.member.team).declarations
     for name in sorted(unknown, key=lambda name: name.split(".")):
         declarable = declaration_for(name, declared)
@@ -81,6 +81,6 @@ def _offer_declarations(plan: Plan, templates: Collection[Template]) -> None:
 
 
 def _with_guess(problem: Problem) -> str:
-    """So that a slip is mended, and not declared."""
+    """Return a problem's message with any "Did you mean", so that a typo gets fixed rather than declared."""
     guesses = (fix.text for fix in problem.fixes if fix.title == f"Use {fix.text}")
     return " ".join([problem.message, *(f"Did you mean {name}?" for name in guesses)])

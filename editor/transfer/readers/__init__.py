@@ -1,4 +1,4 @@
-"""From the files that people bring to a package."""
+"""Readers that turn each supported file format into a package."""
 
 from pathlib import PurePosixPath
 
@@ -16,7 +16,7 @@ _PROMPT_ENDINGS = (".md", ".txt")
 
 
 def read_package(files: Files, kind: str | None = None) -> Package:
-    """`kind` is the kind of template that plain text files become."""
+    """Read files into a package. `kind` is the kind of template that plain text files become."""
     if INDEX in files:
         return read_folder(files)
     package = Package()
@@ -83,7 +83,7 @@ def _read_json(package: Package, name: str, text: str) -> None:
 
 
 def _distinct(items: list[Item], field: str) -> list[Item]:
-    """A record may come twice, as a header that two agents share does, but only if it is the same."""
+    """Drop repeats, such as a header that two agents share. Raise BadInput if two records with one key differ."""
     first: dict[object, Item] = {}
     for position, item in enumerate(items):
         key = item.fields.get(field, position)

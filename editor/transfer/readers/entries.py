@@ -16,7 +16,7 @@ _LONGEST_SLUG = 80
 
 
 class Unusable(Exception):
-    """A file is not one to import, which is no fault in a folder. The message says why."""
+    """A file cannot be imported and is skipped, without failing the import. The message says why."""
 
 
 def given(**fields: Any) -> dict[str, Any]:

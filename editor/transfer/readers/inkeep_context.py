@@ -52,7 +52,7 @@ class ContextReader:
             raise BadInput(f"{self._config.origin}: Fetchers cannot wait for each other: {circle}.") from None
 
     def rewritten(self, source: str, origin: str) -> str:
-        """With the long form wherever a context variable's short form would mean something else in Galley."""
+        """Return the source with contextVariable.name wherever the bare name would mean something else in Galley."""
         self._refuse_copies_of_secrets(source, origin)
         pieces, position = [], 0
         changes: dict[str, None] = {}
@@ -150,7 +150,7 @@ class ContextReader:
         return ""
 
     def _declare_uses(self, key: str, fetcher: Fetcher, origin: str) -> None:
-        """Inkeep lets a fetcher name a header that the schema lacks. Galley would refuse to store it."""
+        """Declare the headers that a fetcher uses but the schema lacks, and note the fetchers that it waits for."""
         keys = {name: other for other, name in self._names.items()}
         for path in sorted(fetcher.uses):
             root, second, *_ = *re.split(r"[.\[]", path), ""

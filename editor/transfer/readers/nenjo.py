@@ -15,7 +15,7 @@ _NEWER_KEYS = {"task_task": "task", "chat_task": "chat", "gate_eval": "gate", "c
 
 
 def read_role(package: Package, role: Entry) -> None:
-    """A prompt_config, alone or inside its role. Alone, it takes its file's name."""
+    """Read a prompt_config, alone or inside its role. Alone, it takes its file's name."""
     path = PurePosixPath(role.file)
     stem = path.stem.removesuffix("prompt_config").rstrip("._- ") or path.parent.name or path.stem
     name = role.text("name").strip() or stem
@@ -78,7 +78,7 @@ _READERS: dict[str, Callable[[Package, Entry, str, str], None]] = {
 
 
 def _add_templates(package: Package, role: str, config: Entry) -> dict[str, str]:
-    """Gives the role's slots."""
+    """Add a role's templates to the package, and return their names by kind."""
     runs = config.entry("templates")
     places = {kind: (config, f"{kind}_prompt") for kind in STANDING_KINDS}
     places |= {kind: (runs, _key_of(kind, runs)) for kind in RUN_KINDS}

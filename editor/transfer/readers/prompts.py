@@ -28,7 +28,7 @@ def read_prompt(package: Package, name: str, text: str, kind: str | None) -> Non
 
 
 def add_block(package: Package, name: str, kind: str, source: str, origin: str, description: str = "") -> None:
-    """Templates call a block by its name, so that stays as it is where it can."""
+    """Add a block, keeping its name if that is valid, since templates use the block by it."""
     if block_name_error(name):
         name = slug_of(name, origin).replace("-", "_")
         package.notes.append(f"{origin}: Templates use this block as context.{name}.")

@@ -45,7 +45,7 @@ def read_json(package: Package, name: str, value: Any) -> None:
 
 
 def _with_identity(record: dict[str, Any]) -> dict[str, Any]:
-    """Two GitHub issues may have one title, and two repositories one number, but each issue has its own address."""
+    """Give a GitHub issue a UUID made from its URL, since neither its title nor its number is unique."""
     address = str(record.get("html_url") or record.get("url"))
     if not re.fullmatch(r"https://\S+/issues/[0-9]+", address) or "uuid" in record:
         return record
@@ -85,7 +85,7 @@ def _text(value: Any, origin: str) -> str:
 
 
 def _document_text(node: Any) -> str:
-    """The words of Jira's rich text, a line to each paragraph."""
+    """Return the words of Jira's rich text, a line to each paragraph."""
     if isinstance(node, list):
         return "".join(map(_document_text, node))
     if not isinstance(node, dict):
@@ -99,7 +99,7 @@ def _document_text(node: Any) -> str:
 
 
 def _shown_for(attributes: Any) -> str:
-    """A mention, a status, an emoji, a link or a date has its words here."""
+    """Return the text of a mention, status, emoji, link or date, which Jira keeps in the node's attributes."""
     if not isinstance(attributes, dict):
         return ""
     if re.fullmatch(r"[0-9]{1,13}", milliseconds := str(attributes.get("timestamp"))):

@@ -28,7 +28,7 @@ MAX_CELLS = 5_000_000
 HEADER_WITHIN = 50
 Grid = list[list[str]]
 
-# The default is less than a description may hold.
+# The csv module's default limit is less than a description may hold.
 csv.field_size_limit(MAX_BYTES)
 
 
@@ -92,7 +92,7 @@ def _visible_sheets(package: Package, name: str, data: bytes) -> dict[str, Grid]
             raise BadInput(f"{name}: This workbook is over the limit of {MAX_BYTES >> 20} MB unpacked.")
     sheets: dict[str, Grid] = {}
     with (
-        warnings.catch_warnings(action="ignore"),  # They are about styles and extensions.
+        warnings.catch_warnings(action="ignore"),  # openpyxl warns about styles and extensions.
         contextlib.closing(openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as book,
         contextlib.closing(openpyxl.load_workbook(io.BytesIO(data), read_only=True)) as formulas,
     ):
@@ -114,7 +114,7 @@ def _visible_sheets(package: Package, name: str, data: bytes) -> dict[str, Grid]
 
 
 def _require_results(where: str, results: Any, formulas: Any) -> None:
-    """A script that writes a workbook calculates nothing, and its formulas would read as empty cells."""
+    """Refuse formulas that have no saved result, as when a script wrote the file: they would read as empty cells."""
     formulas.reset_dimensions()
     for formula, result in zip(chain.from_iterable(formulas), chain.from_iterable(results), strict=True):
         if formula.data_type == "f" and result.value is None and result.data_type != "str":
@@ -125,10 +125,10 @@ def _require_results(where: str, results: Any, formulas: Any) -> None:
 
 
 def _fill_merged(grid: Grid, sheet: Any) -> None:
-    """A cell that is merged over several tasks' rows is each one's, though only the first holds it."""
+    """Copy a merged cell's value to each row that it spans, since only the first row holds it."""
     top = max(range(len(grid[:HEADER_WITHIN])), key=lambda row: _header_score(grid[row]))
     titles = {number for number, cell in enumerate(grid[top], 1) if FIELD_OF.get(fold(cell)) == "title"}
-    # In the mode that keeps memory low, openpyxl does not give them.
+    # openpyxl's read-only mode does not report merged cells, so read them from the sheet's XML.
     with sheet._get_source() as source:
         merges = re.findall(rb'<(?:\w+:)?mergeCell ref="([A-Z]{1,3}\d+:[A-Z]{1,3}\d+)"', source.read())
     spans: list[Any] = [range_boundaries(merge.decode()) for merge in merges]
@@ -149,7 +149,7 @@ def _shown(value: Any) -> str:
 
 
 def _read_grid(package: Package, name: str, grid: Grid, width: int = 0) -> None:
-    """Without a `width`, a row may not be wider than the header."""
+    """Find the header, and add the rows below it as tasks. Without a `width`, no row may be wider than the header."""
     scores = [_header_score(cells) for cells in grid[:HEADER_WITHIN]]
     if not any(fields for fields, _ in scores):
         raise Unusable(NO_TITLE)

@@ -21,7 +21,7 @@ def _choices(own: list[str], **others: str) -> dict[str, str]:
 
 # A board's columns are statuses on some boards, and topics or weeks on others.
 BOARD_COLUMNS = _folded("section/column, section, list name, list")
-# Where a file has several, the first is used.
+# The column names for each field. Where a file has several, the first is used.
 COLUMNS = {
     "title": _folded("title, summary, task name, task title, card name, name, subject, task, issue"),
     "id": _folded("uuid, id, task id"),

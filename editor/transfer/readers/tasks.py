@@ -71,7 +71,7 @@ def add_tasks(package: Package, file: str, columns: Sequence[Column], rows: Sequ
 
 
 def _choose_columns(file: str, columns: Sequence[Column], rows: Sequence[Row]) -> dict[int, str]:
-    """The field that each used column fills."""
+    """Return the field that each used column fills."""
     positions: dict[str, list[int]] = {}
     for position, column in enumerate(columns):
         if fold(column.name) in FIELD_OF:
@@ -92,7 +92,7 @@ def _choose_columns(file: str, columns: Sequence[Column], rows: Sequence[Row]) -
                 break
     if "title" not in chosen.values():
         raise Unusable(NO_TITLE)
-    # Beside a column of keys, only UUIDs add anything.
+    # If there is a slug column, use the id column only if it holds UUIDs.
     for position in [position for position in chosen if chosen[position] == "id" and "slug" in chosen.values()]:
         cells = [row.cells[position].strip() for row in rows if position in row.cells]
         if cells and not any(map(_UUID.fullmatch, cells)):
@@ -108,7 +108,7 @@ def _choose_columns(file: str, columns: Sequence[Column], rows: Sequence[Row]) -
 def _holds(field: str, name: str, cells: list[str]) -> bool:
     if name in BOARD_COLUMNS:
         return all(fold(cell) in CHOICES["status"] for cell in cells)
-    # Every sheet has a task 1. As a key, it would overwrite that of another sheet.
+    # Plain row numbers are not ids: task 1 of this sheet would overwrite task 1 of another.
     return field != "id" or not cells or not all(_NUMBER.fullmatch(cell) for cell in cells)
 
 
