@@ -32,7 +32,7 @@ from galley.records.templates import SLOTS
 from galley.serving.rendering import Request, serve
 from tests.common.test_actions import ACTIONS
 
-STEPS = 150
+STEPS = 100
 KEYS = ["a", "b", "c"]
 RUNS = ["chat_task", "cron_task"]
 VARIABLES = ["policy", "tier", "task.note"]
@@ -67,8 +67,9 @@ class World:
         for name in reversed(TEMPLATES):
             template = Template(name=name, kind=TEMPLATES[name])
             versions.create_template(self.admin, template, self.source(name), config=None, note="")
-            for label in [["production"], ["production", "eu"]][name != "k" and self.chance.random() < 0.4]:
+            for label in ["production", "eu"] if name in ("s1", "c2") else ["production"]:
                 publishing.publish(self.admin, label, {template: template.latest})
+            versions.save_version(self.admin, template, self.source(name))
         for key in KEYS[:2]:
             for section in ("abilities", "skills", "domains", "routines"):
                 put(section, key, name=key)
@@ -146,7 +147,7 @@ class World:
 
     def attempts(self, member):
         """For each action, a function that gives what to call it with."""
-        label, template = self.one(["production", "eu", "staging"]), self.template()
+        label, template = self.one(["production", "production", "eu", "staging"]), self.template()
 
         def review():
             return self.one(self.team.waiting_reviews)
@@ -216,7 +217,7 @@ class World:
         member = self.one(Member.objects.filter(level__lt=Level.ADMIN).order_by("pk"))
         attempts = self.attempts(member)
         often = [changes.put_record, changes.save_fields, changes.remove_record, publishing.publish]
-        action = self.one([*attempts, *often * 12, *[versions.save_version, transfer.import_package] * 4])
+        action = self.one([*attempts, *often * 12, *[publishing.remove_label, transfer.import_package] * 5])
         named = {ordering.move: {"up": True}, versions.create_template: {"config": None, "note": ""}}.get(action, {})
         try:
             given = attempts[action]()
@@ -280,7 +281,7 @@ def test_the_random_people_know_every_action(db):
     assert world.attempts(world.admin).keys() == ACTIONS.keys()
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("TWO_RULES_SEEDS", 4))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("TWO_RULES_SEEDS", 8))))
 def test_nothing_below_an_admin_gets_past_review_or_moves_a_credential(db, seed):
     world, outcomes = World(seed), Counter()
     credentials, served = world.credentials(), list(world.replies(world.requests()))
