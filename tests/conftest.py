@@ -10,7 +10,8 @@ from editor.accounts.actions.teams import create_team
 from editor.accounts.actions.tokens import create_token
 from editor.editing.actions.versions import save_version
 from editor.models import Endpoint, Level, Member, Template, User
-from editor.records.actions.changes import save_record
+from editor.models.base import MODELS
+from editor.records.actions.changes import save_fields, save_record
 from editor.serving.telemetry import Telemetry
 from editor.site.demo import create_demo
 from tests.calls import Api
@@ -128,6 +129,18 @@ def endpoint(admin, upstream):
     endpoint = Endpoint(name="Stand-in", url=f"{upstream.url}/v1", model_names=["small", "large"])
     endpoint.new_credential = "sample-key"
     return save_record(admin, endpoint)
+
+
+@pytest.fixture
+def every_type(admin, endpoint):
+    """A record of each type that the demo lacks, with only what its declaration requires."""
+    for model in (model for model in MODELS.values() if not model.objects.exists()):
+        declaration = model.declaration
+        required = {
+            name: "Sample" for name, field in declaration.fields.items() if field.required and not field.default
+        }
+        links = {name: MODELS[link.section].objects.first().key for name, link in declaration.links.items()}
+        save_fields(admin, model(team=admin.team), required | {name: links[name] for name in links if name in required})
 
 
 @pytest.fixture(autouse=True)

@@ -32,6 +32,7 @@ def action(level: Level, *, changes_team: bool = True) -> Callable[[Action[P, T]
         def run(member: Member, /, *args: P.args, **kwargs: P.kwargs) -> T:
             member.require(level)
             with queued_transaction(), _locking(member) if changes_team else nullcontext():
+                member.refresh_rights()
                 member.require(level)  # Again, since it may have been lowered during the wait.
                 return function(member, *args, **kwargs)
 
@@ -48,7 +49,6 @@ def is_being_changed(team: Team) -> bool:
 def _locking(member: Member) -> Iterator[None]:
     if not is_being_changed(member.team):
         member.team.lock()
-        member.refresh_rights()
     token = _locked_team.set(member.team_id)
     try:
         yield

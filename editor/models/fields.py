@@ -100,9 +100,9 @@ _COLUMNS: Mapping[type[declared.Field], Callable[..., "models.Field[Any, Any]"]]
     declared.HeaderLines: HeaderLines,
     declared.Flag: partial(models.BooleanField, default=False),
     declared.Number: models.FloatField,
-    declared.SmallCount: partial(models.PositiveSmallIntegerField, null=True),
-    declared.Count: partial(models.PositiveIntegerField, null=True),
-    declared.Time: partial(models.DateTimeField, null=True),
+    declared.SmallCount: models.PositiveSmallIntegerField,
+    declared.Count: models.PositiveIntegerField,
+    declared.Time: models.DateTimeField,
     declared.Identity: lambda: models.UUIDField(default=uuid.uuid4, editable=False),
 }
 
@@ -114,6 +114,7 @@ def column_for(field: declared.Field) -> "models.Field[Any, Any]":
         "default": field.default,
         "max_length": getattr(field, "max_length", None),
         "choices": getattr(field, "options", None),
+        "null": not field.required if isinstance(field, declared.Number | declared.Time) else None,
         "blank": None if isinstance(field, declared.Flag | declared.Identity) else not field.required,
     }
     return _COLUMNS[type(field)](**{name: value for name, value in options.items() if value is not None})

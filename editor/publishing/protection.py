@@ -41,23 +41,32 @@ def protecting_reviewed_labels(member: Member) -> Iterator[None]:
 
 @contextmanager
 def protecting_choice_of_templates(member: Member, scope: Scope) -> Iterator[None]:
-    """Refuse to change which templates a request gets, below the publisher level, or to give it unpublished ones."""
-    team = member.team
-    if not (scope.agents or (scope.templates and not member.can_publish)):
+    """Refuse, below a publisher, any change to which templates a request gets, at any label."""
+    if member.can_publish or not (scope.agents or scope.templates):
         yield
         return
-    index = load_label_index(team, IS_BLOCK | Q(template__name__in=scope.templates))
+    index = load_label_index(member.team, IS_BLOCK | Q(template__name__in=scope.templates))
 
     def facts() -> dict[str, Facts]:
-        now = LabelledTeam(team, index)
-        return {} if member.can_publish else {label: now.versions_served(label, scope) for label in index.by_label}
+        now = LabelledTeam(member.team, index)
+        return {label: now.versions_served(label, scope) for label in index.by_label}
 
-    unpublished = LabelledTeam(team, index).unpublished_runs(scope)
     with _unchanged(facts, "That takes the publisher level. Ask a publisher to do it."):
         yield
-    for run, name in LabelledTeam(team, index).unpublished_runs(scope).items():
-        if name and unpublished.get(run) == "":
-            raise NotPublished(f"Publish {name} to production first: until then, {run} would fail.")
+
+
+@contextmanager
+def protecting_live_agents(team: Team, scope: Scope) -> Iterator[None]:
+    """Refuse, at any level, to give a run that works in production a template that is not published there."""
+    if not scope.agents:
+        yield
+        return
+    index = load_label_index(team, Q(template__name__in=scope.templates))
+    working = {run for run, missing in LabelledTeam(team, index).unpublished_templates(scope).items() if not missing}
+    yield
+    for run, missing in LabelledTeam(team, index).unpublished_templates(scope).items():
+        if missing and run in working:
+            raise NotPublished(f"Publish {missing[0]} to production first: until then, {run} would fail.")
 
 
 @contextmanager

@@ -78,11 +78,11 @@ class LabelledTeam(MemoryStore):
                 facts[f"the {pick} {row['slug']}"] = printed(values) | named
         return facts
 
-    def unpublished_runs(self, scope: Scope) -> dict[str, str]:
-        """Map each run of these agents that has templates to a template that production lacks, or to ""."""
+    def unpublished_templates(self, scope: Scope) -> dict[str, list[str]]:
+        """Return, for each run of these agents that has any template, those that production lacks."""
         live = self._index.at(PRODUCTION)
         return {
-            subject: next((name for name in names if name not in live), "")
+            subject: [name for name in names if name not in live]
             for subject, role, run in self._runs(scope)
             if role and (names := [role[kind] for kind in (*STANDING_KINDS, run) if role[kind]])
         }

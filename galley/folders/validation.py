@@ -86,7 +86,7 @@ def _faults_among(records: Records, record_type: RecordType, row: Fields, incomp
                 yield field, f"There is nothing called {name} among the {link.section}.{advice}"
     if "id" in record_type.fields and row["id"] and records.rows(record_type.section, "id", (row["id"],))[0] is not row:
         yield "id", f"Another {record_type.noun} has this id."
-    yield from record_type.check(row)
+    yield from record_type.check({name: value for name, value in row.items() if name not in record_type.links})
     if record_type.check_among:
         yield from record_type.check_among(row, records)
 

@@ -263,7 +263,7 @@ class Flag(Field):
 @dataclass(frozen=True, kw_only=True)
 class Number(Field):
     least: float = 0
-    most: float
+    most: float = 2**31 - 1
 
     json_type, blank = "number", None
 
@@ -273,10 +273,7 @@ class Number(Field):
         return float(value) if self.json_type == "number" else value
 
 
-@dataclass(frozen=True, kw_only=True)
 class Count(Number):
-    most: float = 2**31 - 1
-
     json_type = "integer"
 
 

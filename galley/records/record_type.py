@@ -63,13 +63,15 @@ class RecordType:
     defaults: Callable[[Fields], Fields] = lambda row: {}
     # Returns the fields to adjust, after each field has been cleaned by itself.
     tidy: Callable[[Fields], Fields] = lambda row: {}
+    # Checks the fields that are no links against each other.
     check: Callable[[Fields], Faults] = lambda row: ()
     # Checks a record against the team's others. It is among those records itself.
     check_among: Callable[[Fields, Records], Faults] | None = None
 
     # The fields that a search looks in. The first is the record's display name.
-    searched: tuple[str, ...] = ("name", "slug", "description")
-    columns: tuple[str, ...] = ("description",)
+    searched: tuple[str, ...] = ()
+    # What its list shows beside each record's name.
+    columns: tuple[str, ...] = ()
     # The related records that its page lists.
     lists: tuple[str, ...] = ()
     # The fields that come first in its form.
@@ -81,6 +83,8 @@ class RecordType:
         self.plural = self.plural or f"{self.noun}s"
         self.section = self.plural.lower().replace(" ", "-")
         self.key = next(iter(self.fields))
+        self.searched = self.searched or tuple(name for name in ("name", "slug", "description") if name in self.fields)
+        self.columns = self.columns or tuple(self.fields.keys() & {"description"})
         if self.read_by > Level.VIEWER and self.carried_by & ~Carrier.API:
             raise ValueError(f"Any member can take an export or a bundle, so those cannot carry {self.plural}.")
 

@@ -3,7 +3,6 @@
 from galley.records.fields import Choice, Count, JsonObject, Line, Link, Slug, Text, Time
 from galley.records.levels import Level
 from galley.records.record_type import Carrier, Faults, Fields, Records, RecordType
-from galley.text import json_text
 from galley.text.tidying import shorten
 from renderer import FAMILIES, KINDS, RUN_KINDS
 
@@ -34,11 +33,10 @@ def _check_captured(values: Fields) -> None:
 
 
 def _check_scenario_among(scenario: Fields, records: Records) -> Faults:
-    if scenario["headers"] or scenario["captured"]:
-        text = json_text.dump([scenario["headers"], scenario["captured"]]).lower()
-        for header in records.rows("headers", "secret", (True,)):
-            if f'"{header["name"]}"' in text:
-                yield "headers", f"{header['name']} is secret, so no value of it is stored."
+    for field, headers in [("headers", scenario["headers"]), ("captured", (scenario["captured"] or {}).get("headers"))]:
+        for header in records.rows("headers", "name", tuple(map(str.lower, headers))) if headers else ():
+            if header["secret"]:
+                yield field, f"{header['name']} is secret, so no value of it is stored."
     if scenario["task"] and scenario["project"]:
         for task in records.rows("tasks", "slug", (scenario["task"],)):
             if task["project"] != scenario["project"]:

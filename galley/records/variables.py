@@ -27,7 +27,7 @@ from galley.text import json_text, schemas
 from galley.text.headers import check_holds_no_key, looks_like_a_credential
 from renderer import variable_name_error
 
-DEFAULT_TIMEOUT = 10
+DEFAULT_TIMEOUT, LONGEST_TIMEOUT = 10, 60
 METHODS = {method: method for method in ("GET", "POST", "PUT", "PATCH")}
 TRIGGERS = {"initialization": "Once per conversation", "invocation": "On every render"}
 
@@ -189,7 +189,9 @@ CONTEXT_VARIABLE = RecordType(
         "transform": Chars(
             max_length=2000, help="JMESPath, run on the reply before the schema.", check=_check_transform
         ),
-        "timeout": Number(label="timeout in seconds", required=True, default=DEFAULT_TIMEOUT, least=0.01, most=60),
+        "timeout": Number(
+            label="timeout in seconds", required=True, default=DEFAULT_TIMEOUT, least=0.01, most=LONGEST_TIMEOUT
+        ),
         "only_with": VariableNames(
             label="skip it without",
             help="Variables such as headers.x-user-id, with commas between.",

@@ -116,7 +116,7 @@ def test_every_url_lets_in_exactly_who_it_should(admin, team, join, outsider, cl
 
 
 @pytest.mark.parametrize("section", TYPES)
-def test_another_teams_records_are_not_found(team, outsider, client_of, section, endpoint):
+def test_another_teams_records_are_not_found(team, outsider, client_of, section, every_type):
     record = TYPES[section].rows(team).last()
     if getattr(record, "is_builtin", False):
         record = Template.objects.get(name="house_style")

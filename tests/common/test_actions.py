@@ -178,7 +178,7 @@ def test_some_uses_need_more(at, join, needed, attempt, monkeypatch):
 
 
 @pytest.mark.parametrize("section", MODELS)
-def test_each_type_of_record_needs_its_level(join, endpoint, section):
+def test_each_type_of_record_needs_its_level(join, every_type, section):
     needed = ADMIN if section in ADMINS_TYPES else EDITOR
     below, enough, model = join(Level(needed - 1)), join(needed), MODELS[section]
     for attempt in (
@@ -198,7 +198,7 @@ def test_an_action_goes_by_the_level_and_settings_that_hold_when_its_turn_comes(
         publishing.publish(publisher, "production", {at.template: at.template.latest})
     Member.objects.filter(pk=publisher.pk).update(level=VIEWER)
     with pytest.raises(PermissionDenied, match="editor level"):
-        versions.save_version(publisher, at.template, "Late")
+        publishing.comment(publisher, at.review, "Late")
     Member.objects.filter(pk=at.author.pk).delete()
     with pytest.raises(PermissionDenied, match="no longer in this team"):
         versions.save_version(at.author, at.template, "Late")

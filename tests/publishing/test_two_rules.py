@@ -288,9 +288,7 @@ def test_nothing_below_an_admin_gets_past_review_or_moves_a_credential(db, seed)
     for step in range(STEPS):
         revision = Team.objects.get().revision
         action, refusal = world.act()
-        outcomes[
-            "guarded" if "admin level. Ask an admin to do it" in refusal else "refused" if refusal else "done"
-        ] += 1
+        outcomes["guarded" if "to do it." in refusal else "refused" if refusal else "done"] += 1
         if Team.objects.get().revision == revision:
             continue
         where = f"{action.__name__}, at step {step}: {world.team.activity.values('subject', 'changes')[0]}"

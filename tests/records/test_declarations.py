@@ -128,3 +128,9 @@ def test_the_form_the_api_and_the_check_say_the_same(api, client, team, tmp_path
     assert said in text(submit(client, "/t/demo/new/context-variables/", name="a", body='{"a": 1}'), "[role=alert]")
     (export(team, tmp_path) / "context-variables.yaml").write_text("- {name: customer, body: {a: 1}}")
     assert said in galley("check", tmp_path).stderr
+
+
+def test_a_scenario_holds_no_secret_header_but_may_hold_its_name_as_text(api):
+    api.ok("PATCH", "scenarios/discount-bug", {"captured": {"chat": {"message": "x-shop-token"}}})
+    refused = api("PATCH", "scenarios/discount-bug", {"captured": {"headers": {"X-Shop-Token": "hush"}}})
+    assert refused.json()["fields"] == {"captured": ["x-shop-token is secret, so no value of it is stored."]}

@@ -36,7 +36,7 @@ def test_a_record_is_created_found_edited_duplicated_and_removed(client, team, s
 
 
 @pytest.mark.parametrize("section", TYPES)
-def test_saving_a_form_untouched_changes_nothing(client, team, section, endpoint):
+def test_saving_a_form_untouched_changes_nothing(client, team, section, every_type):
     rows = TYPES[section].rows(team)
     columns = [field.attname for field in rows.model._meta.fields if field.name != "updated_at"]
     before = list(rows.values(*columns))

@@ -9,7 +9,7 @@ TASK_ID = "6f1c1b5e-0000-4000-8000-000000000001"
 
 
 @pytest.mark.parametrize("section", SECTIONS)
-def test_what_is_read_can_be_written_back_unchanged(api, team, section, endpoint):
+def test_what_is_read_can_be_written_back_unchanged(api, team, section, every_type):
     entries = team.activity.count()
     items = api.ok("GET", section)["items"]
     assert items

@@ -19,13 +19,14 @@ from editor.publishing.protection import (
     NotPublished,
     protecting_choice_of_templates,
     protecting_credentials,
+    protecting_live_agents,
     protecting_reviewed_labels,
 )
 from editor.publishing.served import Scope
 from editor.records.rules import rules_for
 from galley.records import WITH_FIELD_TEMPLATES
 from galley.records.fields import Links
-from galley.records.record_type import Fields
+from galley.records.record_type import Fields, RecordType
 from galley.serving.store import field_template_errors
 
 R = TypeVar("R", bound=Record)
@@ -52,7 +53,7 @@ def save_record(member: Member, record: R, links: Linked | None = None, seen: Fi
     before, after = field_texts(stored) if stored else {}, field_texts(record, links)
     check_unchanged(seen if stored else None, before, after)
     _check_field_levels(member, record, before, after)
-    with _protected(member, stored, record):
+    with _protected(member, record.declaration, stored, record):
         record.save()
         for name, linked in links.items():
             getattr(record, name).set(linked)
@@ -173,15 +174,17 @@ def _check_among_the_others(member: Member, record: Record) -> None:
 
 
 @contextmanager
-def _protected(member: Member, *states: Record | None) -> Iterator[None]:
-    """Guard what is published while a record changes. `states` is the old and new record; None if there is none."""
-    record = next(filter(None, states))
-    if not record.declaration.is_instruction:
+def _protected(member: Member, declaration: RecordType, before: Record | None, after: Record | None) -> Iterator[None]:
+    """Guard what is published while a record changes. None stands for a record that is new, or gone."""
+    if not declaration.is_instruction:
         yield
         return
-    old, new = (rules_for(record).scope(state) if state else Scope() for state in states)
+    old, new = (rules_for(record).scope(record) if record else Scope() for record in (before, after))
+    # Only the agents that exist already can have callers.
     scope = Scope() if old == new else Scope(old.agents, old.templates | new.templates)
+    # The innermost speaks first, so the highest level that the change needs is the one that is named.
     with (
+        protecting_live_agents(member.team, scope),
         protecting_choice_of_templates(member, scope),
         protecting_reviewed_labels(member),
         protecting_credentials(member),
@@ -199,7 +202,7 @@ def _set_archived(member: Member, record: Archivable, *, archived: bool) -> None
 def _delete(member: Member, record: Record) -> None:
     parts = [(group.noun, f"{group.count:,}", "") for group in consequences_of_deleting(record).deleted]
     log(member, Verb.DELETED, record, [*differences(type(record), field_texts(record), {}), *parts])
-    with _protected(member, record, None):
+    with _protected(member, record.declaration, record, None):
         record.delete()
         for rule in rules_for(record).after_remove:
             rule(member, record)

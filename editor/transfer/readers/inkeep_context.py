@@ -9,7 +9,7 @@ from editor.transfer.readers.entries import Entry, given, slug_of
 from galley.errors import BadInput
 from galley.folders.package import Item, Package
 from galley.records.endpoints import origin_of
-from galley.records.variables import METHODS, TRIGGERS
+from galley.records.variables import LONGEST_TIMEOUT, METHODS, TRIGGERS
 from galley.serving.declarations import has_short_form
 from galley.serving.fetchers import Fetcher, as_tag
 from galley.serving.field_templates import map_leaves
@@ -17,7 +17,6 @@ from galley.text import schemas
 from galley.text.headers import looks_like_a_credential
 from renderer import BUILTIN_ROOTS, FETCHED_ROOT, HEADERS_ROOT, REQUEST_ROOTS, Catalog, RenderError, Template
 
-_LONGEST_TIMEOUT = 60
 # Shorter values, such as "bearer", turn up in other fields by chance.
 _SHORTEST_SECRET = 8
 
@@ -164,8 +163,8 @@ class ContextReader:
         milliseconds = fetch.take("timeout", int | float, "a number of milliseconds")
         if not milliseconds:
             return None
-        seconds: float = min(max(milliseconds, 10), _LONGEST_TIMEOUT * 1000) / 1000
-        if not 10 <= milliseconds <= _LONGEST_TIMEOUT * 1000:
+        seconds: float = min(max(milliseconds, 10), LONGEST_TIMEOUT * 1000) / 1000
+        if not 10 <= milliseconds <= LONGEST_TIMEOUT * 1000:
             self._note(fetch.at("timeout"), f"It is now {seconds:g} seconds, the nearest that Galley allows.")
         return seconds
 

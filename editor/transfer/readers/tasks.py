@@ -9,13 +9,13 @@ from editor.transfer.readers.entries import Unusable, slug_of
 from editor.transfer.readers.task_words import BOARD_COLUMNS, CHOICES, COLUMNS, FIELD_OF, fold
 from galley.errors import BadInput
 from galley.folders.package import Package
+from galley.records.fields import Number, Text, Words
+from galley.records.projects import TASK
 from galley.text.tidying import shorten, tidy_name, with_lf
 from renderer import MAX_SOURCE_LENGTH
 
 MAX_ROWS = 50_000
 NO_TITLE = "it has no column for a task's title, such as Title, Summary or Name"
-_LONGEST = {"title": 500, "source": 200, "slug": 100}
-_MAX_COMPLEXITY = 32_767
 _TOTALS = ("total", "totals", "grandtotal", "sum")
 _UUID = re.compile(r"\{?[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}\}?", re.IGNORECASE)
 # A row's number, as such or as Excel shortens a long one.
@@ -115,9 +115,10 @@ def _holds(field: str, name: str, cells: list[str]) -> bool:
 def _fill(task: dict[str, Any], field: str, text: str) -> None:
     if "\0" in text:
         raise ValueError("Text cannot hold a NUL character. Save the file as UTF-8.")
-    is_prose = field in ("description", "acceptance_criteria")
-    text = with_lf(text) if is_prose else tidy_name(text.replace("\n", ",") if field == "tags" else text)
-    if len(text) > (longest := _LONGEST.get(field, MAX_SOURCE_LENGTH)):
+    declared = TASK.fields[field]
+    is_list = isinstance(declared, Words)
+    text = with_lf(text) if isinstance(declared, Text) else tidy_name(text.replace("\n", ",") if is_list else text)
+    if field not in CHOICES and len(text) > (longest := getattr(declared, "max_length", MAX_SOURCE_LENGTH)):
         raise ValueError(f"This is over the limit of {longest:,} characters.")
     if not text:
         return
@@ -126,10 +127,10 @@ def _fill(task: dict[str, Any], field: str, text: str) -> None:
             choices = ", ".join(dict.fromkeys(CHOICES[field].values()))
             raise ValueError(f"“{shorten(text, 40)}” is not a {field}. Use one of {choices}.")
         task[field] = CHOICES[field][fold(text)]
-    elif field == "tags":
+    elif is_list:
         task[field] = list(dict.fromkeys(filter(None, [*task.get(field, ()), *map(str.strip, text.split(","))])))
-    elif field == "complexity":
-        task[field] = _complexity(text)
+    elif isinstance(declared, Number):
+        task[field] = _number(field, declared, text)
     elif field == "id" and _UUID.fullmatch(text):
         task[field] = str(uuid.UUID(text))
     elif field == "id":
@@ -144,10 +145,12 @@ def _slug(text: str) -> str:
     return text if re.fullmatch(r"[-\w]{1,100}", text) else slug_of(text, text)
 
 
-def _complexity(text: str) -> int:
+def _number(field: str, declared: Number, text: str) -> float:
     # Not 1.000, which is a thousand in some countries.
     is_number = re.fullmatch(r"\+?\d+([.,]\d\d?|(\.\d+)?[eE][+-]?\d+)?", text)
     number = float(text.replace(",", ".")) if is_number else None
-    if number is None or number > _MAX_COMPLEXITY or not number.is_integer():
-        raise ValueError(f"“{shorten(text, 40)}” is not a complexity. Use a whole number up to {_MAX_COMPLEXITY}.")
-    return int(number)
+    is_whole = declared.json_type == "integer"
+    if number is None or number > declared.most or (is_whole and not number.is_integer()):
+        wanted = f"a {'whole ' if is_whole else ''}number up to {declared.most}"
+        raise ValueError(f"“{shorten(text, 40)}” is not a {TASK.label_of(field)}. Use {wanted}.")
+    return int(number) if is_whole else number
