@@ -24,6 +24,7 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.RenameModel("Exchange", "MergeBase"),
+        migrations.AddField(model_name="mergebase", name="is_superseded", field=models.BooleanField(default=False)),
         migrations.AlterModelOptions(
             name="ability",
             options={"ordering": ["name", "pk"]},

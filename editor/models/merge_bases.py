@@ -1,6 +1,6 @@
 import json
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from django.db import models
@@ -23,6 +23,15 @@ class RecordBase(NamedTuple):
     in_file: Fingerprints
     here: Fingerprints
 
+    def with_fields_of(self, other: "RecordBase", fields: Container[str]) -> "RecordBase":
+        """Return this base with the other's fingerprints for these fields."""
+        in_file, here = (
+            {field: mark for field, mark in own.items() if field not in fields}
+            | {field: mark for field, mark in others.items() if field in fields}
+            for own, others in ((self.in_file, other.in_file), (self.here, other.here))
+        )
+        return self._replace(in_file=in_file, here=here)
+
 
 class MergeBase(models.Model):
     """A folder's file that a team exported or imported: the base against which a later import is merged."""
@@ -36,6 +45,8 @@ class MergeBase(models.Model):
     # For an import: whether another team exported it, and whether all of its edits were imported.
     is_foreign = models.BooleanField(default=False)
     is_whole = models.BooleanField(default=True)
+    # For an import: whether an export has gone to its checkout since.
+    is_superseded = models.BooleanField(default=False)
     packed_marks = models.BinaryField()
 
     class Meta:

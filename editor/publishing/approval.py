@@ -25,16 +25,16 @@ def rollback_skips_review(release: Release) -> bool:
     """Tell whether rolling back would do more than give each reviewed label what it had before."""
     team, label = release.team, release.label
     before = {move.template: move.before for move in release.moves.select_related("template", "before")}
-    if label in team.reviewed_labels:
-        if any(not version and not template.is_block for template, version in before.items()):
-            return True
+    changed = needing_approval(team, label, before)
+    if changed and any(not version and not template.is_block for template, version in before.items()):
+        return True
+    if label in changed:
         moved = Q(published_at__gt=release.published_at) | Q(state=Release.State.ROLLED_BACK)
         borrowed = _borrowed_after(AffectedTemplates(team, label, before)) if label != PRODUCTION else set()
-        if team.releases.filter(moved, label=PRODUCTION, moves__template__name__in=borrowed).exists():
-            return True
-    # A release approved since then at another label may rely on these versions, by falling back to production.
-    borrowers = set(needing_approval(team, label, before)) - {label}
-    return team.releases.filter(label__in=borrowers, published_at__gt=release.published_at).exists()
+        return team.releases.filter(moved, label=PRODUCTION, moves__template__name__in=borrowed).exists()
+    # A release that needed no review, or came before one of theirs, may be older than these labels' borrowing.
+    later = team.releases.filter(label__in=changed, published_at__gt=release.published_at)
+    return bool(changed) and (not release.is_review or later.exists())
 
 
 def _borrowed_after(affected: AffectedTemplates) -> set[str]:

@@ -58,4 +58,4 @@ def exporting(member: Member, label: str, checkout: str) -> Iterator[Files]:
 @action(Level.VIEWER, changes_team=False)
 def note_export(member: Member, bases: Collection[MergeBase], checkout: str) -> None:
     remember(member.team, bases)
-    MergeBase.objects.filter(team=member.team, checkout=checkout, is_foreign=False).delete()
+    MergeBase.objects.filter(team=member.team, checkout=checkout, is_foreign=False).update(is_superseded=True)

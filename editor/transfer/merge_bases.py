@@ -1,7 +1,8 @@
 """Records what each exported or imported file held, as the base that a later import merges against."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
 
 from django.db.models import Q
 
@@ -63,30 +64,47 @@ def _by_file(team: Team) -> dict[str, list[MergeBase]]:
     return found
 
 
-def bases_of(team: Team, package: Package) -> tuple[dict[str, MergeBase], set[str]]:
-    """Return the base of each of a folder's files that has one, and the files that this team did not export."""
-    earlier, chosen, foreign = _by_file(team), [], set()
+class Bases(NamedTuple):
+    """What is known of where one file of a folder came from."""
+
+    records: list[RecordBase]
+    # The records of other imports of the same export, whose edits the file may still hold.
+    imported_before: list[RecordBase]
+    is_foreign: bool
+
+
+def bases_of(team: Team, package: Package) -> dict[str, Bases]:
+    earlier, chosen = _by_file(team), {}
     for file, current in package.checksums.items():
-        origin = package.exported.get(file, "")
-        exports = [each for each in earlier[file] if not each.checkout]
-        own = [each for each in exports if each.checksum == (origin or current)]
-        base = _base_among(earlier[file], own[-1] if own else None, package.checkout, origin)
-        chosen += [base.pk] if base else []
-        if not own or (base and base.is_foreign):
-            foreign.add(file)
-    return {each.file: each for each in MergeBase.objects.in_bulk(chosen).values()}, foreign
+        chosen[file] = _choose(earlier[file], package.checkout, package.exported.get(file, ""), current)
+    loaded = MergeBase.objects.in_bulk([each.pk for base, others, _ in chosen.values() for each in (*base, *others)])
+
+    def records(bases: Iterable[MergeBase]) -> list[RecordBase]:
+        return [record for base in bases for record in loaded[base.pk].records]
+
+    return {file: Bases(records(base), records(others), foreign) for file, (base, others, foreign) in chosen.items()}
 
 
-def _base_among(earlier: list[MergeBase], export: MergeBase | None, checkout: str, origin: str) -> MergeBase | None:
+def _choose(
+    earlier: list[MergeBase], checkout: str, origin: str, current: str
+) -> tuple[list[MergeBase], list[MergeBase], bool]:
+    """Return a file's base if it has one, other imports of its export, and whether another team exported it."""
+    exports = [each for each in earlier if not each.checkout]
+    own = [each for each in exports if each.checksum == (origin or current)][-1:]
+    # A file with no origin could be any of our exports, edited. Only its own checkout's imports say anything of it.
+    is_foreign = not own and bool(origin or not exports)
     for each in reversed(earlier):
-        # Another team's file can have the same bytes as one of our exports. Its checkout tells the two apart.
-        is_from_other_team = each.is_foreign and (not export or (each.checkout == checkout and each.pk > export.pk))
-        if is_from_other_team or (_kind(each) == (checkout, origin) and not each.is_foreign):
-            return each
-    return export
+        if each.is_foreign:
+            # Another team's file can have the same bytes as one of our exports. Its checkout tells the two apart.
+            if is_foreign or (each.checkout == checkout and (not own or each.pk > own[0].pk)):
+                return [each], [], True
+        elif _kind(each) == (checkout, origin) and not each.is_superseded:
+            return [each], [], False
+    imports = [each for each in earlier if each.checkout and each.origin == origin and not each.is_foreign]
+    return own, imports if own and origin not in ("", current) else [], is_foreign
 
 
 def imported_whole(team: Team, checkout: str) -> dict[str, str]:
     """Return, by file, the checksum last imported in full from a checkout. An export may overwrite such a file."""
-    imports = MergeBase.objects.filter(team=team, checkout=checkout).defer("packed_marks")
+    imports = MergeBase.objects.filter(team=team, checkout=checkout, is_superseded=False).defer("packed_marks")
     return {each.file: each.checksum if each.is_whole else "" for each in imports}

@@ -22,7 +22,7 @@ from galley.text.tidying import with_lf
 from renderer import Problem, Template
 
 # While one of these cannot be read, each name that it declares would be reported as unknown.
-_NAMED_BY_TEMPLATES = ("templates", "team-variables", "headers", "context-variables")
+_NAMED_BY_TEMPLATES = ("team-variables", "headers", "context-variables")
 
 
 class Place(NamedTuple):
@@ -80,7 +80,7 @@ class Checkout:
             self.package, self._unreadable = read_what_can_be_read(self._files)
         except BadInput as error:
             raise BadInput(f"{self._prefix}{error}") from None
-        self._faults = find_faults(self.package, {section for section, _ in self._unreadable})
+        self._faults = find_faults(self.package, {(each.section, each.key) for each in self._unreadable})
 
     def renderable(self) -> Package:
         """Return the package, or raise BadInput with each fault that would stop or falsify a render."""
@@ -94,16 +94,18 @@ class Checkout:
 
     def findings(self) -> list[Finding]:
         """Return the templates' problems, or none if a file that declares names cannot be read."""
-        if any(section in _NAMED_BY_TEMPLATES for section, _ in self._unreadable):
+        if any(each.section in _NAMED_BY_TEMPLATES for each in self._unreadable):
             return []
-        return check_package(without_faults(self.package, self._faults), with_expectations=not self.refusals())
+        found = check_package(without_faults(self.package, self._faults), with_expectations=not self.refusals())
+        unread_blocks = {f"context.{each.key}" for each in self._unreadable if each.section == "templates"}
+        return [finding for finding in found if finding.problem.name not in unread_blocks]
 
     def _messages(self, faults: Iterable[Fault]) -> list[str]:
         placed = []
         for location, message, _ in faults:
             file = self._file(location.item.file)
             placed.append((location.item.file, file.position(file.span(location)[0])[0], message))
-        messages = [message for _, message in self._unreadable]
+        messages = [each.message for each in self._unreadable]
         messages += [f"{name}:{line}: {message}" for name, line, message in sorted(placed)]
         return [self._prefix + message for message in messages]
 

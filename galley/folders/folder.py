@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from galley.errors import BadInput
 from galley.folders.files import CHECKSUMS, Files, checksum, text_of
@@ -18,6 +19,15 @@ from renderer import KINDS, MAX_SOURCE_LENGTH
 
 INDEX = "galley.yaml"
 _TEMPLATE_FILE = re.compile(r"\s*?---[ \t]*\n(.*?\n)---[ \t]*(?:\n|\Z)", re.DOTALL)
+
+
+class Unread(NamedTuple):
+    """A file or a record that could not be read."""
+
+    section: str
+    # None if any record of the section may be missing.
+    key: str | None
+    message: str
 
 
 def write_folder(package: Package) -> Files:
@@ -60,24 +70,26 @@ def read_checksums(name: str, data: bytes) -> dict[str, str]:
 def read_folder(files: Files) -> Package:
     package, unreadable = read_what_can_be_read(files)
     if unreadable:
-        raise BadInput("\n".join(message for _, message in unreadable))
+        raise BadInput("\n".join(each.message for each in unreadable))
     return package
 
 
-def read_what_can_be_read(files: Files) -> tuple[Package, list[tuple[str, str]]]:
-    """Return a folder's package, and for each file or record that had to be left out, its section and why."""
+def read_what_can_be_read(files: Files) -> tuple[Package, list[Unread]]:
+    """Return a folder's package, and what had to be left out of it."""
     package, unreadable = Package(label=_read_index(files), is_complete=True), []
     package.checksums = {name: checksum(data) for name, data in files.items()}
     for name, data in sorted(files.items()):
         try:
             _read_file(package, name, data)
         except BadInput as error:
-            unreadable.append((PurePosixPath(name).parts[0].removesuffix(".yaml"), str(error)))
+            path = PurePosixPath(name)
+            section, key = ("templates", path.stem) if path.suffix == ".md" else (path.stem, None)
+            unreadable.append(Unread(section, key, str(error)))
     for section, items in package.sections.items():
         by_key: dict[str, Item] = {}
         for item in items:
             if reason := _why_unusable(section, item, by_key):
-                unreadable.append((section, f"{item.origin}: {reason}"))
+                unreadable.append(Unread(section, None, f"{item.origin}: {reason}"))
             else:
                 by_key[item.fields[key_field(section)]] = item
         items[:] = by_key.values()

@@ -26,13 +26,13 @@ class Fault(NamedTuple):
         return str(self.location.keys[0])
 
 
-def find_faults(package: Package, incomplete: Container[str] = ()) -> list[Fault]:
-    """Return the first fault of each field. Links into the `incomplete` sections are not followed."""
-    found: dict[Location, Fault] = {}
+def find_faults(package: Package, unread: Container[tuple[str, str | None]] = ()) -> list[Fault]:
+    """Return each fault. A link may lead to what is `unread`: a section and a key, or None for any key."""
+    found: list[Fault] = []
 
     def note(location: Location, field: str, message: str, *, is_misshapen: bool = False) -> None:
         stops = is_misshapen or _type_of(location.section).fields[field].is_essential
-        found.setdefault(location.at(field), Fault(location.at(field), f"{field}: {message}", stops))
+        found.append(Fault(location.at(field), f"{field}: {message}", stops))
 
     rows, cleaned = {}, Package()
     for location, given in records_in(package):
@@ -48,10 +48,13 @@ def find_faults(package: Package, incomplete: Container[str] = ()) -> list[Fault
         cleaned.add(location.section, rows[location])
 
     store = PackageStore(cleaned)
+    # A field that had a fault is blank in the cleaned record, so whatever else is said of it would be false.
+    blanked = {fault.location for fault in found}
     for location, row in rows.items():
-        for field, message in _faults_among(store, _type_of(location.section), row, incomplete):
-            note(location, field, message)
-    return [*found.values(), *_fetcher_cycle(without_faults(package, found.values()))]
+        for field, message in _faults_among(store, _type_of(location.section), row, unread):
+            if location.at(field) not in blanked:
+                note(location, field, message)
+    return [*found, *_fetcher_cycle(without_faults(package, found))]
 
 
 def without_faults(package: Package, faults: Iterable[Fault]) -> Package:
@@ -76,11 +79,13 @@ def _type_of(section: str) -> RecordType:
     return TEMPLATE_WITH_TEXT if section == "templates" else RECORD_TYPES[section]
 
 
-def _faults_among(records: Records, record_type: RecordType, row: Fields, incomplete: Container[str]) -> Faults:
+def _faults_among(
+    records: Records, record_type: RecordType, row: Fields, unread: Container[tuple[str, str | None]]
+) -> Faults:
     for field, link in record_type.links.items():
         key = key_field(link.section)
-        for name in link.keys_in(row[field]) if link.section not in incomplete else ():
-            if not records.rows(link.section, key, (name,)):
+        for name in link.keys_in(row[field]) if (link.section, None) not in unread else ():
+            if not records.rows(link.section, key, (name,)) and (link.section, name) not in unread:
                 near = nearest(name, (other[key] for other in records.rows(link.section)))
                 advice = f" Did you mean {near}?" if near else ""
                 yield field, f"There is nothing called {name} among the {link.section}.{advice}"

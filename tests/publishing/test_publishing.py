@@ -317,3 +317,15 @@ def test_a_restored_version_borrows_no_block_that_has_moved_unreviewed(join, wri
     ship(write("legal", "Never reviewed", "text_block"))
     with pytest.raises(ValidationError, match="Only an admin"):
         roll_back(join(Level.PUBLISHER), release)
+
+
+def test_a_rollback_in_production_gives_a_reviewed_label_nothing_that_it_never_had(admin, join, write, ship):
+    ship(Template.objects.get(name="developer-system"), label="eu")
+    Team.objects.update(reviewed_labels=["eu"])
+    first, second = (ship(write("late", text, "cron_task")) for text in ("One", "Two"))
+    save_record(admin, changed(Role, "developer", cron_task=Template.objects.get(name="late")))
+    publisher = join(Level.PUBLISHER)
+    for release in (second, first):
+        with pytest.raises(ValidationError, match="Only an admin"):
+            roll_back(publisher, release)
+        roll_back(admin, release)

@@ -89,7 +89,7 @@ class World:
         return self.chance.choice(list(rows))
 
     def source(self, name):
-        own = {"k": [], "n1": ["context.k", "cron.task"]}.get(name, ["context.k"])
+        own = {"k": [], "n1": ["context.k", "cron.task"]}.get(name, ["context.k", "role_local.name"])
         return self.word() + "".join(
             f" {{% if {tag} %}}yes{{% endif %}}" if tag == "cron.task" else f" {{{{ {tag} }}}}"
             for tag in self.chance.sample(TAGS + own * 4, 2)
@@ -297,4 +297,4 @@ def test_nothing_below_an_admin_gets_past_review_or_moves_a_credential(db, seed)
             assert list(world.replies(request for request, _ in served)) == served, where
         served = list(world.replies(world.requests()))
     assert outcomes["done"] > STEPS / 10
-    assert outcomes["guarded"]
+    assert outcomes["guarded"] or not world.reviewed

@@ -73,7 +73,10 @@ def test_check_lists_every_fault_with_the_templates_problems(team, tmp_path):
     folder = export(team, tmp_path)
     (folder / "skills.yaml").write_text("- [broken\n")
     (folder / "templates/new.md").write_text("---\nkind: chat_task\n---\n{{ nope }}")
+    (folder / "templates/bad.md").write_text("---\nkind: nope\n---\n")
     for name, added in {
+        "agents": "- {slug: a, name: A, domains: [one, two], skills: [unread]}",
+        "roles": "- {slug: a, name: A, system: bad, developer: nope}",
         "mcp-servers": f"- {{slug: a, name: A, headers: {{Authorization: Bearer {KEY}}}}}",
         "headers": "- {name: x-a, secret: true, sample: hush}\n- {name: x-api-key, sample: hush}",
         "context-variables": "- {name: a, url: 'https://a.example', method: FETCH, timeout: 99}",
@@ -85,7 +88,20 @@ def test_check_lists_every_fault_with_the_templates_problems(team, tmp_path):
     assert result.exit_code == 2
     assert [line.split(": ")[1] for line in result.stderr.removeprefix("Error: ").splitlines()] == [
         "This YAML cannot be read",
-        *("method", "timeout", "sample", "sample", "headers", "colour", "project", "status"),
+        "The header needs a kind",
+        *(
+            "domains",
+            "domains",
+            "method",
+            "timeout",
+            "sample",
+            "sample",
+            "headers",
+            "developer",
+            "colour",
+            "project",
+            "status",
+        ),
     ]
     assert "new.md:4:4: unknown-variable" in result.stdout
 

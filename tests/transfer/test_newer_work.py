@@ -4,8 +4,12 @@ import random
 
 import pytest
 
-from editor.models import Agent, Level, Project, Template
+from editor.models import Agent, Level, Project, Team, Template
+from editor.publishing.actions import roll_back
+from editor.transfer.actions import import_package
+from editor.transfer.importing.plan import Options
 from editor.transfer.merge_bases import KEPT_PER_FILE, imported_whole
+from editor.transfer.readers import read_package
 from galley.folders.files import CHECKSUMS
 from galley.folders.folder import with_checksums
 from galley.folders.package import SECTIONS, key_field
@@ -294,3 +298,53 @@ def test_whatever_happens_here_an_untouched_folder_changes_nothing(admin, api, w
             plan = bring(admin, files)
             assert (plan.lines["new"], plan.lines["changed"], plan.has_clash) == ([], [], False)
     assert plan.lines["skipped"]
+
+
+def test_one_folder_without_checksums_is_no_base_for_another(admin, api, files):
+    api.ok("PATCH", "skills/commit-messages", {"instructions": "Newer"})
+    for folder, checkout in [(exported(admin), "new"), (files, "old")]:
+        del folder[CHECKSUMS]
+        folder["skills.yaml"] += b"- {slug: extra, name: Extra}\n"
+        plan = bring(admin, folder, checkout)
+    assert (plan.has_clash, api.ok("GET", "skills/commit-messages")["instructions"]) == (True, "Newer")
+
+
+@pytest.mark.parametrize("checkout", ["first", "a new path"])
+def test_an_edit_that_was_undone_here_is_not_applied_again(admin, api, files, checkout):
+    files = edited(files, "projects.yaml", "The web shop", "A shop")
+    files["skills.yaml"] += b"- {slug: extra, name: Extra}\n"
+    original = api.ok("GET", "projects/storefront")["description"]
+    bring(admin, files)
+    api.ok("PATCH", "projects/storefront", {"description": original})
+    api.ok("DELETE", "skills/extra")
+    fresh = exported(admin, checkout="first")
+    plan = bring(admin, files, checkout)
+    assert (plan.lines["new"], plan.lines["changed"], len(plan.lines["skipped"])) == ([], [], 2)
+    exported(admin, checkout="first")
+    assert bring(admin, edited(fresh, "projects.yaml", "The web shop", "Our shop")).lines["changed"]
+
+
+def test_an_untouched_folder_does_not_undo_a_rollback(admin, api, files):
+    files = edited(files, CHAT, "helping", "working")
+    roll_back(admin, bring(admin, files, publish="production").release)
+    assert not bring(admin, files, publish="production").release
+    assert bring(admin, files, publish="production", overwrite=True).release
+
+
+def test_a_lone_template_file_of_an_old_export_is_merged_too(admin, files, write):
+    write("developer-chat", "Newer")
+    for data in (files[CHAT], files[CHAT] + b"Edited"):
+        import_package(admin, read_package({"developer-chat.md": data}), Options())
+        assert chat(admin).source == "Newer"
+
+
+def test_what_links_to_a_skipped_or_deleted_record_is_skipped_and_the_rest_applied(admin, api, editor, files):
+    api.publish("user", "{{ context.available_routines }}")
+    api.ok("DELETE", "routines/ship-a-change")
+    Team.objects.update(reviewed_labels=["production"])
+    files["routines.yaml"] += b"- {slug: nightly, name: Nightly}\n"
+    files["steps.yaml"] += b"- {slug: a, name: A, routine: nightly}\n- {slug: b, name: B, routine: ship-a-change}\n"
+    plan = bring(editor, edited(files, "projects.yaml", "The web shop", "A shop"))
+    assert plan.lines["changed"] == ["project storefront: description"]
+    assert "step a: it needs the routine nightly, which was skipped" in plan.lines["skipped"]
+    assert "step b: it needs the routine ship-a-change, which was deleted here" in plan.lines["skipped"]

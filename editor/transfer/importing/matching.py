@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from editor.models import Entry, Team
 from editor.models.merge_bases import Fingerprints, RecordBase, fingerprints_of
-from editor.transfer.merge_bases import pks_of
+from editor.transfer.merge_bases import Bases, pks_of
 from galley.folders.package import Item, Package, key_field
 from galley.records import RECORD_TYPES
 from galley.records.record_type import Fields
@@ -36,21 +36,28 @@ class Match(NamedTuple):
 
 
 class Matcher:
-    def __init__(self, team: Team, package: Package, bases: Mapping[str, list[RecordBase]]) -> None:
+    def __init__(self, team: Team, package: Package, bases: Mapping[str, Bases]) -> None:
         self._team, self._package, self._bases = team, package, bases
         self._deleted: set[tuple[str, str]] = set()
 
     def matches(self, section: str, here: Mapping[str, Fields]) -> Iterator[Match]:
         """Match a section's records. Call it for a parent's section before that of its parts."""
-        items, pks = self._package.sections[section], pks_of(self._team, section)
-        bases = [base for file in {item.home for item in items} for base in self._bases.get(file, ())]
+        items = [item for item in self._package.sections[section] if item.home in self._bases]
+        pks, files = pks_of(self._team, section), [self._bases[file] for file in {item.home for item in items}]
+        bases = [base for file in files for base in file.records]
+        imported_before = defaultdict(list)
+        for imported in (each for file in files for each in file.imported_before):
+            imported_before[imported.key].append(imported)
         by_key = {base.key: base for base in bases}
         by_id = {base.in_file["id"]: base for base in bases if "id" in base.in_file}
         keys_by_pk = {pk: key for key, pk in pks.items()}
         keys_by_id = {row["id"]: key for key, row in here.items() if "id" in row}
         for item in items:
             key, fingerprints = item.fields[key_field(section)], fingerprints_of(item.fields)
-            if base := by_id.get(fingerprints.get("id", 0)) or by_key.get(key):
+            base = by_id.get(fingerprints.get("id", 0)) or by_key.get(key)
+            for imported in imported_before[key]:
+                base = _with_edits_of(imported, base, fingerprints)
+            if base:
                 key_here = keys_by_pk.get(base.pk, key if key in pks else "")
             elif str(item.fields.get("id")) in keys_by_id:
                 key_here = keys_by_id[item.fields["id"]]
@@ -63,7 +70,7 @@ class Matcher:
     def _may_be_old(self, item: Item) -> bool:
         """Tell whether a record may be from an export whose base is gone, rather than newly written."""
         exported = self._package.exported
-        return not self._bases.get(item.home) and (not exported or item.home in exported)
+        return not self._bases[item.home].records and (not exported or item.home in exported)
 
     def _by_the_log(self, section: str, item: Item, stored: Container[str]) -> str:
         """Return what became of a key that no record here has: a new key, "" for deleted, or itself if it is new."""
@@ -87,3 +94,13 @@ class Matcher:
         for noun, changes in entries.values_list("noun", "changes").iterator():
             found[noun] += [(old, new) for label, old, new in changes if label == keys.get(noun)]
         return found
+
+
+def _with_edits_of(imported: RecordBase, base: RecordBase | None, in_file: Fingerprints) -> RecordBase:
+    """Move a base up to an earlier import wherever the file still has that import's edit, so as not to repeat it."""
+    if not base:
+        return imported
+    fields = {field for field in in_file | base.in_file if base.in_file.get(field) != in_file.get(field)}
+    return base.with_fields_of(
+        imported, {field for field in fields if imported.in_file.get(field) == in_file.get(field)}
+    )

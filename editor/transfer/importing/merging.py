@@ -29,8 +29,7 @@ _UNKNOWN = -1
 class Merge:
     def __init__(self, plan: Plan) -> None:
         self._plan, self._team, self._package = plan, plan.member.team, plan.package
-        bases, self._foreign = bases_of(self._team, self._package)
-        self._bases = {file: base.records for file, base in bases.items()}
+        self._bases = bases_of(self._team, self._package)
         self._here: dict[str, Rows] = {}
         self._matches: dict[str, list[Match]] = {}
         matcher = Matcher(self._team, self._package, self._bases)
@@ -50,8 +49,10 @@ class Merge:
         if self._plan.options.overwrite:
             return
         for section, matches in self._matches.items():
-            items = self._package.sections[section] = [match.item for match in matches if self._merge(match)]
-            if items and issubclass(MODELS[section], Ordered):
+            left_out = {match.item for match in matches if not self._merge(match)}
+            items = self._package.sections[section]
+            items[:] = [item for item in items if item not in left_out]
+            if items and matches and issubclass(MODELS[section], Ordered):
                 self._merge_order(section, items)
 
     def _merge(self, match: Match) -> bool:
@@ -62,6 +63,8 @@ class Merge:
             is_edited = not key and match.base is not None and match.fingerprints != match.base.in_file
             fate = f"renamed {key}" if key else "deleted"
             self._plan.keep(item, f"{match.title}: it was {fate} here", is_edited=is_edited, has_base=bool(match.base))
+        if not key:
+            self._plan.deleted_here.add((section, match.key))
         item.fields = _relinked(section, item.fields, self._renames)
         if here := self._here[section].get(match.key_here):
             for field in self._changed_here(match, here):
@@ -75,7 +78,8 @@ class Merge:
         # A new key for the record that a field links to is no change to that field.
         by_old_keys = fingerprints_of(_relinked(section, here, self._old_keys)) if self._renames else now
         _, was = self._base_of(match)
-        for field in (field for field in here if field not in ("id", key_field(section))):
+        stated = here if self._package.is_complete else [field for field in here if field in wanted]
+        for field in (field for field in stated if field not in ("id", key_field(section))):
             is_unchanged = was.get(field) in (now.get(field), by_old_keys.get(field))
             if is_unchanged or now.get(field) == in_file.get(field) or _comes_to(section, field, wanted, here[field]):
                 continue
@@ -132,7 +136,7 @@ class Merge:
     def _merge_order(self, section: str, items: list[Item]) -> None:
         here, parent = self._here[section], RECORD_TYPES[section].parent
         in_file = [item.fields["slug"] for item in items]
-        was = [self._renames.get((section, base.key), base.key) for base in self._bases.get(items[0].home, ())]
+        was = [self._renames.get((section, base.key), base.key) for base in self._bases[items[0].home].records]
         shared = set(in_file) & set(was or in_file) & here.keys()
 
         def order(keys: Iterable[str]) -> list[str]:
@@ -163,7 +167,7 @@ class Merge:
                 checksum=package.checksums[file],
                 checkout=package.checkout,
                 origin=package.exported.get(file, ""),
-                is_foreign=file in self._foreign,
+                is_foreign=self._bases[file].is_foreign,
                 is_whole=file not in self._plan.unsettled,
                 packed_marks=MergeBase.pack(records),
             )
@@ -173,15 +177,13 @@ class Merge:
         remember(self._team, bases)
 
     def _agreed(self, match: Match, pk: int, here: Fingerprints) -> RecordBase:
-        """Return the new base. A field that was not overwritten keeps its old fingerprint, so the clash shows again."""
-        if not match.kept:
-            return RecordBase(match.key, pk, match.fingerprints, here)
-        in_file, here = (
-            {field: mark for field, mark in new.items() if field not in match.kept}
-            | {field: mark for field, mark in old.items() if field in match.kept}
-            for new, old in zip((match.fingerprints, here), self._base_of(match), strict=True)
+        """Keep the old fingerprint for a field that we did not overwrite, so the next import sees the clash too."""
+        agreed = RecordBase(match.key, pk, match.fingerprints, here)
+        return (
+            agreed.with_fields_of(RecordBase(match.key, pk, *self._base_of(match)), match.kept)
+            if match.kept
+            else agreed
         )
-        return RecordBase(match.key, pk, in_file, here)
 
 
 def _is_content(section: str, field: str) -> bool:

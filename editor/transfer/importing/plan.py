@@ -7,8 +7,10 @@ from django.core.exceptions import ValidationError
 
 from editor.common.refusals import described
 from editor.models import Member, Record, Release, Task
+from editor.models.base import MODELS
 from galley.errors import BadInput
 from galley.folders.package import Item, Package
+from galley.records import RECORD_TYPES
 
 OUTCOMES = ("new", "changed", "unchanged", "skipped")
 OVERWRITING = "What is here was kept. If the files are right, import them again with overwrite."
@@ -46,6 +48,9 @@ class Plan:
     # The files that hold something which was not imported.
     unsettled: set[str] = field(default_factory=set)
     has_clash: bool = False
+    # By section and key, the files' records that are not here: new ones that were skipped, and ones deleted here.
+    not_created: set[tuple[str, str]] = field(default_factory=set)
+    deleted_here: set[tuple[str, str]] = field(default_factory=set)
     # The templates whose text or config here was kept, and so is not the file's to publish.
     newer_here: set[str] = field(default_factory=set)
 
@@ -72,6 +77,25 @@ class Plan:
     def skip(self, item: Item, record: Record, why: str) -> None:
         self.unsettled.add(item.home)
         self.report("skipped", record, why)
+
+    def skip_if_orphaned(self, section: str, item: Item) -> bool:
+        """Skip a record that links to one which is in the files but not here, and tell whether it does."""
+        declaration = RECORD_TYPES[section]
+        for name, link in declaration.links.items() if self.not_created or self.deleted_here else ():
+            value = item.fields.get(name)
+            for key in map(str, value if isinstance(value, list) else [value]):
+                if (is_deleted := (link.section, key) in self.deleted_here) or (link.section, key) in self.not_created:
+                    own_key, fate = str(item.fields.get(declaration.key)), "deleted here" if is_deleted else "skipped"
+                    needed = f"{RECORD_TYPES[link.section].noun} {key}"
+                    self.lines["skipped"].append(
+                        f"{declaration.noun} {own_key}: it needs the {needed}, which was {fate}"
+                    )
+                    self.unsettled.add(item.home)
+                    self.has_clash |= is_deleted
+                    if not MODELS[section].find(self.member.team, own_key):
+                        self.not_created.add((section, own_key))
+                    return True
+        return False
 
     def keep(self, item: Item, what: str, *, is_edited: bool = False, has_base: bool = True) -> None:
         """Report that Galley's value was kept. It is a clash if the file was edited too, or has no base to tell by."""

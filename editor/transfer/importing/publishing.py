@@ -4,9 +4,11 @@ from collections.abc import Collection, Container
 from itertools import groupby
 from operator import attrgetter
 
+from django.core.exceptions import ValidationError
+
 from editor.common.activity import Verb, log
-from editor.models import Template, Version
-from editor.models.publishing import check_label_name
+from editor.models import Release, Template, Version
+from editor.models.publishing import NearLabel, check_label_name
 from editor.publishing import actions as publishing
 from editor.publishing.affected import check_expectations
 from editor.publishing.approval import needing_approval
@@ -21,15 +23,22 @@ def publish(plan: Plan, templates: Collection[Template]) -> None:
     member, label = plan.member, plan.options.publish
     live = set(member.team.labels.values_list("version", flat=True))
     there = set(member.team.labels.filter(name=label).values_list("version", flat=True))
+    taken_back = member.team.releases.filter(label=label, state=Release.State.ROLLED_BACK)
+    rolled_back = () if plan.options.overwrite else set(taken_back.values_list("moves__after", flat=True))
     versions: dict[Template, Version] = {}
     for template, version in ((each, each.latest) for each in templates if each.latest):
         if draft := _unpublished_work(version, live):
             # It is in the folder only because an export takes everything, finished or not.
             plan.notes.append(f"Not published: {template}, which holds what {draft.author} saved here as {draft}.")
+        elif version.pk in rolled_back and version.pk not in there:
+            plan.notes.append(f"Not published: {template} {version}, which was rolled back from {label}.")
         elif version.pk not in there:
             versions[template] = version
     with blamed_on(f"Publishing to {label}"):
-        check_label_name(label, member.team.label_names)
+        try:
+            check_label_name(label, member.team.label_names)
+        except NearLabel as near:
+            raise ValidationError(f"{near.message} To create it, publish one template under it first.") from None
         if not versions:
             plan.notes.append(f"Nothing moves to {label}.")
             return

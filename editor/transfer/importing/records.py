@@ -32,11 +32,15 @@ def import_records(plan: Plan, section: str) -> None:
     for item in ordered:
         key = item.fields[model.declaration.key]
         record = by_id.get(str(item.fields.get("id"))) or stored.get(key) or model(team=plan.member.team)
+        if plan.skip_if_orphaned(section, item):
+            continue
         with blamed_on(item.origin):
             changed = store_record(plan, item, record, plan.fields_for(model, item))
         if changed is not None:
             stored[key] = record
             plan.report_changes(record, is_new=record.pk not in known, changed=changed)
+        elif record.pk not in known:
+            plan.not_created.add((section, key))
     if issubclass(model, Ordered) and plan.package.is_complete:
         _order_as_in_file(plan, model, items)
 

@@ -84,7 +84,7 @@ def import_tasks(plan: Plan, section: str) -> None:
     new: list[Task] = []
     changed: list[Task] = []
     entries = []
-    for item in items:
+    for item in (each for each in items if not plan.skip_if_orphaned(section, each)):
         with blamed_on(item.origin):
             task = matcher.task(item)
             before = field_texts(task) if task.pk else {}

@@ -6,7 +6,7 @@ from editor.transfer.readers import inkeep, nenjo, task_json, task_sheets
 from editor.transfer.readers.entries import Entry, Unusable
 from editor.transfer.readers.prompts import read_prompt
 from galley.errors import BadInput
-from galley.folders.files import Files, text_of
+from galley.folders.files import Files, checksum, text_of
 from galley.folders.folder import INDEX, is_template_file, read_folder, read_template
 from galley.folders.package import SECTIONS, Item, Package, key_field
 from galley.text import json_text, yaml_text
@@ -51,7 +51,11 @@ def _read_file(package: Package, name: str, data: bytes, kind: str | None) -> No
     elif ending == ".json":
         _read_json(package, name, text_of(name, data))
     elif ending == ".md" and is_template_file(text := with_lf(text_of(name, data))):
-        package.sections.setdefault("templates", []).append(read_template(name, text))
+        # It may be one file of an old export, so it is merged as that would be.
+        item = read_template(name, text)
+        item.moved_from = f"templates/{item.fields['name']}.md"
+        package.checksums[item.home] = checksum(data)
+        package.sections.setdefault("templates", []).append(item)
     elif ending == ".yaml" and PurePosixPath(name).stem in SECTIONS:
         raise Unusable("it looks like one file of an export, so import the whole folder")
     elif ending in (".yaml", ".yml"):
