@@ -66,8 +66,9 @@ class AffectedTemplates:
         users = load_label_index(
             team, ~IS_BLOCK & (may_name("version__source", self._names) | Q(template__in=subjects))
         )
-        for name, own in users.by_label.items():
-            self.before.by_label.setdefault(name, {}).update(own)
+        for held_at, own in users.by_label.items():
+            for name, snapshot in own.items():
+                self.before.put(held_at, name, snapshot)
         self.after = self.before.moved(label, snapshots_of(changes))
 
     def touched(self, label: str) -> list[TemplateSnapshot]:

@@ -48,7 +48,7 @@ def protecting_choice_of_templates(member: Member, scope: Scope) -> Iterator[Non
     index = load_label_index(member.team, IS_BLOCK | Q(template__name__in=scope.templates))
 
     def facts() -> dict[str, Facts]:
-        now = LabelledTeam(member.team, index)
+        now = LabelledTeam(member.team, index, is_scoped=True)
         return {label: now.versions_served(label, scope) for label in index.by_label}
 
     with _unchanged(facts, "That takes the publisher level. Ask a publisher to do it."):
@@ -62,9 +62,13 @@ def protecting_live_agents(team: Team, scope: Scope) -> Iterator[None]:
         yield
         return
     index = load_label_index(team, Q(template__name__in=scope.templates))
-    working = {run for run, missing in LabelledTeam(team, index).unpublished_templates(scope).items() if not missing}
+    working = {
+        run
+        for run, missing in LabelledTeam(team, index, is_scoped=True).unpublished_templates(scope).items()
+        if not missing
+    }
     yield
-    for run, missing in LabelledTeam(team, index).unpublished_templates(scope).items():
+    for run, missing in LabelledTeam(team, index, is_scoped=True).unpublished_templates(scope).items():
         if missing and run in working:
             raise NotPublished(f"Publish {missing[0]} to production first: until then, {run} would fail.")
 

@@ -1,6 +1,7 @@
 """What a label serves, as facts that can be compared before and after a change."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from editor.common.store import TeamStore
@@ -36,9 +37,17 @@ class Scope(NamedTuple):
 class LabelledTeam(MemoryStore):
     """A team's records as they are now, with its labels as given. It picks versions as a render does."""
 
-    def __init__(self, team: Team, index: LabelIndex) -> None:
-        super().__init__(TeamStore(team).rows)
-        self._index = index
+    def __init__(self, team: Team, index: LabelIndex, *, is_scoped: bool = False) -> None:
+        """With `is_scoped`, few records will be read, so each is a query. Otherwise sections are read whole."""
+        self._stored, self._index, self._reads_all = TeamStore(team), index, not is_scoped
+        super().__init__(self._stored.rows)
+        self._select_template = cache(lambda name, label: _unless_refused(select_template, self, name, label, None))
+        self._select_prompt = cache(
+            lambda role, run, label: _unless_refused(select_prompt, self, self.get("roles", role), run, label)
+        )
+
+    def rows(self, section: str, field: str = "", among: tuple[Any, ...] = ()) -> Sequence[Fields]:
+        return super().rows(section, field, among) if self._reads_all else self._stored.rows(section, field, among)
 
     def label_index(self, label: str, names: Collection[str]) -> LabelIndex:
         return self._index
@@ -95,16 +104,15 @@ class LabelledTeam(MemoryStore):
     def _selections(self, label: str, scope: Scope | None) -> dict[str, Selection | None]:
         """Return what each request gets; None if it is refused."""
         selections = {
-            subject: _unless_refused(select_prompt, self, role, run, label) if role else None
+            subject: self._select_prompt(role["slug"], run, label) if role else None
             for subject, role, run in self._runs(scope)
         }
         return selections | {f"a render of {name}": each for name, each in self._templates(label, scope)}
 
     def _templates(self, label: str, scope: Scope | None) -> Iterator[tuple[str, Selection]]:
-        for name in self._index.at(label):
-            if (not scope or name in scope.templates) and (
-                selection := _unless_refused(select_template, self, name, label, None)
-            ):
+        served = self._index.at(label)
+        for name in sorted(scope.templates) if scope else served:
+            if name in served and (selection := self._select_template(name, label)):
                 yield name, selection
 
     def _roles_printed(self, label: str, scope: Scope | None) -> Iterator[tuple[str, Fields | None]]:

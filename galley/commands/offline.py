@@ -1,5 +1,6 @@
 """Commands that work on an exported folder, with no database."""
 
+import gc
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,7 +19,9 @@ class Unreadable(click.ClickException):
 
 
 @contextmanager
-def _explaining() -> Iterator[None]:
+def _reading_a_folder() -> Iterator[None]:
+    # Reading a folder makes many objects that stay alive, so collecting garbage meanwhile would only slow it.
+    gc.disable()
     try:
         yield
     except BadInput as error:
@@ -27,6 +30,8 @@ def _explaining() -> Iterator[None]:
         raise Unreadable(f"{error.filename}: {error.strerror}.") from None
     except Refused as error:
         raise click.ClickException(str(error)) from None
+    finally:
+        gc.enable()
 
 
 def _print(text: str) -> None:
@@ -47,7 +52,7 @@ def check(folder: Path, fix: bool, hints: bool, style: str) -> None:
     from galley.commands.reports import FORMATS
     from galley.folders.checkout import Checkout
 
-    with _explaining():
+    with _reading_a_folder():
         checkout = Checkout(folder)
         findings = checkout.findings()
         if fix and (fixed := checkout.fixed_files(findings)):
@@ -94,7 +99,7 @@ def render(folder: Path, values: IO[bytes] | None, headers: tuple[str, ...], sty
         sent = read_header_lines("\n".join(headers))
     except ValueError as error:
         raise click.BadParameter(str(error), param_hint="--header") from None
-    with _explaining():
+    with _reading_a_folder():
         package = Checkout(folder).renderable()
         request = Request(label=package.label, values=_read_values(values) if values else {}, headers=sent, **picks)
         reply = serve(PackageStore(package), request)

@@ -37,9 +37,7 @@ def find_faults(package: Package, unread: Container[tuple[str, str | None]] = ()
     rows, cleaned = {}, Package()
     for location, given in records_in(package):
         record_type = _type_of(location.section)
-        row, errors = record_type.clean_fields(
-            dict.fromkeys(record_type.fields) | dict(record_type.with_defaults(given))
-        )
+        row, errors = record_type.clean_whole(given)
         for field, error in errors.items():
             note(location, field, str(error), is_misshapen=isinstance(error, Misshapen))
         if row[key := record_type.key] not in (None, given.get(key)):

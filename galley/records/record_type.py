@@ -116,6 +116,15 @@ class RecordType:
                 row[name], errors[name] = None, error
         return row, errors
 
+    def clean_whole(self, given: Fields) -> tuple[dict[str, Any], dict[str, ValueError]]:
+        """Like `clean_fields`, for a new record: a field that is left out gets its default."""
+        (blanks, missing), (row, errors) = self._when_left_out, self.clean_fields(self.with_defaults(given))
+        return blanks | row, errors | {name: error for name, error in missing.items() if name not in row}
+
+    @cached_property
+    def _when_left_out(self) -> tuple[dict[str, Any], dict[str, ValueError]]:
+        return self.clean_fields(dict.fromkeys(self.fields))
+
     def sources_in(self, row: Fields) -> Iterator[tuple[Keys, str, str]]:
         """Yield the keys, kind and source of each field template in a record."""
         for name, field in self.fields.items():

@@ -1,6 +1,5 @@
 """Which version of each template a label serves."""
 
-from collections import ChainMap
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
@@ -18,17 +17,21 @@ class LabelIndex:
     """Snapshots by label, then by name."""
 
     by_label: dict[str, dict[str, TemplateSnapshot]] = field(default_factory=dict)
+    _served: dict[str, dict[str, TemplateSnapshot]] = field(default_factory=dict, init=False)
 
     def put(self, label: str, name: str, snapshot: TemplateSnapshot | None) -> None:
+        self._served.clear()
         own = self.by_label.setdefault(label, {})
         if snapshot:
             own[name] = snapshot
         else:
             own.pop(name, None)
 
-    def at(self, label: str) -> ChainMap[str, TemplateSnapshot]:
-        """Return each template at this label, else at production. It is a view, so do not change it."""
-        return ChainMap(self.by_label.get(label, {}), self.by_label.get(PRODUCTION, {}))
+    def at(self, label: str) -> dict[str, TemplateSnapshot]:
+        """Return each template at this label, else at production. Callers share the result, so do not change it."""
+        if label not in self._served:
+            self._served[label] = self.by_label.get(PRODUCTION, {}) | self.by_label.get(label, {})
+        return self._served[label]
 
     def moved(self, label: str, snapshots: Mapping[str, TemplateSnapshot | None]) -> "LabelIndex":
         """Return a copy in which a label points at these snapshots. None takes the label away."""
@@ -52,9 +55,8 @@ def names_any(template: Template, names: Collection[str]) -> bool:
 
 def overlap(uses: Iterable[str], names: Collection[str]) -> bool:
     """Tell whether any of `uses` is one of these names, a part of one, or something that holds one."""
-    roots = {name.partition(".")[0] for name in names}
-    paths = (f"{used.partition('[')[0]}." for used in uses)
-    near = [path for path in paths if path.partition(".")[0] in roots]
+    roots = tuple({name.partition(".")[0] for name in names})
+    near = [f"{used.partition('[')[0]}." for used in uses if used.startswith(roots)]
     return any(path.startswith(f"{name}.") or name.startswith(path) for path in near for name in names)
 
 

@@ -7,6 +7,8 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
 
 from tests.operations.people import Browser, save, saving, sql, sqlite_file, stored_versions, succeeds
 from tests.server import Server
@@ -159,3 +161,17 @@ def test_an_upgrade_takes_a_backup_that_the_upgraded_galley_restores(original, n
     succeeds(server, "restore", backup)
     assert sql(server, "SELECT * FROM django_session") == []
     assert stored_versions(server) == stored_versions(original)
+
+
+def test_a_new_database_has_the_tables_that_its_migrations_would_make(new_server, db):
+    server = new_server().start()
+    with closing(sqlite3.connect(sqlite_file(server))) as made:
+        tables = [name for (name,) in made.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+        columns = {name: {row[1] for row in made.execute(f"PRAGMA table_info({name})")} for name in tables}
+        applied = set(made.execute("SELECT app, name FROM django_migrations"))
+    del columns["sqlite_sequence"]
+    with connection.cursor() as cursor:
+        describe = connection.introspection.get_table_description
+        migrated = connection.introspection.table_names()
+        assert columns == {name: {column.name for column in describe(cursor, name)} for name in migrated}
+    assert applied == set(MigrationRecorder(connection).applied_migrations())

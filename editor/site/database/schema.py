@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterator
 from contextlib import contextmanager
 
+from django.apps import apps
 from django.core.files import locks
 from django.db import connection, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
@@ -49,5 +50,18 @@ class Schema:
         plan: list[tuple[Migration, bool]] = [
             (each, False) for each in self.pending if only is None or (each.app_label, each.name) in only
         ]
-        if plan:
+        if plan and only is None and not self.applied:
+            self._create()
+        elif plan:
             self._executor.migrate([], plan)
+
+    def _create(self) -> None:
+        """Make a new database from the models, which takes a fraction of the time that replaying its history does."""
+        recorder = self._executor.recorder
+        recorder.ensure_schema()
+        with self._executor.connection.schema_editor() as editor:
+            for model in apps.get_models():
+                if model._meta.managed and not model._meta.proxy:
+                    editor.create_model(model)
+            for migration in self.pending:
+                recorder.record_applied(migration.app_label, migration.name)
