@@ -6,12 +6,15 @@ from .analysis.check import Analysis, Reference, runs_with
 from .editing.completion import Completion, complete
 from .editing.suggestions import Suggestion, offered, peek
 from .evaluation.context import RenderContext
-from .evaluation.trace import Piece, Trace
+from .evaluation.trace import Piece, Trace, TracedMessage
 from .language.builtin_blocks import BUILTIN_BLOCKS, BuiltinBlock
 from .language.filters import FILTERS, Filter
+from .language.inputs import Inputs
 from .language.kinds import KINDS, RUN_KINDS, Kind
 from .language.limits import MAX_SOURCE_LENGTH, RenderError
+from .language.messages import ROLES, Message
 from .language.problems import PROBLEM_CODES, Fix, Problem, ProblemCode, nearest
+from .language.syntaxes import GALLEY, JINJA, JINJA_OPTIONS, SYNTAXES
 from .language.variables import (
     BLOCKS_ROOT,
     BUILTIN_ROOTS,
@@ -32,12 +35,17 @@ __all__ = [
     "FAMILIES",
     "FETCHED_ROOT",
     "FILTERS",
+    "GALLEY",
     "HEADERS_ROOT",
+    "JINJA",
+    "JINJA_OPTIONS",
     "KINDS",
     "MAX_SOURCE_LENGTH",
     "PROBLEM_CODES",
     "REQUEST_ROOTS",
+    "ROLES",
     "RUN_KINDS",
+    "SYNTAXES",
     "VARIABLES",
     "Analysis",
     "BuiltinBlock",
@@ -45,7 +53,9 @@ __all__ = [
     "Completion",
     "Filter",
     "Fix",
+    "Inputs",
     "Kind",
+    "Message",
     "Piece",
     "Problem",
     "ProblemCode",
@@ -55,6 +65,7 @@ __all__ = [
     "Suggestion",
     "Template",
     "Trace",
+    "TracedMessage",
     "Variable",
     "block_name_error",
     "blocks_needed",

@@ -22,7 +22,7 @@ from pygments.token import (
 
 from .analysis.check import Analysis
 from .language.limits import MAX_SOURCE_LENGTH
-from .syntax.scanner import Tag
+from .syntax.actions import Tag
 from .template import Template
 
 Span = tuple[int, int, _TokenType]
@@ -75,19 +75,19 @@ def _spans(source: str, tag: Tag, references: Mapping[int, _TokenType]) -> list[
     if kind in ("comment", "escape"):
         return [(start, end, Comment if kind == "comment" else String.Escape)]
     delimiter = Keyword if keyword else Punctuation.Tag
-    spans = [(start, start + (3 if source[start + 2] == "-" else 2), delimiter)]
+    spans = [(start, start + (3 if source[start + 2] in "-+" else 2), delimiter)]
     if keyword:
         keyword_start = source.index(keyword, start)
         spans.append((keyword_start, keyword_start + len(keyword), Keyword))
     for token in content.tokens:
         token_type = references.get(start + token.start) or _OF_TOKEN.get(token.kind, Name.Variable)
         spans.append((start + token.start, start + token.end, token_type))
-    spans.append((end - (3 if source[end - 3] == "-" else 2), end, delimiter))
+    spans.append((end - (3 if source[end - 3] in "-+" else 2), end, delimiter))
     return spans
 
 
 class GalleyLexer(Lexer):
-    """The Pygments lexer. Its options are `catalog` and `kind` (by default `system`, which may name any variable)."""
+    """The Pygments lexer. Its options are `catalog`, `syntax` and `kind` (by default `system`, which sees all)."""
 
     name = "Galley"
     aliases = ["galley"]
@@ -95,6 +95,7 @@ class GalleyLexer(Lexer):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self.kind = options.get("kind", "system")
+        self.syntax = options.get("syntax", "galley")
         self.catalog = options.get("catalog")
 
     def get_tokens(self, text: str | bytes | bytearray, unfiltered: bool = False) -> Iterator[tuple[_TokenType, str]]:
@@ -106,5 +107,5 @@ class GalleyLexer(Lexer):
     def get_tokens_unprocessed(self, text: str) -> Iterator[tuple[int, _TokenType, str]]:
         if len(text) > MAX_SOURCE_LENGTH:
             return iter([(0, Text, text)])
-        template = Template(text, self.kind)
+        template = Template(text, self.kind, self.syntax)
         return highlight_tokens(template, template.analyse(self.catalog))

@@ -15,6 +15,9 @@ class Fetched(BaseModel):
     kind: str
     version: int
     source: str
+    syntax: str
+    options: list[str]
+    inputs: dict[str, Any]
     config: dict[str, Any]
     labels: list[str] = Field(description="The labels that point at this version.")
 
@@ -43,6 +46,9 @@ def version_json(template: Template, version: Version | None, *, is_new: bool = 
         "kind": template.kind,
         "version": snapshot.version,
         "source": snapshot.source,
+        "syntax": snapshot.syntax,
+        "options": snapshot.options.split(),
+        "inputs": json_text.load(snapshot.inputs) or {},
         "config": json_text.load(snapshot.config) or {},
         "labels": [*labels, LATEST] if template.latest_id == (version and version.pk) else labels,
     }

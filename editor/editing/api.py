@@ -15,13 +15,28 @@ from editor.models import Label, Scenario, Team, Template
 from editor.models.serialization import serialize
 from editor.records.actions.changes import remove_record, save_fields
 from galley.errors import NotFound, Refused
+from galley.records.versions import CONTENT, SETTINGS, dumped_settings
 from galley.serving.labels import LATEST, PRODUCTION
-from galley.text import json_text
 from galley.text.tidying import iso
 from renderer import MAX_SOURCE_LENGTH
 
 router = Router(tags=["templates"])
-Kind = Literal["system", "developer", "task_task", "chat_task", "gate_eval", "cron_task", "text_block", "xml_block"]
+Kind = Literal[
+    "prompt", "system", "developer", "task_task", "chat_task", "gate_eval", "cron_task", "text_block", "xml_block"
+]
+
+
+class VersionSettings(Body):
+    """Each that is left out stays as in the last version."""
+
+    syntax: Literal["galley", "jinja"] | None = None
+    options: list[Literal["trim_blocks", "lstrip_blocks", "keep_trailing_newline"]] | None = None
+    inputs: dict[str, Any] | None = Field(None, description="The template's own variables, as an object's JSON Schema.")
+    config: dict[str, Any] | None = None
+
+    def settings_for(self, template: Template) -> Any:
+        given = {name: value for name in SETTINGS if (value := getattr(self, name)) is not None}
+        return dumped_settings(given, template.latest_snapshot)
 
 
 class Settings(Body):
@@ -30,29 +45,23 @@ class Settings(Body):
     size_budget: Number | None = None
 
 
-class NewTemplate(Settings):
+class NewTemplate(Settings, VersionSettings):
     name: str
     kind: Kind
     source: str = ""
-    config: dict[str, Any] | None = None
     note: str = ""
 
 
-class NewVersion(Body):
+class NewVersion(VersionSettings):
     source: str
-    config: dict[str, Any] | None = Field(None, description="Left out, the last version's is kept.")
     base_version: Number | None = Field(None, description="The version that the text started from.")
     note: str = ""
 
 
-class Unsaved(Body):
+class Unsaved(VersionSettings):
     source: str = Field(max_length=MAX_SOURCE_LENGTH)
     kind: Kind | None = None
     template: Key | None = Field(None, description="In place of kind: check it as this template, in its roles.")
-
-
-def _config_text(template: Template, config: dict[str, Any] | None) -> str | None:
-    return None if config is None else json_text.replacement(template.latest_snapshot.config, config)
 
 
 @router.get("/templates", response={200: dict[str, Any], ERRORS: Error})
@@ -81,7 +90,7 @@ def create_template(request: HttpRequest, body: NewTemplate) -> HttpResponse:
         tags=body.tags or [],
         size_budget=body.size_budget,
     )
-    versions.create_template(member, template, body.source, config=_config_text(template, body.config), note=body.note)
+    versions.create_template(member, template, body.source, note=body.note, **body.settings_for(template))
     return reply(version_json(template, template.latest), 201)
 
 
@@ -121,7 +130,7 @@ def archive_template(request: HttpRequest, name: str) -> HttpResponse:
 @router.get("/templates/{name}/versions", response={200: dict[str, Any], ERRORS: Error})
 def list_versions(request: HttpRequest, name: str, paging: Query[Paging]) -> HttpResponse:
     rows = named_template(member_of(request).team, name).versions.filter(note__icontains=paging.q)
-    found, where = page(rows.defer("source", "config").select_related("author"), paging)
+    found, where = page(rows.defer(*CONTENT).select_related("author"), paging)
     items = [
         {"version": each.number, "note": each.note, "author": each.author.username, "created_at": iso(each.created_at)}
         for each in found
@@ -134,8 +143,8 @@ def create_version(request: HttpRequest, name: str, body: NewVersion) -> HttpRes
     """Save a version. The status is 201, or 200 if nothing changed, or 409 if `base_version` is not the latest."""
     member = member_of(request)
     template = named_template(member.team, name)
-    config = _config_text(template, body.config)
-    created = save_version(member, template, body.source, config=config, base_version=body.base_version, note=body.note)
+    settings = body.settings_for(template)
+    created = save_version(member, template, body.source, base_version=body.base_version, note=body.note, **settings)
     return reply(version_json(template, template.latest, is_new=created), 201 if created else 200)
 
 
@@ -150,5 +159,6 @@ def check(request: HttpRequest, body: Unsaved) -> HttpResponse:
         if body.template
         else Template(team=member.team, kind=body.kind or "")
     )
-    preview = PreviewContext(template, body.source, Scenario(team=member.team))
-    return reply({"problems": [problem_json(problem) for problem in preview.parsed.check(preview.catalog)]})
+    version = template.next_version(body.source, body.settings_for(template))
+    preview = PreviewContext(template, body.source, Scenario(team=member.team), template.snapshot(version).settings)
+    return reply({"problems": [problem_json(problem) for problem in preview.snapshot.check(preview.catalog)]})

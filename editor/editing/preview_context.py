@@ -26,8 +26,9 @@ from galley.errors import Refused
 from galley.proving.expectations import Outcome, outcomes
 from galley.records.record_type import Fields
 from galley.records.templates import BLOCK_KINDS, SLOTS
+from galley.records.versions import Settings
 from galley.serving.labels import DEFAULT_BLOCKS, PRODUCTION, parsed_blocks
-from galley.serving.scenarios import scenario_values
+from galley.serving.scenarios import scenario_inputs, scenario_values
 from galley.serving.selection import select_prompt
 from galley.serving.snapshots import TemplateSnapshot, as_received, joint_config, message_slots, runs_of
 from galley.serving.values import for_run
@@ -39,6 +40,8 @@ class PreviewContext:
     template: Template
     source: str
     scenario: Scenario
+    # Left out, they are the latest version's.
+    settings: Settings | None = None
 
     @cached_property
     def store(self) -> TeamStore:
@@ -46,7 +49,8 @@ class PreviewContext:
 
     @cached_property
     def snapshot(self) -> TemplateSnapshot:
-        return TemplateSnapshot(self.template.name, self.template.kind, 0, self.source, is_typed=True)
+        settings = self.settings or self.template.latest_snapshot.settings
+        return TemplateSnapshot(self.template.name, self.template.kind, 0, self.source, is_typed=True, **settings)
 
     @cached_property
     def parsed(self) -> renderer.Template:
@@ -92,8 +96,11 @@ class PreviewContext:
 
     @cached_property
     def context(self) -> RenderContext:
-        values = scenario_values(self.store, serialize(self.scenario), self.role)
-        return RenderContext(for_run(values, self.run), self.blocks, self.run)
+        scenario = serialize(self.scenario)
+        values = for_run(scenario_values(self.store, scenario, self.role), self.run)
+        others = latest_slots(self.store, self.role).values() if self.role else ()
+        inputs = scenario_inputs(scenario, [self.parsed, *(each.parsed for each in others)], self.blocks)
+        return RenderContext(values, self.blocks, self.run, inputs)
 
     @cached_property
     def trace(self) -> Trace:
@@ -122,7 +129,7 @@ class PreviewContext:
     def to_send_from_production(self) -> tuple[list[dict[str, str]], dict[str, Any]]:
         own = {self.template.kind: self.template.name} if self.template.kind in SLOTS else {}
         selection = select_prompt(self.store, {"slug": "", **(self.role or {}), **own}, self.run, PRODUCTION)
-        context = RenderContext(self.context.values, selection.blocks, self.run)
+        context = self.context.with_blocks(selection.blocks)
         messages = [{"role": speaker, "content": each.parsed.render(context)} for speaker, each in selection.messages]
         return messages, joint_config(each.config for _, each in selection.messages)
 
@@ -133,7 +140,7 @@ class PreviewContext:
         """Return production's version of this template, and its render with the same values."""
         live = load_label_index(self.template.team, IS_BLOCK | Q(template=self.template)).at(PRODUCTION)
         default = self.template.snapshot(None) if self.template.is_builtin else None
-        return live.get(self.template.name, default), served_text(self.template, live, self.context.values, self.run)
+        return live.get(self.template.name, default), served_text(self.template, live, self.context)
 
     def unpublished_blocks(self) -> list[TemplateSnapshot]:
         """Return the blocks in this preview that production does not have at the version shown."""

@@ -24,6 +24,6 @@ def with_problems(team: Team, among: Collection[Template] | None = None) -> dict
     found = {}
     for template in templates if among is None else (each for each in among if each.name in snapshots):
         catalog = catalog_for(runs_of(template.kind, runs_by_role[template.pk]))
-        if problems := [each for each in snapshots[template.name].parsed.check(catalog) if each.severity != "hint"]:
+        if problems := [each for each in snapshots[template.name].check(catalog) if each.severity != "hint"]:
             found[template] = problems
     return found

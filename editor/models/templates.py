@@ -3,12 +3,13 @@ import uuid
 from django.db import connection, models
 from django.db.models import Q
 
-from editor.models.base import Archivable, stores
-from editor.models.fields import JsonObjectText, Line, Text
+from editor.models.base import Archivable, raise_faults, stores
+from editor.models.fields import JsonObjectText, JsonText, Line, Text, as_validation_error, cleaned
 from editor.models.people import Member, User
 from galley.records.templates import BLOCK_KINDS, PROMPT_KINDS, TEMPLATE
+from galley.records.versions import CONTENT, Settings, options_faults
 from galley.serving.snapshots import TemplateSnapshot
-from renderer import BUILTIN_BLOCKS
+from renderer import BUILTIN_BLOCKS, GALLEY, JINJA, KINDS, SYNTAXES
 
 
 @stores(TEMPLATE)
@@ -33,6 +34,10 @@ class Template(Archivable):
         return self.kind in BLOCK_KINDS
 
     @property
+    def is_prompt(self) -> bool:
+        return KINDS[self.kind].has_messages
+
+    @property
     def is_builtin(self) -> bool:
         return self.is_block and self.name in BUILTIN_BLOCKS
 
@@ -48,7 +53,7 @@ class Template(Archivable):
 
     @property
     def kind_name(self) -> str:
-        return PROMPT_KINDS[self.kind] + ("" if self.is_block else " template")
+        return PROMPT_KINDS[self.kind] + ("" if self.is_block or self.is_prompt else " template")
 
     @property
     def default_source(self) -> str:
@@ -71,11 +76,23 @@ class Template(Archivable):
     def snapshot(self, version: "Version | None") -> TemplateSnapshot:
         if not version:
             return TemplateSnapshot(self.name, self.kind, 0, self.default_source, self.description)
-        return TemplateSnapshot(self.name, self.kind, version.number, version.source, self.description, version.config)
+        content = {name: getattr(version, name) for name in CONTENT}
+        return TemplateSnapshot(self.name, self.kind, version.number, description=self.description, **content)
 
     @property
     def latest_snapshot(self) -> TemplateSnapshot:
         return self.snapshot(self.latest)
+
+    def next_version(self, source: str, settings: Settings, note: str = "") -> "Version":
+        """Return a checked version that is not saved yet. A setting that is left out stays as it was."""
+        last = self.latest_snapshot
+        kept = last.settings
+        if settings.get("syntax", last.syntax) != JINJA:
+            kept["options"] = ""
+        version = Version(template=self, number=last.version + 1, source=source, note=note, **kept | settings)
+        version.clean_fields(exclude=["template", "author"])
+        version.clean()
+        return version
 
 
 class Version(models.Model):
@@ -88,6 +105,9 @@ class Version(models.Model):
     template = models.ForeignKey(Template, models.CASCADE, related_name="versions", db_index=False)
     number = models.PositiveIntegerField()
     source = Text(blank=True)
+    syntax = models.CharField(max_length=20, choices=SYNTAXES, default=GALLEY)
+    options = models.CharField(max_length=200, blank=True)
+    inputs = JsonText(blank=True)
     config = JsonObjectText(blank=True)
     note = Line(max_length=500, blank=True)
     origin = models.CharField(max_length=20, choices=Origin, default=Origin.SAVED)
@@ -101,6 +121,12 @@ class Version(models.Model):
     def __str__(self) -> str:
         return f"v{self.number}"
 
+    def clean(self) -> None:
+        for name in ("options", "inputs"):
+            with as_validation_error(name):
+                setattr(self, name, cleaned(CONTENT[name], getattr(self, name)))
+        raise_faults(options_faults({"syntax": self.syntax, "options": self.options}))
+
 
 class Draft(models.Model):
     """One person's unsaved text. Each open page has a key of its own, so that two never overwrite each other."""
@@ -109,6 +135,9 @@ class Draft(models.Model):
     member = models.ForeignKey(Member, models.CASCADE, related_name="+")
     key = models.SlugField(db_index=False)
     source = Text(blank=True)
+    syntax = models.CharField(max_length=20, choices=SYNTAXES, default=GALLEY)
+    options = models.CharField(max_length=200, blank=True)
+    inputs = Text(blank=True)
     config = Text(blank=True)
     base_version = models.PositiveIntegerField()
     # Milliseconds on the browser's clock: it orders drafts together with those that only the browser has.

@@ -103,9 +103,7 @@ class AffectedTemplates:
         for snapshot in touched:
             runs_by_role = [role.runs for role in roles if snapshot.name in (str(role.system), str(role.developer))]
             catalog = declarations.catalog(blocks, runs=runs_of(snapshot.kind, runs_by_role))
-            yield from (
-                TemplateError(snapshot, each) for each in snapshot.parsed.check(catalog) if each.severity == "error"
-            )
+            yield from (TemplateError(snapshot, each) for each in snapshot.check(catalog) if each.severity == "error")
 
 
 class WouldBreak(ValidationError):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from editor.common.scenarios import fitting_scenarios, opening_scenario
 from editor.common.store import store_of
@@ -11,7 +12,7 @@ from editor.models.serialization import serialize
 from editor.publishing.affected import AffectedTemplates
 from galley.records.record_type import Fields
 from galley.serving.labels import parsed_blocks
-from galley.serving.scenarios import scenario_values
+from galley.serving.scenarios import scenario_inputs, scenario_values
 from galley.serving.snapshots import TemplateSnapshot, as_received
 from galley.serving.values import for_run
 from renderer import RenderContext, RenderError
@@ -33,15 +34,20 @@ class Effect:
     has_scenarios: bool
 
 
-def served_text(template: Template, snapshots: Mapping[str, TemplateSnapshot], values: Fields, run: str) -> str:
+def served_text(template: Template, snapshots: Mapping[str, TemplateSnapshot], context: RenderContext) -> str:
     """Return what a template renders as among these snapshots; nothing if it is not among them."""
     if template.name not in snapshots and not template.is_block:
         return ""
     snapshot = snapshots.get(template.name) or template.snapshot(None)
     try:
-        return as_received(snapshot, run).render(RenderContext(values, parsed_blocks(snapshots), run))
+        return as_received(snapshot, context.run).render(context.with_blocks(parsed_blocks(snapshots)))
     except RenderError as error:
         return f"[The render stops: {error}]"
+
+
+def _inputs(scenario: Fields, template: Template, snapshots: Mapping[str, TemplateSnapshot]) -> dict[str, Any]:
+    own = [snapshots[template.name].parsed] if template.name in snapshots else []
+    return scenario_inputs(scenario, own, parsed_blocks(snapshots))
 
 
 def effects(affected: AffectedTemplates) -> Iterator[Effect]:
@@ -60,9 +66,12 @@ def effects(affected: AffectedTemplates) -> Iterator[Effect]:
         scenarios = list(fitting_scenarios(template, roles)) or [opening_scenario(template)]
         renderings = []
         for scenario in scenarios:
-            values = scenario_values(store, serialize(scenario), role_in(store, scenario, template))
+            fields = serialize(scenario)
+            values = scenario_values(store, fields, role_in(store, scenario, template))
             run = scenario.run or next(iter(playable_runs(template, roles)))
-            texts = (served_text(template, side, for_run(values, run), run) for side in (before, after))
+            inputs = _inputs(fields, template, before) | _inputs(fields, template, after)
+            context = RenderContext(for_run(values, run), None, run, inputs)
+            texts = (served_text(template, side, context) for side in (before, after))
             renderings.append(Rendering(scenario, *texts))
         yield Effect(
             template,

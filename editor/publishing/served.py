@@ -12,7 +12,7 @@ from galley.records.templates import STANDING_KINDS
 from galley.serving.labels import PRODUCTION, LabelIndex, overlap
 from galley.serving.selection import Selection, playing_role, select_prompt, select_template
 from galley.serving.store import MemoryStore
-from galley.serving.values import PICKS, nested, overlay, picked_records, record_values
+from galley.serving.values import PICKS, look_up, nested, overlay, picked_records, record_values
 from renderer import KINDS, RUN_KINDS, VARIABLES
 
 # By subject, such as "the agent builder", and then by what is said of it, such as "agent.name".
@@ -129,15 +129,9 @@ class LabelledTeam(MemoryStore):
 
         def printed(values: Fields) -> dict[str, Any]:
             # As text, since the order of a JSON object's keys reaches a prompt too.
-            return {name: repr(found) for name in used if (found := _look_up(values, name)) is not None}
+            return {name: repr(found) for name in used if (found := look_up(values, name)) is not None}
 
         return printed
-
-
-def _look_up(values: Any, name: str) -> Any:
-    for key in name.split("."):
-        values = values.get(key) if isinstance(values, dict) else None
-    return values
 
 
 def _unless_refused(select: Callable[..., Selection], *arguments: Any) -> Selection | None:

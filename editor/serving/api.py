@@ -13,7 +13,7 @@ router = Router(tags=["render"])
 
 
 class Render(Body):
-    template: Key | None = Field(None, description="Render this one template, as `text`.")
+    template: Key | None = Field(None, description="Render this one template, as `text`; a prompt, as `messages`.")
     agent: Key | None = Field(None, description="Without a template, render this agent's full prompt, as `messages`.")
     kind: Literal["task_task", "chat_task", "gate_eval", "cron_task"] | None = Field(
         None, description="The kind of run."
@@ -26,7 +26,7 @@ class Render(Body):
     step: Key | None = None
     ability: Key | None = None
     scenario: Key | None = Field(None, description="Render with a saved scenario's records and samples.")
-    values: dict[str, Any] = Field({}, description="Nested as the variables are named, and laid over the records.")
+    values: dict[str, Any] = Field({}, description="Inputs, and variables nested as they are named.")
     headers: dict[str, Any] = {}
     conversation_id: Key | None = None
     parent_conversation_id: Key | None = None
@@ -35,7 +35,7 @@ class Render(Body):
 
 
 class RenderWarning(BaseModel):
-    code: Literal["empty-value", "empty-slot", "fetcher-failed", "fetcher-skipped"]
+    code: Literal["empty-value", "empty-slot", "fetcher-failed", "fetcher-skipped", "unused-value"]
     variable: str
     message: str
     template: str
@@ -44,6 +44,7 @@ class RenderWarning(BaseModel):
 class Rendered(BaseModel):
     text: str | None = None
     messages: list[dict[str, Any]] | None = None
+    cache_marks: list[int] | None = Field(None, description="For a prompt: the places of the messages with cache=true.")
     config: dict[str, Any]
     versions: dict[str, int] = Field(description="By name. 0 is a built-in block's default.")
     warnings: list[RenderWarning]

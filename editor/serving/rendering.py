@@ -14,7 +14,7 @@ from editor.serving.telemetry import telemetry
 from galley.serving.context_variables import Call
 from galley.serving.declarations import Declaration
 from galley.serving.rendering import Request, serve_in_full
-from galley.serving.request_values import accepted_headers, still_accepted
+from galley.serving.request_headers import accepted_headers, still_accepted
 from galley.serving.scenarios import sample_values
 from renderer import RenderContext
 

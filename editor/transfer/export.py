@@ -12,8 +12,8 @@ from editor.models.serialization import serialize_active, with_related
 from galley.errors import NotFound
 from galley.folders.package import SECTIONS, Package
 from galley.records.templates import SLOTS
+from galley.records.versions import SETTINGS, loaded_settings
 from galley.serving.labels import LATEST, PRODUCTION
-from galley.text import json_text
 from renderer import BUILTIN_BLOCKS
 
 
@@ -39,7 +39,7 @@ def latest_records(team: Team, section: str) -> dict[str, dict[str, Any]]:
         found[record.key] = serialize_active(record)
         if isinstance(record, Template):
             snapshot = record.latest_snapshot
-            found[record.key] |= {"source": snapshot.source, "config": json_text.load(snapshot.config)}
+            found[record.key] |= {"source": snapshot.source, **dict.fromkeys(SETTINGS), **loaded_settings(snapshot)}
     return found
 
 
@@ -86,8 +86,7 @@ def _templates(team: Team, label: str, versions: bool) -> Iterator[dict[str, Any
         block, snapshot = BUILTIN_BLOCKS.get(row["name"]), served.get(row["name"])
         source = snapshot.source if snapshot else block.source if block else "" if label == LATEST else None
         fields = {name: value for name, value in row.items() if value}
-        if snapshot and (config := json_text.load(snapshot.config)):
-            fields["config"] = config
+        fields |= loaded_settings(snapshot) if snapshot else {}
         if snapshot and versions:
             fields["version"] = snapshot.version
         fields["source"] = source

@@ -20,7 +20,7 @@ class Client(BaseClient):
             reply = json.loads(answer.body)
         except (ValueError, RecursionError):
             reply = None
-        needed = {"text" if body.get("template") else "messages", "config", "versions", "warnings", "conversation_id"}
-        if not isinstance(reply, dict) or needed - reply.keys():
+        needed = {"config", "versions", "warnings", "conversation_id"}
+        if not isinstance(reply, dict) or needed - reply.keys() or not reply.keys() & {"text", "messages"}:
             raise Unavailable(f"{self._connection.url} answered with something that is not a render.")
         return reply

@@ -18,7 +18,12 @@ def write_bundle(package: Package) -> bytes:
     sections = {section: [_slim(section, row) for row in store.rows(section)] for section in BUNDLED}
     for row in sections["context-variables"]:
         row.update(_outline_of_fetcher(store.declarations, row["name"]))
-    bundle = {"format": FORMAT, "label": package.label, "borrowed": sorted(package.borrowed), "sections": sections}
+    bundle = {
+        "format": package.format,
+        "label": package.label,
+        "borrowed": sorted(package.borrowed),
+        "sections": sections,
+    }
     return json.dumps(bundle, ensure_ascii=False).encode()
 
 
@@ -42,7 +47,7 @@ def read_bundle(data: bytes, label: str) -> Package:
     """Read a bundle. Raise BadInput unless it is complete and at this label."""
     try:
         bundle = json.loads(data)
-        if (bundle["format"], bundle["label"]) != (FORMAT, label):
+        if bundle["format"] not in range(1, FORMAT + 1) or bundle["label"] != label:
             raise BadInput(f"The bundle is in format {bundle['format']} at {bundle['label']}, not {FORMAT} at {label}.")
         sections = {section: [Item(dict(row)) for row in bundle["sections"][section]] for section in BUNDLED}
         package = Package(sections, label=label, borrowed=set(bundle["borrowed"]), is_complete=True)

@@ -36,7 +36,7 @@ def _in_templates(store: PackageStore) -> Iterator[Finding]:
         if snapshot := store.snapshots.get(row["name"]):
             roles = store.rows("roles", snapshot.kind, (snapshot.name,)) if snapshot.kind in STANDING_KINDS else ()
             runs = runs_of(snapshot.kind, [[run for run in RUN_KINDS if role.get(run)] for role in roles])
-            for problem in snapshot.parsed.check(catalog_for(runs)):
+            for problem in snapshot.check(catalog_for(runs)):
                 yield Finding(location.at("source"), snapshot.source, problem)
 
 
@@ -68,7 +68,5 @@ def _names_the_same(template: Template, fix: Fix) -> bool:
     fixed = fix.apply(template.source)
     if len(fixed) > MAX_SOURCE_LENGTH:
         return False
-    before, after = (
-        [bool(use.binding) for use in each.tree.uses] for each in (template, Template(fixed, template.kind))
-    )
+    before, after = ([bool(use.binding) for use in each.tree.uses] for each in (template, template.with_source(fixed)))
     return before == after

@@ -16,10 +16,10 @@ from galley.folders.checking import Finding, check_package, safe_fixes
 from galley.folders.files import Files, read_path, text_of
 from galley.folders.folder import read_what_can_be_read
 from galley.folders.locations import Location
-from galley.folders.package import Package
+from galley.folders.package import Package, PackageStore
 from galley.folders.validation import Fault, find_faults, without_faults
 from galley.text.tidying import with_lf
-from renderer import Problem, Template
+from renderer import Problem
 
 # While one of these cannot be read, each name that it declares would be reported as unknown.
 _NAMED_BY_TEMPLATES = ("team-variables", "headers", "context-variables")
@@ -125,11 +125,11 @@ class Checkout:
         for finding in findings:
             if finding.location.section == "templates":
                 problems[finding.location.item].append(finding.problem)
-        fixed = {}
+        fixed, snapshots = {}, PackageStore(without_faults(self.package, self._faults)).snapshots
         for item, found in problems.items():
             file, source = self._file(item.file), item.fields["source"]
             lines = self._files[item.file].splitlines(keepends=True)
-            for fix in safe_fixes(Template(source, item.fields["kind"]), found):
+            for fix in safe_fixes(snapshots[item.fields["name"]].parsed, found):
                 line, column = file.position(len(file.text) - len(source) + fix.start)
                 on_line = fix._replace(start=column - 1, end=column - 1 + fix.end - fix.start)
                 lines[line - 1] = on_line.apply(lines[line - 1].decode()).encode()

@@ -31,7 +31,11 @@ class Unread(NamedTuple):
 
 
 def write_folder(package: Package) -> Files:
-    texts = {INDEX: yaml_text.dump({"format": FORMAT} | ({} if package.label == LATEST else {"label": package.label}))}
+    texts = {
+        INDEX: yaml_text.dump(
+            {"format": package.format} | ({} if package.label == LATEST else {"label": package.label})
+        )
+    }
     for file, item in template_files(package).items():
         header = dict(item.fields)
         if (source := header.pop("source")) is None:

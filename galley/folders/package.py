@@ -9,12 +9,13 @@ from typing import Any
 from galley.errors import NotFound
 from galley.records import RECORD_TYPES, carried_by
 from galley.records.record_type import Carrier, Fields
+from galley.records.versions import dumped_settings
 from galley.serving.labels import LATEST, PRODUCTION, LabelIndex
 from galley.serving.snapshots import TemplateSnapshot
 from galley.serving.store import MemoryStore
-from galley.text import json_text
 
-FORMAT = 1
+# The newest format of folders and bundles. Format 2 adds the kind `prompt`, and `syntax`, `options` and `inputs`.
+FORMAT = 2
 SECTIONS = tuple(carried_by(Carrier.EXPORT))
 
 
@@ -24,7 +25,7 @@ def key_field(section: str) -> str:
 
 @dataclass(eq=False)
 class Item:
-    """One record in its plain shape. A template also has `source` (None if it is not published) and `config`."""
+    """One record in its plain shape. A template also has `source` (None if it is not published) and its settings."""
 
     fields: dict[str, Any]
     # Where it was read, as a message would name it: "tasks.yaml:12".
@@ -65,6 +66,12 @@ class Package:
     # What its reader wants the importer to know, such as columns that were not used.
     notes: list[str] = field(default_factory=list)
 
+    @property
+    def format(self) -> int:
+        """The oldest format that holds it, so that an older Galley reads what it can, and misreads nothing."""
+        rows = (item.fields for section in ("templates", "scenarios") for item in self.sections.get(section, ()))
+        return 2 if any(row.get("kind") == "prompt" or row.keys() & {"syntax", "inputs"} for row in rows) else 1
+
     def add(self, section: str, fields: dict[str, Any], origin: str = "") -> None:
         self.sections.setdefault(section, []).append(Item(fields, origin))
 
@@ -94,7 +101,11 @@ class PackageStore(MemoryStore):
 
 
 def _snapshot(row: Fields) -> TemplateSnapshot:
-    config = json_text.dump(row["config"]) if row.get("config") else ""
     return TemplateSnapshot(
-        row["name"], row["kind"], row.get("version", 0), row["source"], row.get("description") or "", config
+        row["name"],
+        row["kind"],
+        row.get("version", 0),
+        row["source"],
+        row.get("description") or "",
+        **dumped_settings(row),
     )

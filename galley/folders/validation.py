@@ -62,7 +62,7 @@ def without_faults(package: Package, faults: Iterable[Fault]) -> Package:
         broken[fault.location.item].add(fault.field)
     sections = {}
     for section, items in package.sections.items():
-        needed = {key_field(section), "kind", "source"}
+        needed = {key_field(section), "kind", "source", "syntax", "inputs"}
         sections[section] = [
             replace(item, fields={name: value for name, value in item.fields.items() if name not in broken[item]})
             if item in broken

@@ -12,7 +12,7 @@ from galley.records.record_type import Fields
 from galley.records.scenarios import demand
 from galley.serving.holes import holes_in, variable_of
 from galley.serving.labels import parsed_blocks
-from galley.serving.scenarios import scenario_values
+from galley.serving.scenarios import scenario_inputs, scenario_values
 from galley.serving.selection import playing_role
 from galley.serving.snapshots import TemplateSnapshot, as_received
 from galley.serving.store import Store
@@ -43,7 +43,10 @@ def outcomes(store: Store, snapshot: TemplateSnapshot, snapshots: Mapping[str, T
                 agent = store.get("agents", scenario["agent"]) if scenario.get("agent") else None
                 values = scenario_values(store, scenario, playing_role(store, agent, snapshot.name, snapshot.kind))
                 run = snapshot.kind if snapshot.kind in RUN_KINDS else scenario.get("run") or None
-                traces[slug] = as_received(snapshot, run).trace(RenderContext(for_run(values, run), blocks, run))
+                inputs = scenario_inputs(scenario, [snapshot.parsed], blocks)
+                traces[slug] = as_received(snapshot, run).trace(
+                    RenderContext(for_run(values, run), blocks, run, inputs)
+                )
             failure = _failure(expectation, traces[slug])
         except (RenderError, Refused) as error:
             failure = f"it cannot be rendered: {str(error).removesuffix('.')}"

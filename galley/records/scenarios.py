@@ -82,6 +82,7 @@ SCENARIO = RecordType(
         "parent_conversation_id": Line(
             label="parent conversation id", help="Plays a sub-agent that this conversation delegated to."
         ),
+        "inputs": JsonObject(help="Values for the templates' own inputs, in place of their examples."),
         # Its form has an input for each declared name instead of these three.
         "variables": JsonObject(in_form=False),
         "headers": JsonObject(in_form=False),

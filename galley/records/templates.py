@@ -1,9 +1,10 @@
 import re
 from dataclasses import replace
 
-from galley.records.fields import Choice, Count, JsonObject, Line, Text, Words
+from galley.records.fields import Choice, Count, Line, Text, Words
 from galley.records.levels import Level
 from galley.records.record_type import Carrier, Faults, Fields, RecordType
+from galley.records.versions import CONTENT, options_faults
 from renderer import BUILTIN_BLOCKS, KINDS, RUN_KINDS, block_name_error
 
 PROMPT_KINDS = {name: kind.label for name, kind in KINDS.items() if not kind.is_field}
@@ -35,7 +36,7 @@ def _refuse_number(number: int) -> None:
 
 TEMPLATE = RecordType(
     noun="template",
-    about="A template is one message to the model, with variables that each run fills in. Shared pieces are blocks.",
+    about="A template is a prompt or a part of one, with variables that each run fills in. Shared pieces are blocks.",
     fields={
         "name": Line(
             required=True, max_length=100, check=_check_name, help="Letters, digits, - and _, such as developer-chat."
@@ -59,10 +60,6 @@ TEMPLATE = RecordType(
 # In a folder or a bundle, a template comes with the text of one version. Only a bundle gives that one's number.
 TEMPLATE_WITH_TEXT = replace(
     TEMPLATE,
-    fields={
-        **TEMPLATE.fields,
-        "source": Text(is_essential=True),
-        "config": JsonObject(),
-        "version": Count(check=_refuse_number),
-    },
+    fields={**TEMPLATE.fields, **CONTENT, "version": Count(check=_refuse_number)},
+    check=lambda row: [*_check_template(row), *options_faults(row)],
 )

@@ -20,6 +20,7 @@ def without_secrets(store: Store, served: Served) -> dict[str, Any]:
     fetched = _pruned(served.values["contextVariable"], used, sent_on)
     return {
         "values": {**served.values, "contextVariable": fetched},
+        "inputs": served.inputs,
         "agent": served.request.agent,
         "run": served.run,
         "messages": served.messages,

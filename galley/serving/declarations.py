@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
+from galley.errors import Refused
 from galley.serving.fetchers import Fetcher
-from galley.text.schemas import Schema
-from renderer import Catalog, Problem, Template, variable_name_error
+from galley.text.schemas import Schema, check_value
+from renderer import VARIABLES, Catalog, Problem, Template, variable_name_error
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,13 @@ class Declaration:
     def read(cls, row: Mapping[str, Any]) -> Self:
         given = {each.name: row[each.name] for each in fields(cls) if row.get(each.name) is not None}
         return cls(**given, fetcher=Fetcher(row) if row.get("url") else None)
+
+    def check(self, what: str, value: Any) -> None:
+        """Refuse a value that does not fit the schema. `what` names it in the message."""
+        try:
+            check_value(value, self.schema, discreet=self.secret)
+        except ValueError as error:
+            raise Refused(str(error).replace("This", what, 1)) from None
 
     @property
     def described_schema(self) -> Schema:
@@ -50,6 +58,18 @@ class Declarations:
             *(f"headers.{name}" for name in self.headers),
             *(f"contextVariable.{name}" for name in self.context_variables),
         }
+
+    @cached_property
+    def sendable(self) -> dict[str, Declaration | None]:
+        """Each variable that a caller can send in `values`. A built-in one has no declaration."""
+        fetched = {f"contextVariable.{name}": each for name, each in self.context_variables.items()}
+        return {**{each.name: None for each in VARIABLES if each.name[0] != "$"}, **self.variables, **fetched}
+
+    @cached_property
+    def families(self) -> set[str]:
+        """The names under which `values` nests variables."""
+        names = (name.rsplit(".", cut)[0] for name in self.sendable for cut in range(1, name.count(".") + 1))
+        return {"contextVariable", *names} - self.sendable.keys()
 
     def catalog(
         self,

@@ -12,13 +12,14 @@ from galley.serving.declarations import Declarations
 from galley.serving.field_templates import FieldTemplate, header_fields, map_leaves
 from galley.serving.holes import holes_in, variable_of
 from galley.serving.labels import PRODUCTION
-from galley.serving.request_values import accepted_headers, check_values
-from galley.serving.scenarios import sample_values
+from galley.serving.request_headers import accepted_headers
+from galley.serving.request_values import SortedValues
+from galley.serving.scenarios import sample_values, scenario_inputs
 from galley.serving.selection import Selection, playing_role, select_prompt, select_template
 from galley.serving.snapshots import TemplateSnapshot, as_received, joint_config
 from galley.serving.store import Store
 from galley.serving.values import PICKS, for_run, nested, overlay, picked_records, record_values
-from renderer import RUN_KINDS, RenderContext, RenderError, Trace
+from renderer import KINDS, RUN_KINDS, Message, RenderContext, RenderError, Trace
 
 NO_CONVERSATION = (None, "", "default")
 Credentials = dict[str, dict[str, dict[str, FieldTemplate]]]
@@ -52,6 +53,7 @@ class Served:
     selection: Selection
     run: str | None
     values: Fields
+    inputs: Fields
     notices: list[Notice]
     # The templates' own messages, each with its template's name.
     messages: list[Fields] = field(default_factory=list)
@@ -70,26 +72,30 @@ def serve_in_full(store: Store, request: Request, send: Send) -> Served:
     """Render a request. The caller must already have set its `conversation_id` to the root conversation's."""
     _check_shape(request)
     declarations = store.declarations
-    check_values(request.values, declarations)
     scenario = store.get("scenarios", request.scenario) if request.scenario else None
     records = picked_records(store, _picks(request, scenario or {}))
     selection, role, run = _select(store, request, records.get("agent"), request.kind or (scenario or {}).get("run"))
     credentials = _credential_fields(store, records["agent"]) if request.credentials else {}
+    fields = [each for group in credentials.values() for named in group.values() for each in named.values()]
+    uses = selection.uses.union(*(each.template.uses for each in fields))
 
+    sent = SortedValues(request.values, selection, declarations, uses)
+    inputs = sent.inputs
+    if scenario:
+        inputs = scenario_inputs(scenario, [each.parsed for _, each in selection.messages], selection.blocks) | inputs
     values = nested({name: each.default for name, each in declarations.variables.items()})
     samples = sample_values(scenario, records, declarations) if scenario else {}
-    for layer in (record_values(store, records, role), samples, request.values):
+    for layer in (record_values(store, records, role), samples, sent.variables):
         values = overlay(values, layer, whole=declarations.variables)
     headers = samples.get("headers", {}) | accepted_headers(request.headers, declarations.headers)
     # A context variable is given whole: no part of a sample may show through it.
-    given = samples.get("contextVariable", {}) | request.values.get("contextVariable", {})
+    given = samples.get("contextVariable", {}) | sent.variables.get("contextVariable", {})
+    notices = sent.check(inputs, values)
 
-    fields = [each for group in credentials.values() for named in group.values() for each in named.values()]
-    uses = selection.uses.union(*(each.template.uses for each in fields))
     # A scenario holds no secret headers, so it need not have the required ones, unless credentials are asked for.
     if fields or not scenario:
         _require_headers(declarations, uses_with_fetchers(declarations, uses, given), headers)
-    values["contextVariable"], notices = gather(declarations, uses, given, headers, send)
+    values["contextVariable"], unfetched = gather(declarations, uses, given, headers, send)
     values["headers"] = {
         name: value
         for name, value in headers.items()
@@ -98,7 +104,7 @@ def serve_in_full(store: Store, request: Request, send: Send) -> Served:
     if request.conversation_id not in NO_CONVERSATION:
         values["$conversation"] = {"id": request.conversation_id}
 
-    served = Served(request, selection, run, values, notices)
+    served = Served(request, selection, run, values, inputs, notices + unfetched)
     _render(store, served)
     if request.credentials:
         context = RenderContext({"headers": headers, "contextVariable": values["contextVariable"]})
@@ -169,17 +175,25 @@ def _credential_fields(store: Store, agent: Fields) -> Credentials:
 def _render(store: Store, served: Served) -> None:
     selection, run = served.selection, served.run
     catalog = store.declarations.catalog(selection.blocks)
-    context = RenderContext(for_run(served.values, run), selection.blocks, run)
+    context = RenderContext(for_run(served.values, run), selection.blocks, run, served.inputs)
     messages: list[Fields] = []
     for speaker, snapshot in selection.messages:
         try:
             trace = as_received(snapshot, run).trace(context, catalog)
         except RenderError as error:
             raise Refused(f"{snapshot.name}: {error}") from None
-        messages.append({"role": speaker, "content": trace.text})
-        served.messages.append({**messages[-1], "template": snapshot.name})
+        own = [each.message for each in trace.messages]
+        if not snapshot.parsed.has_messages:
+            own = [Message({"role": speaker, "content": trace.text})]
+        messages += (each.fields for each in own)
+        served.messages += (
+            {"role": each.fields["role"], "content": each.text, "template": snapshot.name} for each in own
+        )
         served.notices += _holes(snapshot, trace)
-    if served.request.template:
+    if KINDS[snapshot.kind].has_messages:
+        served.reply = {"messages": messages, "cache_marks": [at for at, each in enumerate(own) if each.is_cached]}
+        served.reply |= {} if snapshot.parsed.has_messages else {"text": trace.text}
+    elif served.request.template:
         served.reply["text"] = messages[0]["content"]
     else:
         standing = [message for message in messages if message["role"] in STANDING_KINDS]

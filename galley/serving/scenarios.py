@@ -2,7 +2,7 @@
 
 import hashlib
 import uuid
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -11,6 +11,7 @@ from galley.serving.declarations import Declaration, Declarations
 from galley.serving.store import Store
 from galley.serving.values import Values, nested, overlay, picked_records, record_values
 from galley.text.tidying import iso
+from renderer import Template, blocks_needed
 
 # The variable that each of a scenario's fields gives.
 _DETAILS = {
@@ -26,6 +27,17 @@ _DETAILS = {
 def scenario_values(store: Store, scenario: Fields, role: Fields | None) -> Values:
     records = picked_records(store, scenario)
     return overlay(record_values(store, records, role), sample_values(scenario, records, store.declarations))
+
+
+def scenario_inputs(scenario: Fields, templates: Sequence[Template], blocks: Mapping[str, Template]) -> Values:
+    """Return the scenario's own inputs, over the examples in these templates and their blocks. The first one wins."""
+    examples: Values = {}
+    # A captured render has just the inputs that its caller sent.
+    if not scenario.get("captured"):
+        names = {name for template in templates for name in blocks_needed(template, blocks)}
+        for template in reversed([*templates, *(blocks[name] for name in sorted(names & blocks.keys()))]):
+            examples |= template.inputs.examples
+    return examples | (scenario.get("inputs") or {})
 
 
 def sample_values(scenario: Fields, records: Mapping[str, Fields], declarations: Declarations) -> Values:

@@ -10,7 +10,7 @@ from galley.records.templates import SLOTS
 from galley.serving.labels import DEFAULT_BLOCKS, LATEST, PRODUCTION, parsed_blocks
 from galley.serving.snapshots import TemplateSnapshot, message_slots
 from galley.serving.store import Store
-from renderer import BUILTIN_BLOCKS, Template
+from renderer import BUILTIN_BLOCKS, Template, blocks_needed
 
 
 @dataclass
@@ -31,6 +31,21 @@ class Selection:
     @cached_property
     def uses(self) -> set[str]:
         return {name for snapshot in self.snapshots for name in snapshot.parsed.uses}
+
+    @cached_property
+    def inputs(self) -> set[str]:
+        return {name for snapshot in self.snapshots for name in snapshot.parsed.inputs.properties}
+
+    @cached_property
+    def variables_used(self) -> set[str]:
+        """`uses`, without what a block reads that the inputs of a message around it hide."""
+        used: set[str] = set()
+        for _, message in self.messages:
+            hidden = message.parsed.inputs.properties
+            used |= message.parsed.uses
+            for block in blocks_needed(message.parsed, self.blocks):
+                used |= {name for name in self.blocks[block].uses if name.partition(".")[0] not in hidden}
+        return used
 
 
 def playing_role(store: Store, agent: Fields | None, name: str, kind: str) -> Fields | None:

@@ -6,8 +6,10 @@ from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
 from galley.records.templates import STANDING_KINDS
+from galley.records.versions import CONTENT, Settings
+from galley.serving.configs import config_problems
 from galley.text import json_text
-from renderer import KINDS, RUN_KINDS, Template
+from renderer import GALLEY, KINDS, RUN_KINDS, Catalog, Problem, Template
 
 T = TypeVar("T")
 
@@ -22,7 +24,18 @@ class TemplateSnapshot:
     source: str
     description: str = ""
     config: str = ""
+    syntax: str = GALLEY
+    options: str = ""
+    inputs: str = ""
     is_typed: bool = False
+
+    @property
+    def settings(self) -> Settings:
+        return {"syntax": self.syntax, "options": self.options, "inputs": self.inputs, "config": self.config}
+
+    @property
+    def content(self) -> dict[str, str]:
+        return {name: getattr(self, name) for name in CONTENT}
 
     @property
     def is_block(self) -> bool:
@@ -31,11 +44,21 @@ class TemplateSnapshot:
     @cached_property
     def parsed(self) -> Template:
         # Do not cache text that is being typed: each keystroke would push a saved text out of the cache.
-        return (Template if self.is_typed else _parse_saved)(self.source, self.kind)
+        return (_parse if self.is_typed else _parse_saved)(
+            self.source, self.kind, self.syntax, self.options, self.inputs
+        )
+
+    def check(self, catalog: Catalog) -> list[Problem]:
+        """Return the problems of the text, and then those of the config."""
+        return [*self.parsed.check(catalog), *config_problems(self.config)]
+
+
+def _parse(source: str, kind: str, syntax: str, options: str, inputs: str) -> Template:
+    return Template(source, kind, syntax, json_text.load(inputs), options.split())
 
 
 # Keyed by the text itself, so that it cannot go stale on any node.
-_parse_saved = lru_cache(maxsize=4096)(Template)
+_parse_saved = lru_cache(maxsize=4096)(_parse)
 
 
 def message_slots(slots: Mapping[str, T], run: str) -> Iterator[tuple[str, T]]:

@@ -102,6 +102,12 @@ def nested(flat: Fields, *, keep_blanks: bool = False) -> Values:
     return values
 
 
+def look_up(values: Any, name: str) -> Any:
+    for key in name.split("."):
+        values = values.get(key) if isinstance(values, dict) else None
+    return values
+
+
 def overlay(values: Fields, top: Fields, whole: Container[str] = (), prefix: str = "") -> Values:
     """Return `values` with `top` laid over it, name by name. A variable in `whole` is replaced, not merged."""
     merged = dict(values)

@@ -54,7 +54,11 @@ class BlockGraph:
         if family not in self._unguarded_by_family:
             self._unguarded_by_family[family] = self.find_reachable(
                 lambda use: family_needed(use) == family and use.path.root != FETCHED_ROOT,
-                through=lambda use: use.printed_unguarded and not use.in_query and family not in use.narrowed,
+                through=lambda use: (
+                    (use.printed_unguarded or use.tag.keyword == "include")
+                    and not use.in_query
+                    and family not in use.narrowed
+                ),
             )
         return self._unguarded_by_family[family].get(block)
 
@@ -79,7 +83,7 @@ class BlockGraph:
         printed_by: dict[str, list[str]] = {}
         for name in self.dependencies:
             for use in self._blocks[name].tree.uses if name in self._blocks else ():
-                if not through(use):
+                if not through(use) or use.binding:
                     continue
                 if is_sought(use):
                     found.setdefault(name, join_path(canonical(use.path.keys)))

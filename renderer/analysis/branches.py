@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Set
 from typing import NamedTuple
 
-from ..syntax.nodes import For, If, Node
+from ..syntax.actions import Statement
+from ..syntax.nodes import If, Node, walk
 
 
 class Branch(NamedTuple):
@@ -21,18 +22,13 @@ class Branch(NamedTuple):
 
 def find_branches(body: Node) -> list[Branch]:
     branches = []
-    pending = [body]
-    for node in pending:
-        if isinstance(node, list):
-            pending += node
-        elif isinstance(node, If | For):
-            first = node.then if isinstance(node, If) else node.body
-            pending += [first, node.otherwise]
-            span = node.statement.start, node.statement.end
-            branches.append(Branch(*span, False, frozenset(_entry_nodes(first))))
+    for node, _ in walk(body):
+        if isinstance(node, If) or (isinstance(node, Statement) and node.tag.keyword == "for"):
+            tag, first = (node.statement, node.then) if isinstance(node, If) else (node.tag, node.body)
+            branches.append(Branch(tag.start, tag.end, False, frozenset(_entry_nodes(first))))
             is_elif = isinstance(node.otherwise, If) and node.otherwise.statement.keyword == "elif"
             if node.otherwise and not is_elif:
-                branches.append(Branch(*span, True, frozenset(_entry_nodes(node.otherwise))))
+                branches.append(Branch(tag.start, tag.end, True, frozenset(_entry_nodes(node.otherwise))))
     return sorted(branches, key=lambda branch: (branch.start, branch.is_else))
 
 

@@ -62,7 +62,7 @@ class Catalog:
         """Return the kinds of run in which a template of this kind may be rendered."""
         if kind.name in ALL_RUNS:
             return frozenset({kind.name})
-        return ALL_RUNS if kind.is_block or kind.is_field else self.runs
+        return ALL_RUNS if kind.is_block or kind.is_field or kind.has_messages else self.runs
 
     @cached_property
     def schema(self) -> Schema:
@@ -79,6 +79,10 @@ class Catalog:
             branch = record({root: roots[root]} if root in roots else {})
             roots |= schemas.fields(with_field(branch, name.split("."), self.variables[name]))
         return record(roots)
+
+    def has(self, root: str) -> bool:
+        """Return whether a built-in or team variable starts with this name, so that an input would hide it."""
+        return root in schemas.fields(self.schema) or root in ALIASES or root in (self.context_variables or ())
 
     def _blocks_schema(self) -> Schema:
         descriptions = dict.fromkeys(self.blocks, "One of your team's blocks.")

@@ -18,8 +18,10 @@ from ..language.variables import (
     RUNS_OF_ROOT,
     variable_holding,
 )
+from ..syntax.bindings import ABOUT
+from ..syntax.expressions import BlockName
 from ..syntax.parser import Tree
-from ..syntax.tokens import join_path
+from ..syntax.tokens import join_jinja_path, join_path
 from ..syntax.uses import RUN_FAMILIES, Use
 from .blocks import BlockGraph, find_block
 from .catalog import Catalog
@@ -35,6 +37,7 @@ _STATUS_OF_CODE: dict[str, Status] = {
     "out-of-scope": "out-of-scope",
     "secret-in-prompt": "out-of-scope",
     "legacy-alias": "legacy",
+    "syntax": "unknown",
 }
 
 
@@ -72,6 +75,8 @@ def _is_new_each_run(use: Use) -> bool:
 
 
 def is_in_scope(keys: Keys, kind: Kind, runs: frozenset[str]) -> bool:
+    if kind.has_messages:
+        return runs_with(keys) == ALL_RUNS
     return keys[0] in REQUEST_ROOTS if kind.is_field else not runs.isdisjoint(runs_with(keys))
 
 
@@ -93,21 +98,47 @@ class Checker:
             start, end = use.start, use.end
             status: Status = "block" if use.block else "valid"
             if diagnosis:
-                findings.append(_finding(use, diagnosis))
+                findings.append(_finding(use, diagnosis, can_escape=not self._tree.is_jinja))
                 status = _STATUS_OF_CODE.get(diagnosis.code, status)
-            references.append(Reference(start, end, source[start:end], status, _description(use, symbol)))
+            references.append(Reference(start, end, source[start:end], status, self._description(use, symbol)))
         return Analysis(locate(source, findings), references)
 
     def check_use(self, use: Use) -> tuple[Symbol, Diagnosis | None]:
-        key = (use.path.keys, use.tag.keyword == "for", use[2:])
+        key = (use.path.keys, use.tag.keyword, use[2:])
         checked = self._checked.get(key)
         if checked is None:
-            symbol = self._resolver.resolve(use.path.keys, use.binding)
+            symbol = self._resolver.resolve(self._checked_keys(use), use.binding)
             checked = self._checked[key] = symbol, self._diagnose(use, symbol)
         return checked
 
+    def _checked_keys(self, use: Use) -> Keys:
+        """Return a use's path, up to any index into a text: in Jinja, that gives one of its characters."""
+        keys = use.path.keys
+        for length in range(1, len(keys)) if self._tree.is_jinja else ():
+            if isinstance(keys[length], int):
+                parent = self._resolver.resolve(keys[:length], use.binding).schema
+                if parent and parent.get("type") == "string":
+                    return keys[:length]
+        return keys
+
+    def _description(self, use: Use, symbol: Symbol) -> str:
+        if symbol.schema is None:
+            return ""
+        own = schemas.description_of(symbol.schema)
+        if use.binding and use.binding.origin == "input" and self._catalog.has(use.path.root):
+            return f"{own or ABOUT['input']} It hides Galley's own {use.path.root} here."
+        if own or not use.binding:
+            variable = variable_holding(symbol.keys)
+            return own or (f"Part of {variable.name}. {variable.description}" if variable else "")
+        if use.binding.source and use.binding.origin != "value":
+            return f"From the loop over {join_path(use.binding.source.keys)}."
+        return ABOUT.get(use.binding.origin, "From the loop.")
+
     def _diagnose(self, use: Use, symbol: Symbol) -> Diagnosis | None:
         """Return the diagnosis of the first rule that finds a problem."""
+        if use.is_called and not use.is_local:
+            advice = "Define it with macro, or work the value out in your own code and send it as an input."
+            return Diagnosis("syntax", f"There is no macro {_name(use)}. {advice}")
         if symbol.schema is None:
             return self._unknown(use)
         if use.binding:
@@ -127,14 +158,27 @@ class Checker:
     def _unknown(self, use: Use) -> Diagnosis:
         keys, binding = use.path.keys, use.binding
         if (keys, binding) not in self._nearest:
-            self._nearest[keys, binding] = self._resolver.nearest(keys, binding)
+            self._nearest[keys, binding] = self._resolver.nearest(keys, binding, self._tree.inputs.properties)
         near = self._nearest[keys, binding]
-        is_useless = near in FAMILIES and _needs_a_value(use)
+        is_useless = (
+            near in FAMILIES and near[0] not in self._tree.inputs.properties and self._needs_a_member(use, near)
+        )
         if near and use.in_query and self._resolver.resolve(near).keys[0] != FETCHED_ROOT:
             is_useless = True
         return Diagnosis(
-            "unknown-variable", self._unknown_message(use), join_path(near) if near and not is_useless else None
+            "unknown-variable",
+            self._unknown_message(use),
+            self._written(use, near) if near and not is_useless else None,
         )
+
+    def _written(self, use: Use, keys: Keys) -> str:
+        if isinstance(use.path, BlockName):
+            return f'"{keys[-1]}"'
+        return join_jinja_path(keys) if self._tree.is_jinja else join_path(keys)
+
+    def _needs_a_member(self, use: Use, family: Keys) -> bool:
+        """Tell whether a family is of no use whole. Jinja can print one, but must name each block."""
+        return family == (BLOCKS_ROOT,) if self._tree.is_jinja else use.printed or use.tag.keyword == "for"
 
     def _unknown_message(self, use: Use) -> str:
         keys, name = use.path.keys, join_path(use.path.keys)
@@ -157,7 +201,7 @@ class Checker:
         return Diagnosis("unknown-variable", f"JMESPath reads only context variables, and {_name(use)} is not one.")
 
     def _family(self, use: Use, symbol: Symbol) -> Diagnosis | None:
-        if symbol.keys not in FAMILIES or use.in_query or not _needs_a_value(use):
+        if symbol.keys not in FAMILIES or use.in_query or not self._needs_a_member(use, symbol.keys):
             return None
         members = list(schemas.fields(symbol.schema or {}))
         example = join_path((*symbol.keys, "title" if "title" in members else members[0] if members else "name"))
@@ -178,6 +222,8 @@ class Checker:
         noun, works = self._kind.noun, "prompt" if works_in == ALL_RUNS else list_runs(works_in)
         if self._kind.is_field:
             noun += ", which sees only headers and context variables"
+        elif self._kind.has_messages:
+            return f"always empty in {noun}. It works in {works} templates. To send it yourself, make it an input."
         elif self._kind.name not in ALL_RUNS:
             return f"always empty here: this role has only {list_runs(self._runs)} runs. It works in {works} runs."
         return f"always empty in {noun}. It works in {works} templates."
@@ -191,7 +237,11 @@ class Checker:
     def _block(self, use: Use, symbol: Symbol) -> Diagnosis | None:
         if use.block not in self._catalog.blocks:
             return None
-        lacking = (family for family in RUN_FAMILIES if self._runs.isdisjoint(RUNS_OF_ROOT[family]))
+        lacking = (
+            family
+            for family in RUN_FAMILIES - self._tree.inputs.properties.keys()
+            if not is_in_scope((family,), self._kind, self._runs)
+        )
         for family in sorted(lacking, key=lambda each: (each in use.narrowed, each)):
             if variable := self._graph.prints_unguarded(use.block, family):
                 message = f"{_name(use)} prints {variable}, which is {self._always_empty(RUNS_OF_ROOT[family])}"
@@ -258,23 +308,8 @@ def _name(use: Use) -> str:
     return join_path(use.path.keys)
 
 
-def _needs_a_value(use: Use) -> bool:
-    return use.printed or use.tag.keyword == "for"
-
-
-def _finding(use: Use, diagnosis: Diagnosis) -> Finding:
+def _finding(use: Use, diagnosis: Diagnosis, *, can_escape: bool) -> Finding:
     fixes = [rename_fix(use.start, use.end, diagnosis.replacement)] if diagnosis.replacement else []
-    if diagnosis.code == "unknown-variable" and use.tag.kind == "output":
+    if diagnosis.code == "unknown-variable" and use.tag.kind == "output" and can_escape:
         fixes.append(escape_fix(use.tag.start))
     return Finding(diagnosis.code, diagnosis.message, use.start, use.end, tuple(fixes), _name(use), diagnosis.severity)
-
-
-def _description(use: Use, symbol: Symbol) -> str:
-    if symbol.schema is None:
-        return ""
-    if own := schemas.description_of(symbol.schema):
-        return own
-    if use.binding:
-        return f"From the loop over {join_path(use.binding.items.keys)}." if use.binding.items else "From the loop."
-    variable = variable_holding(symbol.keys)
-    return f"Part of {variable.name}. {variable.description}" if variable else ""

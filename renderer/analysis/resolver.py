@@ -1,22 +1,21 @@
 """Resolve a path against a catalog, and suggest a correction for an unknown one."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Mapping
+from typing import NamedTuple, cast
 
 from ..language import schemas
 from ..language.problems import nearest
-from ..language.schemas import ANYTHING, NUMBER, Schema, described, record
+from ..language.schemas import ANYTHING, Schema
 from ..language.values import Keys
 from ..language.variables import ALIASES, FETCHED_ROOT, HEADERS_ROOT, VARIABLES, canonical
-from ..syntax.uses import Binding
+from ..syntax.bindings import Binding
 from .catalog import Catalog
 
-_LOOP_SCHEMA = record(
-    {
-        "index": described(NUMBER, "The position of the loop's current item, from 1."),
-        "first": described({"type": "boolean"}, "True for the loop's first item."),
-        "last": described({"type": "boolean"}, "True for the loop's last item."),
-    }
-)
+# How a loop variable's schema follows from that of what is looped over.
+_FROM_SOURCE: Mapping[str, Callable[[Schema], Schema]] = {
+    "entry": schemas.loop_item,
+    "item": lambda looped: schemas.loop_item(looped) if "items" in looped else ANYTHING,
+}
 _BUILTIN_NAMES = [variable.name for variable in VARIABLES]
 _SHORTEST_ABBREVIATION = 3
 
@@ -43,11 +42,13 @@ class Resolver:
         header = schemas.descend(self._schema, keys[:2]) if keys[0] == HEADERS_ROOT else None
         return Symbol(keys, schemas.descend(self._schema, keys), bool(header and header.get("writeOnly")))
 
-    def nearest(self, keys: Keys, binding: Binding | None) -> Keys | None:
+    def nearest(self, keys: Keys, binding: Binding | None, inputs: Collection[str] = ()) -> Keys | None:
         """Return the existing path that an unknown one is probably a typo for."""
         root = str(keys[0])
         if binding or self.resolve((root,)).schema is not None:
             return self._correct((root,), keys[1:], binding)
+        if near_input := _nearest_key(root, list(inputs)):
+            return (near_input, *keys[1:])
         near_root = _nearest_key(root, [*self._roots, *self._short_forms, *ALIASES])
         corrected = self._correct((near_root,), keys[1:], None) if near_root else None
         return canonical(corrected) if corrected else _builtin_like(".".join(map(str, keys)))
@@ -66,11 +67,14 @@ class Resolver:
         return corrected if schema is not None else None
 
     def _bound(self, binding: Binding) -> Schema:
-        if binding.statement is None:
-            return _LOOP_SCHEMA
-        if binding not in self._items:
-            looped = self.resolve(binding.items.keys, binding.items_binding).schema if binding.items else None
-            self._items[binding] = schemas.loop_item(looped or ANYTHING)
+        # From the far end of a chain of sets, which can be too long to recurse through.
+        chain, each = [], cast(Binding | None, binding)
+        while each and each not in self._items:
+            chain.append(each)
+            each = each.source_binding
+        for each in reversed(chain):
+            source = self.resolve(each.source.keys, each.source_binding).schema if each.source else each.schema
+            self._items[each] = _FROM_SOURCE.get(each.origin, lambda same: same)(source or ANYTHING)
         return self._items[binding]
 
 

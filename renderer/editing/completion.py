@@ -1,28 +1,22 @@
 """Suggest what can come next in the tag that a writer is typing."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from itertools import islice
-from typing import Literal, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from ..analysis.catalog import Catalog
-from ..analysis.resolver import Resolver
 from ..evaluation.context import RenderContext
-from ..evaluation.render import Renderer
-from ..language import schemas
-from ..language.filters import FILTERS
 from ..language.kinds import kind_named
-from ..language.limits import MAX_NESTING, MAX_TAG_LENGTH, RenderError
-from ..language.values import Keys, loop_items
-from ..language.variables import BLOCKS_ROOT
-from ..syntax.expressions import COMPARISONS, Path
-from ..syntax.pairing import Group, Pairing
-from ..syntax.parser import Tree
-from ..syntax.scanner import OUTPUT_BODY, STATEMENT_BODY, WITH_EXPRESSION, Scanner, Tag
-from ..syntax.tokens import PATH, TagError, Token, join_path, split_path, tokenize
-from ..syntax.uses import Binding, bind
-from .suggestions import Suggestion, is_usable, offered, paths_under, peek_within
+from ..language.limits import MAX_TAG_LENGTH
+from ..syntax.actions import MESSAGE_KEYWORDS, Tag
+from ..syntax.expressions import COMPARISONS
+from ..syntax.pairing import Pairing
+from ..syntax.parser import Tree, scan
+from ..syntax.scanner import OUTPUT_BODY, STATEMENT_BODY
+from ..syntax.tokens import PATH, Token, tokenize
+from .names import NamesInScope
+from .suggestions import Suggestion
+from .words import filters_of, statements_for, tests_of_jinja
 
 _BODY = {"{{": re.compile(OUTPUT_BODY, re.DOTALL), "{%": re.compile(STATEMENT_BODY, re.DOTALL)}
 _CLOSER = {"{{": "}}", "{%": "%}"}
@@ -36,24 +30,7 @@ _REST_OF_TAG = re.compile(
     re.VERBOSE,
 )
 _BEFORE_AN_OPERAND = frozenset({*COMPARISONS, "and", "or", "not", "(", ",", "=", "||"})
-_MOST_KEYS_FROM_VALUES = 500
-
-_STATEMENTS = {
-    name: Suggestion(name, "statement", description, ends_tag=name not in WITH_EXPRESSION)
-    for name, description in {
-        "endif": "Ends the open if.",
-        "endfor": "Ends the open loop.",
-        "elif": "Tries another condition when those before it failed.",
-        "else": "Starts what is kept when no condition held, or the list was empty.",
-        "if": "Keeps the text up to endif only when a condition holds.",
-        "for": "Repeats the text up to endfor for each item: for item in list.",
-        "raw": "Keeps the text up to endraw as typed, braces and all.",
-    }.items()
-}
-_FILTERS = [
-    Suggestion(each.name + "(" * each.needs_arguments, "filter", each.description, ends_tag=not each.needs_arguments)
-    for each in FILTERS.values()
-]
+_BEFORE_A_JINJA_OPERAND = _BEFORE_AN_OPERAND | {"if", "else", *"+-*/%~[:"}
 
 
 class Completion(NamedTuple):
@@ -69,24 +46,28 @@ def complete(
     catalog: Catalog,
     context: RenderContext,
     names: Sequence[Suggestion] | None = None,
+    like: Tree | None = None,
 ) -> Completion | None:
     """Return all candidates for the word at `offset`, or None where no name belongs.
 
-    Pass the result of `offered` as `names` to avoid computing it again.
+    Pass the result of `offered` as `names` to avoid computing it again. `like` gives the syntax and the inputs.
     """
-    tags = [tag for tag in Scanner(source).tags if tag.start < offset]
+    template = like or Tree("", kind_named(kind))
+    tags = [tag for tag in scan(source, template.kind, template.syntax).tags if tag.start < offset]
     tag_start = _open_tag(source, offset, tags)
     if tag_start is None:
         return None
     opener = source[tag_start : tag_start + 2]
     start, before = _word_being_typed(source, tag_start + 2 + source.startswith("-", tag_start + 2, offset), offset)
-    open_groups = Pairing(tag for tag in tags if tag.start < tag_start).open
+    earlier, texts = [tag for tag in tags if tag.start < tag_start], [token.text for token in before]
     if opener == "{%" and not before:
-        suggestions = _statements(open_groups)
-    elif before and before[-1].text == "|":
-        suggestions = list(_FILTERS)
-    elif _takes_operand(opener, before):
-        suggestions = _Variables(kind, catalog, context, open_groups).after(source[start:offset], names)
+        suggestions = statements_for(template, Pairing(earlier).open)
+    elif texts[-1:] == ["|"] or (opener == "{%" and texts == ["filter"]):
+        suggestions = list(filters_of(template.is_jinja))
+    elif template.is_jinja and (texts[-1:] == ["is"] or texts[-2:] == ["is", "not"]):
+        suggestions = list(tests_of_jinja())
+    elif _takes_operand(opener, texts, template):
+        suggestions = NamesInScope(template, catalog, context, earlier).after(source[start:offset], names)
     else:
         return None
     return Completion(start, suggestions, _closer(source, tag_start, offset, before))
@@ -135,84 +116,8 @@ def _word_being_typed(source: str, start: int, offset: int) -> tuple[int, list[T
     return offset, tokens
 
 
-def _takes_operand(opener: str, before: Sequence[Token]) -> bool:
-    if opener == "{{":
-        return not before or before[-1].text in _BEFORE_AN_OPERAND
-    keyword = before[0].text
-    if keyword in ("if", "elif") and len(before) == 1:
+def _takes_operand(opener: str, before: Sequence[str], template: Tree) -> bool:
+    if not before or (opener == "{%" and before in (["if"], ["elif"], ["messages"], ["call"])):
         return True
-    return keyword in WITH_EXPRESSION and before[-1].text in _BEFORE_AN_OPERAND
-
-
-def _statements(open_groups: Sequence[Group]) -> list[Suggestion]:
-    names = []
-    if open_groups:
-        opening, latest = open_groups[-1][0].keyword, open_groups[-1][-1].keyword
-        names.append(f"end{opening}")
-        if latest != "else":
-            names += ["elif", "else"] if opening == "if" else ["else"]
-    return [_STATEMENTS[name] for name in (*names, "if", "for", "raw")]
-
-
-class _Variables:
-    """The variables in scope at one place in a template. A loop variable shows the loop's first item."""
-
-    def __init__(self, kind: str, catalog: Catalog, context: RenderContext, open_groups: Sequence[Group]) -> None:
-        self._kind, self._catalog, self._context = kind_named(kind), catalog, context
-        self._resolver = Resolver(catalog)
-        self._scope = Renderer(Tree("", self._kind), context)
-        self._bindings: dict[str, Binding] = {}
-        loops = [group[0] for group in open_groups if group[-1].keyword == "for" and group[0].content.is_valid]
-        for statement in loops[-MAX_NESTING:]:
-            self._enter(statement)
-
-    def after(self, typed: str, names: Sequence[Suggestion] | None) -> list[Suggestion]:
-        if parent := typed.rpartition(".")[0]:
-            try:
-                return self._with_values(self._under(parent, split_path(parent)))
-            except TagError:
-                return []
-        names = offered(self._kind.name, self._catalog, self._context) if names is None else names
-        unhidden = (each for each in names if each.name.partition(".")[0] not in self._bindings)
-        return [*self._with_values(self._loop_names()), *unhidden]
-
-    def _with_values(self, candidates: Iterable[Suggestion]) -> list[Suggestion]:
-        names = {name: self._scope.names[name] for name in self._bindings}
-        return [
-            each._replace(value=peek_within(each.name, self._kind.name, self._context, names)) for each in candidates
-        ]
-
-    def _enter(self, statement: Tag) -> None:
-        items: Sequence[object] = ()
-        with suppress(RenderError):
-            items = loop_items(statement.content.expression.evaluate(self._scope))
-        self._bindings = bind(self._bindings, statement)
-        self._scope.names[statement.content.loop_name] = items[0] if items else None
-        self._scope.names["loop"] = {"index": 1, "first": True, "last": len(items) == 1}
-
-    def _loop_names(self) -> Iterator[Suggestion]:
-        for name, binding in reversed(self._bindings.items()):
-            if binding.statement:
-                yield Suggestion(name, "variable", "The loop's current item.")
-                yield from self._under(name, (name,))
-        if self._bindings:
-            yield from self._under("loop", ("loop",))
-
-    def _under(self, written: str, parent: Keys) -> Iterator[Suggestion]:
-        binding = self._bindings.get(str(parent[0]))
-        declared = paths_under(parent, self._resolver.resolve(parent, binding).schema or schemas.ANYTHING)
-        candidates = [*(keys for keys, _ in declared), *((*parent, key) for key in self._keys_of_value(parent))]
-        for keys in dict.fromkeys(candidates):
-            symbol = self._resolver.resolve(keys, binding)
-            if symbol.schema is not None and (binding or is_usable(symbol, self._kind, self._catalog)):
-                kind: Literal["variable", "block"] = "block" if keys[0] == BLOCKS_ROOT and not binding else "variable"
-                yield Suggestion(
-                    join_path((written, *keys[len(parent) :])), kind, schemas.description_of(symbol.schema)
-                )
-
-    def _keys_of_value(self, keys: Keys) -> list[str]:
-        with suppress(RenderError):
-            value = Path(keys, 0, 0).evaluate(self._scope)
-            if isinstance(value, Mapping):
-                return [str(key) for key in islice(value, _MOST_KEYS_FROM_VALUES)]
-        return []
+    has_expression = opener == "{{" or template.is_jinja or before[0] in ("if", "elif", "for", *MESSAGE_KEYWORDS)
+    return has_expression and before[-1] in (_BEFORE_A_JINJA_OPERAND if template.is_jinja else _BEFORE_AN_OPERAND)

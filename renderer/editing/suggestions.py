@@ -13,6 +13,7 @@ from ..language import schemas
 from ..language.kinds import Kind, kind_named
 from ..language.limits import RenderError
 from ..language.schemas import Schema
+from ..language.syntaxes import GALLEY
 from ..language.values import Keys
 from ..language.variables import BLOCKS_ROOT, FAMILIES
 from ..syntax.parser import Tree
@@ -21,7 +22,7 @@ from ..syntax.tokens import join_path
 
 class Suggestion(NamedTuple):
     name: str
-    kind: Literal["variable", "block", "filter", "statement"]
+    kind: Literal["variable", "block", "filter", "test", "macro", "statement"]
     description: str
     value: str = ""
     ends_tag: bool = True
@@ -41,15 +42,17 @@ def offered(kind: str, catalog: Catalog | None = None, context: RenderContext | 
 
 def peek(name: str, kind: str, context: RenderContext) -> str:
     """Return what `{{ name }}` would print now, or "" if it cannot be rendered."""
-    return peek_within(name, kind, context, {})
+    return peek_within(name, _one_tag("", kind, GALLEY), context, {})
 
 
-def peek_within(name: str, kind: str, context: RenderContext, loop_names: dict[str, object]) -> str:
-    tree = _one_tag(name, kind)
-    if tree is None:
+def peek_within(name: str, template: Tree, context: RenderContext, own_names: dict[str, object]) -> str:
+    """Like `peek`, in a template's syntax, with its inputs and the names that its statements have bound."""
+    tree = _one_tag(name, template.kind.name, template.syntax)
+    if [(tag.start, tag.end) for tag in tree.tags] != [(0, len(tree.source))]:
         return ""
     renderer = Renderer(tree, context)
-    renderer.names.update(loop_names)
+    renderer.take_inputs(template.inputs)
+    renderer.names = renderer.inputs | own_names
     try:
         return renderer.render()
     except RenderError:
@@ -74,6 +77,5 @@ def is_usable(symbol: Symbol, kind: Kind, catalog: Catalog) -> bool:
 
 
 @lru_cache(maxsize=2048)
-def _one_tag(name: str, kind: str) -> Tree | None:
-    tree = Tree(f"{{{{ {name} }}}}", kind_named(kind))
-    return tree if [(tag.start, tag.end) for tag in tree.tags] == [(0, len(tree.source))] else None
+def _one_tag(name: str, kind: str, syntax: str) -> Tree:
+    return Tree(f"{{{{ {name} }}}}", kind_named(kind), syntax)

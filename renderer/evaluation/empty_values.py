@@ -34,9 +34,12 @@ def find_empty_values(tree: Tree, empty_tags: Collection[int], scope: Scope, cat
     for start in empty_tags:
         use = next(each for each in tree.uses_by_tag[start] if each.printed_unguarded)
         symbol, diagnosis = checker.check_use(use)
-        if (diagnosis is None or diagnosis.code == "maybe-empty") and (run is None or run in runs_with(symbol.keys)):
+        is_in_this_run = bool(use.binding) or run is None or run in runs_with(symbol.keys)
+        if (diagnosis is None or diagnosis.code == "maybe-empty") and is_in_this_run:
             name = join_path(use.path.keys)
-            message = f"{name} is empty: {_reason(symbol.keys, scope)}."
+            message = (
+                f"{name} is empty: {'the inputs have no value for it' if use.binding else _reason(symbol.keys, scope)}."
+            )
             findings.append(Finding("empty-value", message, use.start, use.end, name=name))
     return locate(tree.source, findings)
 

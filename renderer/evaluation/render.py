@@ -1,81 +1,90 @@
 """Walk a tree and write its text."""
 
-from collections.abc import Sequence
-from itertools import zip_longest
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from ..analysis.blocks import find_block
 from ..language.builtin_blocks import BUILTIN_BLOCKS
 from ..language.limits import MAX_BLOCK_DEPTH, RenderError, too_much_text
-from ..language.values import Xml, as_text, loop_items
-from ..syntax.batch import Batch
+from ..language.messages import Message, is_content_parts
+from ..language.values import Family, Xml
+from ..syntax.actions import Statement, Tag
 from ..syntax.expressions import Expression, Filtered
-from ..syntax.nodes import Body, For, If, Output
+from ..syntax.nodes import Body, If, Output
 from ..syntax.parser import Tree
 from ..syntax.tokens import join_path
 from .context import RenderContext
-from .scope import Scope
+from .scope import ISOLATED, Scope
 
 _WORK_PER_BLOCK = 50
+_ONCE = (None,)
 
 
 class Renderer(Scope):
     """One render of one tree."""
 
-    __slots__ = ("is_tracing", "is_verbatim", "open_blocks", "out", "top", "tree")
+    __slots__ = ("is_tracing", "messages", "open_blocks", "origin", "out", "top", "visited")
+
+    # Only a tracer has it.
+    visited: set[int]
 
     def __init__(self, tree: Tree, context: RenderContext) -> None:
         Scope.__init__(self, context, tree.kind)
-        self.top = self.tree = tree
-        self.is_verbatim = tree.is_verbatim
+        self.top = tree
+        # The tree whose nodes are being written, and its name if it is a block.
+        self.origin = tree, ""
         self.is_tracing = False
         self.open_blocks: list[str] = []
         self.out: list[str] = []
+        self.messages: list[Message] = []
+        if tree.inputs.properties:
+            self.take_inputs(tree.inputs)
+            self.names = self.inputs.copy()
 
     def render(self) -> str:
+        """Return the text. That of a prompt with messages has each under a heading."""
         try:
             self.write(self.top.body)
         except RecursionError:
-            raise RenderError("A value is nested too deeply to print.") from None
+            raise RenderError("A value, or a macro's calls of itself, is nested too deeply.") from None
+        if self.top.has_messages:
+            return "".join(each.heading(is_first=not at) + each.text for at, each in enumerate(self.messages))
         return "".join(self.out)
 
-    def write(self, body: Body, loop: For | None = None, items: Sequence[object] = (None,)) -> None:
-        """Write the body once, or once for each of a loop's items.
+    def write(self, body: Body, turns: Iterable[None] = _ONCE) -> None:
+        """Write the body once, or once for each of a loop's turns.
 
-        Iterations, ifs and short outputs are handled inline, because a method call costs as much as printing a tag.
+        Ifs and outputs are handled inline, because a method call costs as much as printing a tag.
         """
-        out, names, is_verbatim, is_tracing = self.out, self.names, self.is_verbatim, self.is_tracing
-        length, index, count = 0, 0, len(items)
-        if loop:
-            loop_state = names["loop"] = {"index": 1, "first": True, "last": False}
-        for item in items:
-            if loop:
-                index += 1
-                names[loop.name] = item
-                loop_state["index"] = index
-                if index == 2 or index == count:
-                    loop_state["first"], loop_state["last"] = index == 1, index == count
+        out, names, is_verbatim, is_tracing = self.out, self.names, self.origin[0].is_verbatim, self.is_tracing
+        if is_tracing:
+            self.visited.add(id(body))
+        length = 0
+        for _ in turns:
             for node in body:
                 while type(node) is If:
                     node = node.then if node.condition.evaluate(self) else node.otherwise
                 if type(node) is Output:
                     length += node.text_length
-                    if node.batch:
-                        self._write_batch(node.batch)
-                    else:
-                        out.append(node.head)
-                        for name, field, expression, following in node.steps:
-                            parent = names.get(name)
-                            text = parent.get(field) if type(parent) is dict else expression.evaluate(self)
-                            if type(text) is not str or not is_verbatim:
-                                text = f"{text}" if type(text) is int else self._printed(text, expression)
-                            length += len(text)
-                            out.append(text)
-                            out.append(following)
+                    out.append(node.head)
+                    for name, field, expression, following in node.steps:
+                        parent: Any = names.get(name)
+                        text = parent.get(field) if type(parent) is dict or type(parent) is Family else None
+                        if text is None:
+                            text = expression.evaluate(self)
+                        if type(text) is not str or not is_verbatim:
+                            text = f"{text}" if type(text) is int else self._printed(text, expression)
+                        length += len(text)
+                        out.append(text)
+                        out.append(following)
+                    if node.repeats:
+                        length += node.repeats.lay_out(out, len(node.steps))
                     if is_tracing:
                         self.trace_output(node)
-                elif type(node) is For:
-                    self._write_loop(node)
+                elif type(node) is Statement:
+                    if is_tracing:
+                        self.visited.add(id(node))
+                    node.action.run(self, node)
                 elif type(node) is list and (node or is_tracing):
                     self.write(node)
         self.characters -= length
@@ -85,38 +94,60 @@ class Renderer(Scope):
     def trace_output(self, output: Output) -> None:
         """Let a tracer record the `Output` just written. `out` ends with its head, then a value and a text per tag."""
 
-    def _write_batch(self, batch: Batch) -> None:
-        texts = self.look_up_batch(batch)
-        length = _total_length(texts) if batch.is_all_plain and self.is_verbatim else None
-        if length is None:
-            texts = [
-                self._printed(value if type(value) is str else expression.evaluate(self), expression)
-                for expression, value in zip_longest(batch.expressions, texts)
-            ]
-            length = sum(map(len, texts))
-        self.characters -= length + batch.repeated_length(texts)
-        self.out += batch.arrange(texts)
+    def write_value(self, value: object, tag: Tag) -> None:
+        """Write what a statement has made of its body, whose values are escaped already."""
+        self.out.append(text := self.origin[0].as_text(self, value))
+        self.spend_characters(len(text))
 
-    def _write_loop(self, loop: For) -> None:
-        items = loop_items(loop.items.evaluate(self))
-        if not items:
-            self.write(loop.otherwise)
-            return
-        self.spend_iterations(len(items), loop.work)
-        outer = self.names
-        self.names = outer.copy()
-        self.write(loop.body, loop, items)
-        self.names = outer
+    def capture(self, body: Body | Callable[[], None], names: dict[str, Any], origin: Any = None) -> str:
+        """Return a body's text, with these names, instead of writing it."""
+        outer = self.out, self.names, self.origin
+        self.out, self.names, self.origin = [], names, origin or self.origin
+        if isinstance(body, list):
+            self.write(body)
+        else:
+            body()
+        text = "".join(self.out)
+        self.out, self.names, self.origin = outer
+        return text
+
+    def write_message(self, role: str, is_cached: bool, statement: Statement) -> None:
+        content = self.capture(statement.body, self.names).strip()
+        self.messages.append(Message({"role": role, "content": content}, is_cached))
+
+    def pass_messages(self, messages: Sequence[Mapping[str, Any]], tag: Tag) -> None:
+        self.spend_characters(self.spend_size(messages))
+        self.messages += map(Message, messages)
 
     def _printed(self, value: object, expression: Expression) -> str:
         """Return a value's text, escaped as this kind of template requires."""
-        text, kind = as_text(value), self.tree.kind
-        if not text and kind.is_field:
+        tree = self.origin[0]
+        # With no message statement, a Jinja prompt prints whatever Jinja would.
+        if self.top.kind.has_messages and (self.top.has_messages or not tree.is_jinja) and is_content_parts(value):
+            advice = "Put them in a message of a list, and pass that on with {% messages … %}."
+            raise RenderError(f"{_first_name(expression)} holds content parts, which are no text. {advice}")
+        text = tree.as_text(self, value)
+        if not text and tree.kind.is_field:
             _require_empty_default(expression)
         self.spend_work(len(text))  # the character limit is checked only when a body ends, which may be too late
-        return kind.encode(text) if kind.encode else text
+        return tree.kind.encode(text) if tree.kind.encode else text
 
     def use_block(self, name: str) -> object:
+        if not (tree := self._usable(name)):
+            return None
+        text = self.write_block(name, tree, {}, trims=True)
+        return Xml(text) if tree.kind.is_xml else text
+
+    def include(self, block: str, *, with_context: bool) -> tuple[str, dict[str, object]]:
+        """Return a block's text, untrimmed, and the names that it has set."""
+        if not (tree := self._usable(block)):
+            return "", {}
+        names: dict[str, object] = self.names.copy() if with_context else {ISOLATED: True}
+        self.spend_work(len(names))
+        text = self.write_block(block, tree, names, trims=False)
+        return Xml(text) if tree.kind.is_xml else text, names
+
+    def _usable(self, name: str) -> Tree | None:
         tree = find_block(name, self.context.blocks)
         if tree is None or tree is self.top or name in self.open_blocks:
             return None
@@ -125,30 +156,26 @@ class Renderer(Scope):
         if len(self.open_blocks) == MAX_BLOCK_DEPTH:
             path = " → ".join([*self.open_blocks, name])
             raise RenderError(f"Blocks can nest {MAX_BLOCK_DEPTH} deep at most: {path}.")
-        self.spend_iterations(1, _WORK_PER_BLOCK + tree.work)
-        text = self.write_block(name, tree)
-        return Xml(text) if tree.kind.is_xml else text
+        self.spend_iterations(1, _WORK_PER_BLOCK + tree.work + len(self.inputs) + len(tree.inputs.properties))
+        return tree
 
-    def write_block(self, name: str, tree: Tree) -> str:
-        outer = self.tree, self.is_verbatim, self.names, self.out
+    def write_block(self, name: str, tree: Tree, names: dict[str, object], *, trims: bool) -> str:
+        outer = self.inputs, self.absent
+        if ISOLATED not in names:
+            self.take_inputs(tree.inputs)
+            names.update({key: value for key, value in self.inputs.items() if key not in names})
         self.open_blocks.append(name)
-        self.tree, self.is_verbatim, self.names, self.out = tree, tree.is_verbatim, {}, []
-        self.write(tree.body)
-        text = "".join(self.out)
-        self.tree, self.is_verbatim, self.names, self.out = outer
+        text = self.capture(tree.body, names, (tree, name))
         self.open_blocks.pop()
-        return "" if text.isspace() else text.rstrip("\r\n")
+        self.inputs, self.absent = outer
+        return text if not trims else "" if text.isspace() else text.rstrip("\r\n")
 
 
-def _total_length(values: list[Any]) -> int | None:
-    """Return the total length, or None unless all values are strings. A join is the fastest way to learn both."""
-    try:
-        return len("".join(values))
-    except TypeError:
-        return None
+def _first_name(expression: Expression) -> str:
+    return next((join_path(ref.path.keys) for ref in expression.path_refs(True, False)), "A value")
 
 
 def _require_empty_default(expression: Expression) -> None:
     if not (isinstance(expression, Filtered) and expression.ends_in_empty_default()):
-        name = join_path(next(expression.path_refs(True, False)).path.keys)
+        name = _first_name(expression)
         raise RenderError(f'{name} has no value. If it may be empty, end its tag with | default("").')

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import reduce
 from typing import Any
 
+from ..language.inputs import Inputs
 from ..language.kinds import ALL_RUNS, Kind
 from ..language.limits import Budget
 from ..language.values import LISTS, CommaList, Family, Keys, as_data, child
@@ -18,10 +19,13 @@ from ..language.variables import (
     RUNS_OF_ROOT,
     VARIABLES,
 )
-from ..syntax.batch import Batch
 from .context import RenderContext
 
 NO_CONVERSATION = "default"
+# Among the names of a block that is imported without context. No template can write it.
+ISOLATED = "without context"
+_NO_NAMES: frozenset[str] = frozenset()
+_ROOTS_IN_EVERY_RUN = frozenset(root for root, runs in RUNS_OF_ROOT.items() if runs == ALL_RUNS)
 
 _ROOTS_IN_RUN: Mapping[str | None, frozenset[str]] = {
     run: frozenset(root for root, runs in RUNS_OF_ROOT.items() if run is None or run in runs)
@@ -72,15 +76,20 @@ _SHAPES = {keys[0]: _FamilyShape(keys) for keys in FAMILIES if len(keys) == 1}
 
 
 class Scope(Budget):
-    __slots__ = ("_loaded", "_query_data", "context", "names", "team_values", "visible_roots")
+    __slots__ = ("_loaded", "_query_data", "absent", "context", "inputs", "names", "team_values", "visible_roots")
 
     def __init__(self, context: RenderContext, kind: Kind) -> None:
         Budget.__init__(self)
         self.context = context
         self.team_values = {} if kind.is_field else context.values
         run = kind.name if kind.name in ALL_RUNS else context.run
-        self.visible_roots = REQUEST_ROOTS if kind.is_field else _ROOTS_IN_RUN[run]
-        # The variables of the enclosing loops, and a cache of the built-in roots that they do not shadow.
+        self.visible_roots = (
+            REQUEST_ROOTS if kind.is_field else _ROOTS_IN_EVERY_RUN if kind.has_messages else _ROOTS_IN_RUN[run]
+        )
+        # The inputs that have a value, and those that have none but still hide a variable of their name.
+        self.inputs: dict[str, object] = {}
+        self.absent = _NO_NAMES
+        # The inputs, the names that statements have bound, and a cache of the built-in roots that they do not shadow.
         self.names: dict[str, object] = {}
         self._loaded: dict[str, object] = {}
         self._query_data: dict[str, object] = {}
@@ -88,9 +97,28 @@ class Scope(Budget):
     def use_block(self, name: str) -> object:
         raise NotImplementedError
 
+    def take_inputs(self, declared: Inputs) -> None:
+        """Add a template's inputs to those of the templates around it."""
+        given = self.context.inputs
+        own = {name: given[name] for name in declared.properties if name in given}
+        self.inputs = {**declared.defaults, **own, **self.inputs}
+        if len(own) < len(declared.properties):
+            self.absent = self.absent | declared.properties.keys()
+
+    def load_json(self, root: str, missing: object) -> object:
+        """Return the value of a root that `names` lacks, with none of the wrappers by which Galley's syntax prints."""
+        values = self.context.values
+        if root in self.absent or ISOLATED in self.names:
+            return missing
+        if root in ALIASES or root in _ADJUSTMENTS:
+            return missing if (value := self.builtin(root)) is None else value
+        if root in BUILTIN_ROOTS:
+            return values.get(root, missing) if root in self.visible_roots else missing
+        return values[root] if root in values else (values.get(FETCHED_ROOT) or {}).get(root, missing)
+
     def load(self, root: str) -> object:
         """Return the value of a root for which `names.get` gave None."""
-        if root in self.names:
+        if root in self.names or root in self.absent:
             return None
         if root in BUILTIN_ROOTS:
             value = self.names[root] = self.builtin(root)
@@ -116,26 +144,9 @@ class Scope(Budget):
         self._loaded[root] = value
         return value
 
-    def passes_text_through(self, root: str) -> bool:
-        """Return whether a built-in family's strings can be read straight from `context.values`."""
-        return root in self.visible_roots and root not in _ADJUSTMENTS
-
     def look_up(self, keys: Keys) -> object:
         """Return the value at a path from a built-in root, even if a loop variable shadows that root."""
         return reduce(child, keys[1:], self.builtin(str(keys[0])))
-
-    def look_up_batch(self, batch: Batch) -> list[Any]:
-        """Return the raw values of a batch's plain paths. The caller must evaluate any that is not a string."""
-        values: list[Any] = []
-        for parent, names in batch.parents:
-            if parent is None:
-                mapping: object = self.team_values
-            elif not parent.steps and self.passes_text_through(parent.root):
-                mapping = self.context.values.get(parent.root)
-            else:
-                mapping = parent.evaluate(self)
-            values += map(mapping.get, names) if isinstance(mapping, dict) else [None] * len(names)
-        return values
 
     def has_any(self, names: Iterable[str]) -> bool:
         return any(self.look_up(tuple(name.split("."))) for name in names)

@@ -1,19 +1,22 @@
 """A render that also says where each piece of its text came from."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from ..analysis.catalog import Catalog
+from ..language.messages import Message
 from ..language.problems import Problem
-from ..syntax.nodes import Body, For, Output, Text
+from ..syntax.actions import Statement, Tag
+from ..syntax.nodes import Body, Output, Text
 from ..syntax.parser import Tree
-from ..syntax.scanner import Tag
+from ..syntax.uses import TagSummary
 from .context import RenderContext
 from .empty_values import find_empty_values
 from .render import Renderer
 
 _WORK_PER_PIECE = 50
+_NAMES_NOTHING = TagSummary("value", "", guarded=True, allows_empty=True)
 
 
 class Piece(NamedTuple):
@@ -30,6 +33,13 @@ class Piece(NamedTuple):
     allows_empty: bool = False
 
 
+class TracedMessage(NamedTuple):
+    """A message as the model gets it, and its text in pieces."""
+
+    message: Message
+    pieces: Sequence[Piece]
+
+
 class Trace:
     def __init__(self, tree: Tree, context: RenderContext, catalog: Catalog) -> None:
         self._tracer, self._catalog = _Tracer(tree, context), catalog
@@ -37,69 +47,105 @@ class Trace:
         self.pieces = self._tracer.pieces
         # The ids of the nodes that the render visited: see `Branch.is_taken`.
         self.visited = self._tracer.visited
+        # With no message statement, the whole text is one user message.
+        self.messages = [TracedMessage(Message({"role": "user", "content": self.text}), self.pieces)]
+        if tree.has_messages:
+            self.messages, self.pieces = self._tracer.traced_messages, list(_holes(self.pieces))
+            for position, (message, pieces) in enumerate(self.messages):
+                self.pieces += [Piece(message.heading(is_first=not position), "text", 0, 0), *pieces]
 
     @cached_property
     def problems(self) -> list[Problem]:
-        empty_tags = {piece.start for piece in self.pieces if not piece.text and not piece.guarded}
+        empty_tags = {piece.start for piece in _holes(self.pieces) if not piece.guarded and not piece.block}
         return find_empty_values(self._tracer.top, empty_tags, self._tracer, self._catalog)
 
 
 class _Tracer(Renderer):
     """A renderer that records pieces and visited nodes. It leaves the text to `Renderer`."""
 
-    __slots__ = ("_block_pieces", "pieces", "visited")
+    __slots__ = ("_block_pieces", "_captured", "pieces", "traced_messages")
 
     def __init__(self, tree: Tree, context: RenderContext) -> None:
         super().__init__(tree, context)
         self.is_tracing = True
         self.pieces: list[Piece] = []
-        self.visited: set[int] = set()
-        # The text and pieces of each block that the current template used. A block sees no loop variables, so one
-        # entry serves all its uses.
+        self.visited = set()
+        self.traced_messages: list[TracedMessage] = []
+        # The text and pieces of each block as it was last used, and the pieces of the last capture.
         self._block_pieces: dict[str, tuple[str, tuple[Piece, ...]]] = {}
-
-    def write(self, body: Body, loop: For | None = None, items: Sequence[object] = (None,)) -> None:
-        self.visited.add(id(body))
-        super().write(body, loop, items)
-
-    def _write_loop(self, loop: For) -> None:
-        self.visited.add(id(loop))
-        super()._write_loop(loop)
+        self._captured: list[Piece] = []
 
     def trace_output(self, output: Output) -> None:
         self.visited.add(id(output))
         self.spend_work(_WORK_PER_PIECE * len(output.items))
-        printed = iter(self.out[len(self.out) - 2 * len(output.steps) :: 2])
-        block_name = self.open_blocks[-1] if self.open_blocks else ""
+        printed = iter(self.out[len(self.out) - 2 * output.tag_count :: 2])
+        block_name = self.origin[1]
         for item in output.items:
             if isinstance(item, Text):
                 self.pieces.append(Piece(item.text, "text", item.start, item.end, "", block_name))
             else:
                 self.pieces.append(self._tag_piece(item, str(next(printed)), block_name))
 
-    def write_block(self, name: str, tree: Tree) -> str:
-        outer = self.pieces, self._block_pieces
-        self.pieces, self._block_pieces = [], {}
-        text = super().write_block(name, tree)
-        children = _truncate(self.pieces, len(text))
-        self.pieces, self._block_pieces = outer
-        self._block_pieces[name] = text, children
+    def write_value(self, value: object, tag: Tag) -> None:
+        super().write_value(value, tag)
+        self.pieces.append(
+            Piece(self.out[-1], "value", tag.start, tag.end, tag.keyword, self.origin[1], (), True, True)
+        )
+
+    def capture(self, body: Body | Callable[[], None], names: dict[str, Any], origin: Any = None) -> str:
+        """What becomes of a captured text cannot be followed, so only its holes are kept."""
+        outer, self.pieces = self.pieces, []
+        text = super().capture(body, names, origin)
+        self._captured, self.pieces = self.pieces, outer
+        self.pieces += _holes(self._captured)
         return text
 
+    def _without_captured_holes(self, count: int) -> list[Piece]:
+        """Return the last capture's pieces whole, and take back the holes that it left after the first `count`."""
+        del self.pieces[count:]
+        return self._captured
+
+    def write_block(self, name: str, tree: Tree, names: dict[str, object], *, trims: bool) -> str:
+        count = len(self.pieces)
+        text = super().write_block(name, tree, names, trims=trims)
+        self._block_pieces[name] = text, _truncate(self._without_captured_holes(count), len(text))
+        return text
+
+    def write_message(self, role: str, is_cached: bool, statement: Statement) -> None:
+        count = len(self.pieces)
+        super().write_message(role, is_cached, statement)
+        pieces, content = self._without_captured_holes(count), self.messages[-1].text
+        whole = "".join(piece.text for piece in pieces)
+        kept = _truncate(_skip(pieces, len(whole) - len(whole.lstrip())), len(content))
+        self.traced_messages.append(TracedMessage(self.messages[-1], kept))
+
+    def pass_messages(self, messages: Sequence[Mapping[str, Any]], tag: Tag) -> None:
+        super().pass_messages(messages, tag)
+        for message in map(Message, messages):
+            piece = self._tag_piece(tag, message.text, "")._replace(guarded=True, allows_empty=True)
+            self.traced_messages.append(TracedMessage(message, [piece]))
+
     def _tag_piece(self, tag: Tag, text: str, block_name: str) -> Piece:
-        kind, name, guarded, allows_empty = self.tree.tag_summaries[tag.start]
+        kind, name, guarded, allows_empty = self.origin[0].tag_summaries.get(tag.start, _NAMES_NOTHING)
         block_text, children = self._block_pieces.get(name, ("", ())) if kind == "block" else ("", ())
-        return Piece(
-            text,
-            kind,
-            tag.start,
-            tag.end,
-            name,
-            block_name,
-            children if block_text == text else (),
-            guarded,
-            allows_empty,
+        children = children if block_text == text else ()
+        return Piece(text, kind, tag.start, tag.end, name, block_name, children, guarded, allows_empty)
+
+
+def _holes(pieces: Iterable[Piece]) -> list[Piece]:
+    return [piece for piece in pieces if not piece.text and piece.kind != "text"]
+
+
+def _skip(pieces: Sequence[Piece], length: int) -> tuple[Piece, ...]:
+    """Return the pieces without their first `length` characters."""
+    kept = []
+    for piece in pieces:
+        skipped = min(length, len(piece.text))
+        kept.append(
+            piece._replace(text=piece.text[skipped:], children=_skip(piece.children, skipped)) if skipped else piece
         )
+        length -= skipped
+    return tuple(kept)
 
 
 def _truncate(pieces: Sequence[Piece], length: int) -> tuple[Piece, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .limits import MAX_CHARACTERS, too_much_text
+from .limits import require_room
 from .values import LISTS, Safe, Xml, as_json, as_text, escape_xml, is_blank
 
 _BEFORE_FILLED_LINE = re.compile(r"\n(?=[^\S\n]*+\S)")
@@ -65,12 +65,6 @@ def _marked_like(original: str, text: str) -> str:
     return type(original)(text) if isinstance(original, (Xml, Safe)) else text
 
 
-def _require_room(length: int) -> None:
-    """Raise before a text over the limit is built: one filter call could otherwise allocate gigabytes."""
-    if length > MAX_CHARACTERS:
-        raise too_much_text()
-
-
 @_filter("Gives x when the value is missing or empty. Zero and false are kept.", Parameter("x"), takes_text=False)
 def default(value: object, fallback: object) -> object:
     return fallback if is_blank(value) else value
@@ -81,7 +75,7 @@ def join(value: object, separator: object) -> str:
     if not isinstance(value, LISTS):
         return as_text(value)
     between = as_text(separator)
-    _require_room(len(between) * (len(value) - 1))
+    require_room(len(between) * (len(value) - 1))
     return between.join(map(as_text, value))
 
 
@@ -110,7 +104,7 @@ def indent(text: str, width: int) -> str:
     lines = _BEFORE_FILLED_LINE.split(text)
     if len(lines) == 1 or not is_count(width):
         return text
-    _require_room(width * (len(lines) - 1))
+    require_room(width * (len(lines) - 1))
     return _marked_like(text, ("\n" + " " * width).join(lines))
 
 

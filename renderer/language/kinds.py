@@ -24,6 +24,7 @@ class Kind:
     is_block: bool = False
     is_field: bool = False
     is_xml: bool = False
+    has_messages: bool = False
     encode: Callable[[str], str] | None = None
 
     @property
@@ -32,7 +33,11 @@ class Kind:
         first, space, rest = self.label.partition(" ")
         label = self.label if first.isupper() else first.lower() + space + rest
         article = "an" if first.isupper() else "a"
-        return f"{article} {label}" if self.is_block or self.is_field else f"{article} {label} template"
+        return (
+            f"{article} {label}"
+            if self.is_block or self.is_field or self.has_messages
+            else f"{article} {label} template"
+        )
 
 
 def _for_xml(text: str) -> str:
@@ -59,6 +64,9 @@ def _header_kind(name: str, label: str, description: str) -> Kind:
 KINDS: Mapping[str, Kind] = {
     kind.name: kind
     for kind in (
+        Kind(
+            "prompt", "Prompt", "A whole prompt, with its own inputs and messages. It needs no role.", has_messages=True
+        ),
         Kind("task_task", "Task", "The message that starts work on a task."),
         Kind("chat_task", "Chat", "The message that starts a chat."),
         Kind("gate_eval", "Gate", "The message that asks whether earlier work meets a gate's criteria."),

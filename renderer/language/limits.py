@@ -1,7 +1,11 @@
 """The bounds on a source and on a render, and the error for crossing one."""
 
+from collections.abc import Collection, Sequence
+
 MAX_SOURCE_LENGTH = 1_000_000
 MAX_TAG_LENGTH = 2_000
+# In Jinja, people write whole tables and long texts inside a set statement.
+MAX_JINJA_TAG_LENGTH = 50_000
 MAX_NESTING = 16
 MAX_BLOCK_DEPTH = 8
 MAX_ITERATIONS = 1_000_000
@@ -10,6 +14,7 @@ MAX_CHARACTERS = 10_000_000
 # Each operation's cost is set so that MAX_WORK takes a few seconds.
 MAX_WORK = 100_000_000
 _WORK_PER_COMPARED_ITEM = 5
+_SIZE_PER_ITEM = 8
 
 
 class RenderError(Exception):
@@ -18,6 +23,12 @@ class RenderError(Exception):
 
 def too_much_text() -> RenderError:
     return RenderError(f"This template makes more than {MAX_CHARACTERS:,} characters.")
+
+
+def require_room(length: float) -> None:
+    """Refuse before allocating: one call could otherwise ask for gigabytes."""
+    if length > MAX_CHARACTERS:
+        raise too_much_text()
 
 
 class Budget:
@@ -52,6 +63,24 @@ class Budget:
             self.spend_work(len(value) // 8)
         elif isinstance(value, (list, tuple, dict)):
             self.spend_work(len(value))
+
+    def spend_size(self, values: Sequence[object]) -> int:
+        """Spend work on values and all that is nested in them, and return their size in characters.
+
+        A part counts each time that it occurs, so a list that holds another twice, many times over, is refused.
+        """
+        size, pending = 0, list(values)
+        for each in pending:
+            if isinstance(each, str):
+                size += len(each)
+            elif isinstance(each, int):
+                size += each.bit_length() // 3
+            elif isinstance(each, (list, tuple, dict, Collection)):
+                require_room(size := size + _SIZE_PER_ITEM * len(each))
+                pending += [*each, *each.values()] if isinstance(each, dict) else each
+        require_room(size)
+        self.spend_work(size // 8 + 2 * _WORK_PER_COMPARED_ITEM * len(pending))
+        return size
 
     def spend_comparing(self, value: object) -> None:
         """Spend work for a deep comparison: `spend_reading` for the value and everything nested in it."""

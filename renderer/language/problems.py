@@ -30,20 +30,25 @@ PROBLEM_CODES: Mapping[str, ProblemCode] = {
         ProblemCode("cache-breaker", "hint", "The time or run id is near the start, so the rest cannot be cached."),
         ProblemCode("unknown-filter", "error", "No filter has this name, so the tag stays as typed."),
         ProblemCode("syntax", "error", "A tag or statement is malformed or unmatched, so it stays as typed."),
+        ProblemCode("outside-message", "error", "A prompt with messages has text outside them, which is not sent."),
         ProblemCode("stray-braces", "warning", "Double braces open no tag, so the model gets them as typed."),
         ProblemCode("single-braces", "warning", "A variable is in single braces, so it is not filled in."),
+        ProblemCode("config-schema", "error", "The config has a schema, of a tool or the response, that is not valid."),
+        ProblemCode("config-tag", "warning", "The config has a tag, which is not filled in there."),
         ProblemCode("empty-value", "warning", "The variable is empty for the records in this preview."),
     )
 }
 
 
 class Fix(NamedTuple):
-    """Replace `source[start:end]` with `text`."""
+    """Replace `source[start:end]` with `text`. Some fixes also change the template's syntax, or give it inputs."""
 
     title: str
     start: int
     end: int
     text: str
+    syntax: str = ""
+    inputs: tuple[str, ...] = ()
 
     def apply(self, source: str) -> str:
         return source[: self.start] + self.text + source[self.end :]

@@ -7,8 +7,9 @@ from ..language.builtin_blocks import BUILTIN_BLOCKS
 from ..language.limits import MAX_NESTING, MAX_TAG_LENGTH
 from ..language.problems import Finding, Fix, escape_fix, nearest, rename_fix
 from ..language.variables import BLOCKS_ROOT, BUILTIN_ROOTS, REQUEST_ROOTS, VARIABLE_AT
-from .expression_parser import FilterProblem
-from .tags import TagContent, is_too_deep, parse_output
+from .actions import TagContent
+from .tags import is_too_deep, parse_output
+from .token_reader import FilterProblem
 from .tokens import PATH
 
 MISSING_STATEMENTS = {
@@ -125,3 +126,17 @@ def after_else(start: int, end: int, keyword: str) -> Finding:
 
 def nested_too_deep(start: int, end: int) -> Finding:
     return Finding("syntax", f"Statements can nest {MAX_NESTING} deep at most, so this one stays as typed.", start, end)
+
+
+def message_outside_a_prompt(start: int, end: int) -> Finding:
+    return Finding(
+        "syntax", "Only a template of the kind prompt has messages. This one is a single message.", start, end
+    )
+
+
+def misplaced_message(start: int, end: int, around: str) -> Finding:
+    return Finding("syntax", f"A message cannot stand inside a {around} statement.", start, end)
+
+
+def outside_any_message(start: int, end: int) -> Finding:
+    return Finding("outside-message", "This is outside any message, so it is not sent. Move it into one.", start, end)

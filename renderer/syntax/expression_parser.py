@@ -1,14 +1,11 @@
 """The parser for what is inside a tag: one method per precedence level, loosest first."""
 
-from collections.abc import Callable
-from typing import NamedTuple
-
 from ..language.filters import FILTERS, Filter, Parameter, is_count
-from ..language.limits import MAX_NESTING
 from ..language.problems import nearest
 from .expressions import COMPARISONS, BoolOp, Comparison, Expression, FilterCall, Filtered, Literal, Not, Path
-from .queries import TOO_DEEP, parse_query, query_end
-from .tokens import TagError, Token, TokenKind, TooDeep, is_root, split_path, tokenize, unquote
+from .queries import parse_query, query_end
+from .token_reader import FilterProblem, TokenReader
+from .tokens import TagError, is_root, split_path, tokenize, unquote
 
 _NO_ARITHMETIC = "There is no arithmetic. Compute the value first, and pass it as a variable."
 _ADVICE = {
@@ -29,52 +26,42 @@ _ADVICE = {
 _MAY_GO_ON_AS_QUERY = frozenset({"[", ".", "(", "|", "||"})
 
 
-class FilterProblem(NamedTuple):
-    """A wrong filter in a tag that is otherwise well-formed."""
-
-    code: str
-    message: str
-    start: int
-    end: int
-    replacement: str | None = None
-
-
-class ExpressionParser:
+class ExpressionParser(TokenReader):
     def __init__(self, tag: str, start: int, end: int, *, allows_queries: bool) -> None:
-        self.tokens = tokenize(tag, start, end)
-        self.filter_problems: list[FilterProblem] = []
+        super().__init__(tokenize(tag, start, end)[:-1], end)
         self._allows_queries = allows_queries
-        self._at = 0
-        self._depth = 0
         self._chains = 0
+
+    def operand(self) -> Expression:
+        return self._filtered()
 
     def parse(self) -> Expression:
         expression = self._or()
-        self._expect("")
+        self.expect("")
         return expression
 
     def parse_loop_name(self) -> str:
         """Parse the `x in` that opens a `for`, and return `x`."""
-        name = self._next.text
+        name = self.next.text
         if is_root(name) and self.tokens[1].text == ",":
             raise TagError("A loop takes one name. Over a mapping, use entry.key and entry.value.")
         if not is_root(name) or self.tokens[1].text != "in":
             raise TagError("A loop is written {% for item in list %}.")
         if name == "loop":
             raise TagError("The name “loop” is taken by loop.index, loop.first and loop.last. Choose another.")
-        self._take_as("word")
-        self._expect("in")
+        self.take_as("word")
+        self.expect("in")
         return name
 
     def _or(self) -> Expression:
-        return self._bool_op("or", self._and)
+        return self.bool_op("or", self._and)
 
     def _and(self) -> Expression:
-        return self._bool_op("and", self._not)
+        return self.bool_op("and", self._not)
 
     def _not(self) -> Expression:
         negations = 0
-        while self._accept("not"):
+        while self.accept("not"):
             negations += 1
         operand = self._comparison()
         if not negations:
@@ -100,70 +87,70 @@ class ExpressionParser:
     def _filtered(self) -> Expression:
         subject = self._primary()
         calls = []
-        while self._accept("|"):
+        while self.accept("|"):
             calls.append(self._filter_call())
         return Filtered(subject, calls) if calls else subject
 
     def _primary(self) -> Expression:
-        if self._next.kind == "path":
+        if self.next.kind == "path":
             return self._query() or self._path()
-        if not self._open("("):
+        if not self.open("("):
             return Literal(self._literal())
         inner = self._or()
-        self._close(")")
+        self.close(")")
         return inner
 
     def _query(self) -> Expression | None:
-        following = self.tokens[self._at + 1].text
+        following = self.tokens[self.position + 1].text
         if following not in _MAY_GO_ON_AS_QUERY:
             return None
-        end = query_end(self.tokens, self._at)
-        if end == self._at + 1 or (following == "(" and "." in self._next.text):
+        end = query_end(self.tokens, self.position)
+        if end == self.position + 1 or (following == "(" and "." in self.next.text):
             return None
         if not self._allows_queries:
             if following == "[":
                 raise TagError("JMESPath works only inside {{ … }}. Here, loop over the list and test each item.")
             return None
-        if following == "." and self.tokens[self._at + 2].text != "*":
+        if following == "." and self.tokens[self.position + 2].text != "*":
             return None
-        for at in range(self._at, end):
+        for at in range(self.position, end):
             if self.tokens[at].kind == "path" and self.tokens[at + 1].text == "(":
                 self.tokens[at] = self.tokens[at]._replace(kind="function")
-        start, self._at = self._at, end
+        start, self.position = self.position, end
         return parse_query(self.tokens[start:end])
 
     def _path(self) -> Path:
-        token = self._take_as("path")
+        token = self.take_as("path")
         keys = split_path(token.text)
         if not str(keys[0]).removeprefix("$")[0].isidentifier():
             raise TagError(f"“{keys[0]}” is not a name.")
         return Path(keys, token.start, token.end)
 
     def _literal(self) -> object:
-        if self._open("["):
+        if self.open("["):
             items = []
-            while self._next.text != "]":
+            while self.next.text != "]":
                 items.append(self._literal())
-                if not self._accept(","):
+                if not self.accept(","):
                     break
-            self._close("]")
+            self.close("]")
             return items
-        kind, text, _, _ = self._next
+        kind, text, _, _ = self.next
         if kind == "path":
             raise TagError("A list in brackets can hold only quoted text, numbers, true and false.")
         if kind not in ("string", "number") and text not in ("true", "false"):
-            raise self._unexpected()
-        self._at += 1
+            raise self.unexpected()
+        self.position += 1
         if kind == "number":
             return int(text) if text.lstrip("-").isdigit() else float(text)
         return unquote(text) if kind == "string" else text == "true"
 
     def _filter_call(self) -> FilterCall:
-        if self._next.kind != "path" or not is_root(self._next.text):
+        if self.next.kind != "path" or not is_root(self.next.text):
             raise TagError("A filter's name must follow |.")
-        name = self._take_as("function")
+        name = self.take_as("function")
         given = self._arguments()
-        if self._next.text == ":":
+        if self.next.text == ":":
             raise TagError(f"A filter's arguments go in round brackets: {name.text}(…).")
         filter = FILTERS.get(name.text)
         if filter is None:
@@ -173,76 +160,38 @@ class ExpressionParser:
             filter = FILTERS["safe"]  # a placeholder: a tag with a filter problem is never evaluated
         elif not _arguments_match(filter, given):
             message = f"Write this filter as {filter.signature}{_argument_rule(filter)}."
-            self.filter_problems.append(FilterProblem("syntax", message, name.start, self.tokens[self._at - 1].end))
+            self.filter_problems.append(
+                FilterProblem("syntax", message, name.start, self.tokens[self.position - 1].end)
+            )
         left_out = (Literal(parameter.default) for parameter in filter.parameters[len(given) :])
         return FilterCall(filter, (*(argument for _, argument in given), *left_out))
 
     def _arguments(self) -> list[tuple[str | None, Expression]]:
         arguments: list[tuple[str | None, Expression]] = []
-        if self._open("("):
-            while self._next.text != ")":
+        if self.open("("):
+            while self.next.text != ")":
                 keyword = None
-                if self._next.kind == "path" and self.tokens[self._at + 1].text == "=":
-                    keyword = self._take_as("word").text
-                    self._expect("=")
+                if self.next.kind == "path" and self.tokens[self.position + 1].text == "=":
+                    keyword = self.take_as("word").text
+                    self.expect("=")
                 arguments.append((keyword, self._or()))
-                if not self._accept(","):
+                if not self.accept(","):
                     break
-            self._close(")")
+            self.close(")")
         return arguments
 
-    def _bool_op(self, word: str, operand: Callable[[], Expression]) -> Expression:
-        operands = [operand()]
-        while self._accept(word):
-            operands.append(operand())
-        return operands[0] if len(operands) == 1 else BoolOp(word == "or", operands)
-
     def _comparison_operator(self) -> str | None:
-        if self._accept("not"):
-            self._expect("in")
+        if self.accept("not"):
+            self.expect("in")
             return "not in"
-        text = self._next.text
-        return text if text in COMPARISONS and self._accept(text) else None
+        text = self.next.text
+        return text if text in COMPARISONS and self.accept(text) else None
 
-    @property
-    def _next(self) -> Token:
-        return self.tokens[self._at]
-
-    def _take_as(self, kind: TokenKind) -> Token:
-        _, text, start, end = self._next
-        token = self.tokens[self._at] = Token(kind, text, start, end)
-        self._at += 1
-        return token
-
-    def _accept(self, text: str) -> bool:
-        if self.tokens[self._at].text != text:
-            return False
-        self._at += 1
-        return True
-
-    def _expect(self, text: str) -> None:
-        if not self._accept(text):
-            raise TagError(f"“{text}” is missing.") if self._next.kind == "end" else self._unexpected()
-
-    def _open(self, bracket: str) -> bool:
-        if not self._accept(bracket):
-            return False
-        self._depth += 1
-        if self._depth > MAX_NESTING:
-            raise TooDeep(TOO_DEEP)
-        return True
-
-    def _close(self, bracket: str) -> None:
-        self._expect(bracket)
-        self._depth -= 1
-
-    def _unexpected(self) -> TagError:
-        kind, text, _, _ = self._next
-        if kind == "end":
-            return TagError("A variable or a value is missing.")
+    def unexpected(self) -> TagError:
+        kind, text, _, _ = self.next
         if kind == "number" and text.startswith("-"):
             return TagError(_NO_ARITHMETIC)
-        return TagError(_ADVICE.get(text, f"“{text[:40]}” does not belong here."))
+        return TagError(_ADVICE[text]) if text in _ADVICE else super().unexpected()
 
 
 def _arguments_match(filter: Filter, given: list[tuple[str | None, Expression]]) -> bool:

@@ -18,6 +18,8 @@ class EvaluationScope(Protocol):
     names: dict[str, object]
 
     def load(self, root: str) -> object: ...
+    def load_json(self, root: str, missing: object) -> object: ...
+    def include(self, block: str, *, with_context: bool) -> tuple[str, dict[str, object]]: ...
     def query_data(self, root: str) -> object: ...
     def spend_on_result(self, result: object, original: object) -> object: ...
     def spend_work(self, amount: int) -> None: ...
@@ -32,6 +34,9 @@ class PathRef(NamedTuple):
     printed: bool
     guarded: bool
     in_query: bool = False
+    is_called: bool = False
+    # Whether it sees the names that its own statement binds, as a loop's condition does.
+    is_inner: bool = False
 
 
 class Expression:
@@ -89,6 +94,16 @@ class Path(Expression):
         if self.steps and self.root == BLOCKS_ROOT:
             return f"{BLOCKS_ROOT}.{self.steps[0]}"
         return str(canonical(self.keys)[0])
+
+
+class BlockName(Path):
+    """A block as an include names it. No input or loop variable can hide it."""
+
+    __slots__ = ("file", "name")
+
+    def __init__(self, name: str, file: str, start: int, end: int) -> None:
+        super().__init__((BLOCKS_ROOT, name), start, end)
+        self.name, self.file = name, file
 
 
 def item_field(expression: Expression) -> tuple[str, str]:

@@ -1,4 +1,4 @@
-"""Match each `if` and `for` with its branches and its end. An unmatched statement is printed as typed."""
+"""Match each statement that has a body with its branches and its end. An unmatched statement is printed as typed."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -6,34 +6,40 @@ from collections.abc import Iterable, Iterator
 from ..language.limits import MAX_NESTING
 from ..language.problems import Finding
 from . import errors
-from .scanner import Tag
+from .actions import Tag
 
-Group = list[Tag]  # an `if` or `for`, its branches, and its end
+# The statements that have a body, which their name after "end" closes.
+OPENERS = ("if", "for", "message", "set", "with", "filter", "macro", "call", "block")
+
+Group = list[Tag]  # an opening statement, its branches, and its end
 
 
 class Pairing:
     def __init__(self, tags: Iterable[Tag] = ()) -> None:
         self.open: list[Group] = []
         self._findings: list[Finding] = []
+        self._alone: list[Tag] = []
         self._closed: list[Group] = []
         self._open_count: Counter[str] = Counter()
         for tag in tags:
-            if tag.keyword in ("if", "for"):
+            if tag.content.stands_alone:
+                self._alone += [tag] if tag.kind == "statement" and tag.content.is_valid else []
+            elif tag.keyword in OPENERS:
                 self.open.append([tag])
                 self._open_count[tag.keyword] += 1
             elif tag.keyword in ("elif", "else"):
                 self._branch(tag)
-            elif tag.keyword in ("endif", "endfor"):
+            elif tag.keyword.removeprefix("end") in OPENERS:
                 self._end(tag)
 
     def finish(self) -> tuple[set[int], list[Finding]]:
         """Return the start offsets of the statements that take effect, and the findings for the others."""
         while self.open:
             self._abandon()
-        return {tag.start for group in self._effective_groups() for tag in group}, self._findings
+        return {tag.start for group in (self._alone, *self._effective_groups()) for tag in group}, self._findings
 
     def _branch(self, tag: Tag) -> None:
-        if not self.open or (tag.keyword == "elif" and self.open[-1][0].keyword != "if"):
+        if not self.open or self.open[-1][0].keyword not in (("if",) if tag.keyword == "elif" else ("if", "for")):
             self._report(tag, errors.unopened(tag.start, tag.end, tag.keyword))
         elif self.open[-1][-1].keyword == "else":
             self._report(tag, errors.after_else(tag.start, tag.end, tag.keyword))

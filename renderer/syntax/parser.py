@@ -1,42 +1,83 @@
 """Build the tree from the scanner's tags, and trim the whitespace around them."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import Protocol
 
+from ..language.inputs import Inputs
 from ..language.kinds import Kind
-from .nodes import Body, For, If, Node, Output, Text
-from .pairing import Pairing
-from .scanner import Scanner, Tag
+from ..language.limits import Budget
+from ..language.problems import Finding
+from ..language.syntaxes import GALLEY, JINJA
+from . import errors
+from .actions import MESSAGE_KEYWORDS, Action, Statement, Tag
+from .nodes import Body, If, Node, Output, Text, walk
+from .pairing import OPENERS, Pairing
+from .scanner import Scanner
 from .uses import TagSummary, Use, find_uses, summarize_tag
 
-_WHITESPACE = re.compile(r"\s*+")
-_REST_OF_BLANK_LINE = re.compile(r"[^\S\n]*+(?:\n|\Z)")
+NO_INPUTS = Inputs()
 _WORK_PER_TOKEN = 10
-_ENDS_A_BODY = frozenset({"elif", "else", "endif", "endfor"})
+_ENDS_A_BODY = frozenset({"elif", "else", *(f"end{keyword}" for keyword in OPENERS)})
+
+
+class Scanned(Protocol):
+    """A source as one syntax reads it."""
+
+    source: str
+    tags: list[Tag]
+    findings: list[Finding]
+
+    def as_text(self, budget: Budget, value: object) -> str: ...
+    def text(self, start: int, end: int) -> str: ...
+    def span_with_whitespace(self, tag: Tag, text_start: int, previous_end: int) -> tuple[int, int]: ...
+
+
+def scan(source: str, kind: Kind, syntax: str, options: Collection[str] = ()) -> Scanned:
+    if syntax == GALLEY:
+        return Scanner(source, kind)
+    # Imported here, so that a team with no template in this syntax never waits for Jinja2 to load.
+    from .jinja.scanner import JinjaScanner
+
+    return JinjaScanner(source, kind, options)
 
 
 class Tree:
     """A parsed source. `tags` leaves out the broken tags, which are printed as text."""
 
-    def __init__(self, source: str, kind: Kind) -> None:
-        self.source = source
-        self.kind = kind
+    def __init__(
+        self, source: str, kind: Kind, syntax: str = GALLEY, inputs: Inputs = NO_INPUTS, options: Collection[str] = ()
+    ) -> None:
+        self.source, self.kind, self.syntax, self.inputs = source, kind, syntax, inputs
+        self.is_jinja = syntax == JINJA
         self.is_verbatim = kind.encode is None and not kind.is_field
-        scanner = Scanner(source)
-        effective, unpaired = Pairing(scanner.tags).finish()
-        self.findings = scanner.findings + unpaired
+        scanned = scan(source, kind, syntax, options)
+        self.as_text = scanned.as_text
+        effective, unpaired = Pairing(scanned.tags).finish()
         self.tags = [
-            tag for tag in scanner.tags if tag.kind != "statement" or tag.start in effective or "raw" in tag.keyword
+            tag for tag in scanned.tags if tag.kind != "statement" or tag.start in effective or "raw" in tag.keyword
         ]
-        builder = _Builder(source, self.tags)
+        builder = _Builder(scanned, self.tags)
         self.body, _ = builder.body()
         self.work = builder.work
+        self.has_messages = kind.has_messages and any(tag.keyword in MESSAGE_KEYWORDS for tag in self.tags)
+        self.findings = [*scanned.findings, *unpaired, *(self._misplaced() if self.has_messages else ())]
+
+    def _misplaced(self) -> Iterator[Finding]:
+        """Report text that is outside the messages, and messages that are inside other text."""
+        for node, around in walk(self.body):
+            holder = next((keyword for keyword in around if keyword not in ("for", "with", "block")), "")
+            if isinstance(node, Statement) and node.tag.keyword in MESSAGE_KEYWORDS and holder:
+                yield errors.misplaced_message(node.tag.start, node.tag.end, holder)
+            elif isinstance(node, Output) and not {"message", "macro", "set"}.intersection(around):
+                start, end = node.items[0].start, node.items[-1].end
+                if node.steps or node.head.strip():
+                    typed = self.source[start:end]
+                    yield errors.outside_any_message(end - len(typed.lstrip()), start + len(typed.rstrip()))
 
     @cached_property
     def uses(self) -> Sequence[Use]:
-        return find_uses(self.body)
+        return find_uses(self.body, self.inputs)
 
     @cached_property
     def blocks(self) -> frozenset[str]:
@@ -63,13 +104,13 @@ class HasTree(Protocol):
 
 
 class _Builder:
-    def __init__(self, source: str, tags: Sequence[Tag]) -> None:
+    def __init__(self, scanned: Scanned, tags: Sequence[Tag]) -> None:
         self.work = 0
-        self._source = source
+        self._scanned, self._source = scanned, scanned.source
         self._tags = iter(tags)
         self._text_start = 0
         self._previous_end = 0
-        self._loop_depth = 0
+        self._assignments = 0
 
     def body(self) -> tuple[Body, Tag | None]:
         """Parse up to the next `elif`, `else` or end statement. Return the nodes and that statement."""
@@ -83,9 +124,9 @@ class _Builder:
                 items.append(self._unescaped(tag))
             elif tag.keyword in _ENDS_A_BODY:
                 return nodes + self._output(items), tag
-            elif tag.keyword in ("if", "for"):
+            elif tag.keyword == "if" or tag.content.action:
                 nodes += self._output(items)
-                nodes.append(self._if(tag) if tag.keyword == "if" else self._for(tag))
+                nodes.append(self._statement(tag, tag.content.action) if tag.content.action else self._if(tag))
                 items = []
         self._take_text(len(self._source), items)
         return nodes + self._output(items), None
@@ -102,55 +143,34 @@ class _Builder:
             node = If(statement.content.expression, statement, _unwrapped(body), node)
         return node
 
-    def _for(self, opening: Tag) -> For:
-        work_before = self.work
-        self._loop_depth += 1
-        body, following = self.body()
-        self._loop_depth -= 1
-        work = self.work - work_before
-        return For(opening.content.loop_name, opening.content.expression, body, self._else(following), opening, work)
+    def _statement(self, opening: Tag, action: Action) -> Statement:
+        work_before, assignments_before = self.work, self._assignments
+        body, following = ([], None) if opening.content.stands_alone else self.body()
+        work, assigns = self.work - work_before, self._assignments > assignments_before
+        self._assignments += any(action.bound_after())
+        return Statement(opening, action, body, self._else(following), work, assigns)
 
     def _else(self, statement: Tag | None) -> Body:
         return self.body()[0] if statement and statement.keyword == "else" else []
 
     def _advance_past(self, tag: Tag, items: list[Text | Tag]) -> None:
         """Add the text before a tag to `items`, then skip the tag and the whitespace that it trims."""
-        start, end = self._span_with_whitespace(tag)
+        start, end = self._scanned.span_with_whitespace(tag, self._text_start, self._previous_end)
         self._take_text(start, items)
         self._text_start, self._previous_end = end, tag.end
         if tag.content.tokens:
             self.work += tag.end - tag.start + _WORK_PER_TOKEN * len(tag.content.tokens)
 
-    def _span_with_whitespace(self, tag: Tag) -> tuple[int, int]:
-        source, start, end = self._source, tag.start, tag.end
-        if tag.kind == "escape":
-            return start, end
-        trims_left, trims_right = source[start + 2] == "-", source[end - 3] == "-" and end - start > 5
-        if trims_left:
-            start = self._previous_end + len(source[self._previous_end : start].rstrip())
-        if trims_right and (whitespace := _WHITESPACE.match(source, end)):
-            end = whitespace.end()
-        if trims_left or trims_right or tag.kind == "output":
-            return start, end
-        return self._own_line(tag) or (start, end)
-
-    def _own_line(self, tag: Tag) -> tuple[int, int] | None:
-        line_start = self._source.rfind("\n", self._previous_end, tag.start) + 1
-        if (self._previous_end and not line_start) or self._source[line_start : tag.start].strip():
-            return None
-        rest = _REST_OF_BLANK_LINE.match(self._source, tag.end)
-        return (line_start, rest.end()) if rest else None
-
     def _take_text(self, end: int, items: list[Text | Tag]) -> None:
         if end > self._text_start:
-            items.append(Text(self._source[self._text_start : end], self._text_start, end))
+            items.append(Text(self._scanned.text(self._text_start, end), self._text_start, end))
 
     def _unescaped(self, tag: Tag) -> Text:
         typed = self._source[tag.start : tag.end]
         return Text("\\" * (typed.count("\\") // 2) + typed.lstrip("\\"), tag.start, tag.end)
 
     def _output(self, items: list[Text | Tag]) -> Body:
-        return [Output(items, in_loop=self._loop_depth > 0)] if items else []
+        return [Output(items)] if items else []
 
 
 def _unwrapped(body: Body) -> Node:

@@ -1,16 +1,18 @@
 """Find the output tags, statements, comments and escapes in a source. What lies between them is text."""
 
 import re
-from typing import Literal, NamedTuple
 
-from ..language.limits import MAX_TAG_LENGTH
+from ..language.kinds import Kind
+from ..language.limits import MAX_TAG_LENGTH, Budget
 from ..language.problems import Finding
+from ..language.values import as_text
 from . import errors
-from .tags import TagContent, parse_output, parse_statement
+from .actions import MESSAGE_KEYWORDS, Tag, TagContent
+from .tags import parse_output, parse_statement
 from .tokens import JSON_LITERAL, QUOTED, TagError
 
-WITH_EXPRESSION = ("if", "elif", "for")
-BARE = ("else", "endif", "endfor", "raw", "endraw")
+WITH_EXPRESSION = ("if", "elif", "for", *MESSAGE_KEYWORDS)
+BARE = ("else", "endif", "endfor", "endmessage", "raw", "endraw")
 
 # No pattern below reads past an opener that is outside quotes, which keeps the scan linear.
 OUTPUT_BODY = rf"""(?:[^{{}}"'`\\]++|{QUOTED}|{JSON_LITERAL})*+"""
@@ -24,27 +26,47 @@ _MALFORMED_REST = re.compile(r"(?:[^{%]++|%(?!\})|\{(?!%))*+%\}")
 _COMMENT_STOP = re.compile(r"#\}|\{#[\s-]")
 _ENDRAW = re.compile(r"\{%-?\s*+endraw\s*+-?%\}")
 
-_NO_CONTENT = TagContent()
 
-
-class Tag(NamedTuple):
-    """A stretch of the source that is not plain text."""
-
-    kind: Literal["output", "statement", "comment", "escape"]
-    start: int
-    end: int
-    content: TagContent = _NO_CONTENT
-    keyword: str = ""
+_WHITESPACE = re.compile(r"\s*+")
+_REST_OF_BLANK_LINE = re.compile(r"[^\S\n]*+(?:\n|\Z)")
 
 
 class Scanner:
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, kind: Kind) -> None:
+        self._kind = kind
         self.source = source
         self.tags: list[Tag] = []
         self.findings: list[Finding] = []
         self._parsed: dict[str, TagContent] = {}
         self._may_have_endraw = True
         self._scan()
+
+    @staticmethod
+    def as_text(budget: Budget, value: object) -> str:
+        return as_text(value)
+
+    def text(self, start: int, end: int) -> str:
+        return self.source[start:end]
+
+    def span_with_whitespace(self, tag: Tag, text_start: int, previous_end: int) -> tuple[int, int]:
+        source, start, end = self.source, tag.start, tag.end
+        if tag.kind == "escape":
+            return start, end
+        trims_left, trims_right = source[start + 2] == "-", source[end - 3] == "-" and end - start > 5
+        if trims_left:
+            start = previous_end + len(source[previous_end:start].rstrip())
+        if trims_right and (whitespace := _WHITESPACE.match(source, end)):
+            end = whitespace.end()
+        if trims_left or trims_right or tag.kind == "output":
+            return start, end
+        return self._own_line(tag, previous_end) or (start, end)
+
+    def _own_line(self, tag: Tag, previous_end: int) -> tuple[int, int] | None:
+        line_start = self.source.rfind("\n", previous_end, tag.start) + 1
+        if (previous_end and not line_start) or self.source[line_start : tag.start].strip():
+            return None
+        rest = _REST_OF_BLANK_LINE.match(self.source, tag.end)
+        return (line_start, rest.end()) if rest else None
 
     def _scan(self) -> None:
         source, position = self.source, 0
@@ -106,7 +128,9 @@ class Scanner:
                 self._keep_for_pairing(start, head.end(), keyword, TagContent(error=TagError()))
             return start + 1
         end = rest.end()
-        if keyword in WITH_EXPRESSION:
+        if keyword.removeprefix("end") in MESSAGE_KEYWORDS and not self._kind.has_messages:
+            self._report(errors.message_outside_a_prompt(start, end))
+        elif keyword in WITH_EXPRESSION:
             self._statement_with_expression(start, end, head)
         elif not is_known or rest[0].lstrip() not in ("%}", "-%}"):
             self._report(errors.unknown_statement(source, head, end, WITH_EXPRESSION + BARE))

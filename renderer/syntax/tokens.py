@@ -99,3 +99,14 @@ def join_path(keys: Keys) -> str:
                 f".{key}" if key.isidentifier() or is_name(key) else f".{json.dumps(key, ensure_ascii=False)}"
             )
     return "".join(written)
+
+
+def join_jinja_path(keys: Keys) -> str:
+    """Return a path as Jinja writes it, where a dash would subtract and `.items` would be a method."""
+    steps = (
+        f".{key}"
+        if str(key).isidentifier() and not hasattr(dict, str(key))
+        else f"[{json.dumps(key, ensure_ascii=False)}]"
+        for key in keys[1:]
+    )
+    return str(keys[0]) + "".join(steps)

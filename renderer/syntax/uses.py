@@ -2,30 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Literal, NamedTuple
 
+from ..language.inputs import Inputs
 from ..language.kinds import ALL_RUNS
 from ..language.variables import BLOCKS_ROOT, RUNS_OF_ROOT
-from .expressions import NO_FAMILIES, Expression, Filtered, Path
-from .nodes import Body, For, If, Node, Output
-from .scanner import Tag
+from .actions import Statement, Tag
+from .bindings import Binding, Bindings
+from .expressions import NO_FAMILIES, BlockName, Path
+from .nodes import Body, If, Node, Output, walk
 from .tokens import join_path
 
 RUN_FAMILIES = frozenset(root for root, runs in RUNS_OF_ROOT.items() if runs != ALL_RUNS)
-
-
-class Binding:
-    """A loop variable, and the path that it loops over. The binding of `loop` itself has no `statement`."""
-
-    __slots__ = ("items", "items_binding", "statement")
-
-    def __init__(self, statement: Tag | None, outer: "dict[str, Binding]") -> None:
-        self.statement = statement
-        self.items = _looped_path(statement.content.expression) if statement else None
-        self.items_binding = outer.get(self.items.root) if self.items else None
-
-
-LOOP = Binding(None, {})
 
 
 class Use(NamedTuple):
@@ -34,6 +23,7 @@ class Use(NamedTuple):
     printed: bool
     guarded: bool
     in_query: bool
+    is_called: bool
     binding: Binding | None
     narrowed: frozenset[str]  # the RUN_FAMILIES that an enclosing `if` or `for` shows to have a value
 
@@ -44,6 +34,16 @@ class Use(NamedTuple):
     @property
     def end(self) -> int:
         return self.tag.start + self.path.end
+
+    @property
+    def is_local(self) -> bool:
+        """Return whether a statement of the template gives the name its value."""
+        return self.binding is not None and self.binding.origin != "input"
+
+    @property
+    def reads_outside(self) -> bool:
+        """Return whether the value may come from outside the template: from an input, or from a variable."""
+        return not self.is_called and not (self.binding and self.is_local and self.binding.is_certain)
 
     @property
     def block(self) -> str:
@@ -69,71 +69,85 @@ def summarize_tag(uses: Sequence[Use]) -> TagSummary:
     """Summarize a tag, given all its uses."""
     main = next((use for use in uses if use.printed), uses[0])
     own_guards = (path_ref.guarded for path_ref in main.tag.content.path_refs)
-    allows_empty = all(guard or use.binding or not use.printed for use, guard in zip(uses, own_guards, strict=True))
+    allows_empty = all(guard or use.is_local or not use.printed for use, guard in zip(uses, own_guards, strict=True))
     guarded = not any(use.printed_unguarded for use in uses)
     return TagSummary(
         "block" if main.block else "value", main.block or join_path(main.path.keys), guarded, allows_empty
     )
 
 
-def find_uses(body: Body) -> list[Use]:
-    collector = _UseCollector()
-    collector.visit(body, {})
+def find_uses(body: Body, inputs: Inputs) -> list[Use]:
+    collector = _UseCollector(body)
+    collector.visit(body, Bindings.of(inputs))
     return collector.uses
 
 
-def bind(outer: dict[str, Binding], statement: Tag) -> dict[str, Binding]:
-    """Return the bindings in scope inside a `for`."""
-    return {**outer, statement.content.loop_name: Binding(statement, outer), "loop": LOOP}
-
-
-def _looped_path(items: Expression) -> Path | None:
-    if isinstance(items, Filtered) and all(call.filter.name == "default" for call in items.calls):
-        items = items.subject
-    return items if isinstance(items, Path) else None
-
-
 class _UseCollector:
-    def __init__(self) -> None:
+    def __init__(self, body: Body) -> None:
         self.uses: list[Use] = []
+        self._body = body
         self._guard_counts: Counter[str] = Counter()
         self._narrowed = NO_FAMILIES
 
-    def visit(self, node: Node, bindings: dict[str, Binding], narrowed: frozenset[str] = NO_FAMILIES) -> None:
+    def visit(self, node: Node, bindings: Bindings, narrowed: frozenset[str] = NO_FAMILIES) -> None:
+        """Collect a node's uses, and add the names that it sets to `bindings`."""
         self._count_guards(narrowed, 1)
         if isinstance(node, Output):
             for item in node.items:
                 if isinstance(item, Tag):
-                    self._tag(item, bindings)
+                    self._tag(item, bindings, bindings)
         elif isinstance(node, If):
             self._branches(node, bindings)
-        elif isinstance(node, For):
-            self._tag(node.statement, bindings)
-            self.visit(node.body, bind(bindings, node.statement), node.items.narrows(True))
-            self.visit(node.otherwise, bindings)
+        elif isinstance(node, Statement):
+            self._statement(node, bindings)
         else:
             for inner in node:
                 self.visit(inner, bindings)
         self._count_guards(narrowed, -1)
 
-    def _branches(self, node: Node, bindings: dict[str, Binding]) -> None:
+    def _statement(self, node: Statement, bindings: Bindings) -> None:
+        action, around = node.action, Bindings(bindings)
+        if action.is_deferred:
+            around.own = self._set_anywhere
+        inner = Bindings(around).add(action.bound_inside()) if action.has_own_scope else bindings
+        self._tag(node.tag, bindings, inner)
+        self.visit(
+            node.body, inner, node.tag.content.expression.narrows(True) if node.tag.keyword == "for" else NO_FAMILIES
+        )
+        self.visit(node.otherwise, Bindings(bindings))
+        bindings.add(action.bound_after())
+
+    @cached_property
+    def _set_anywhere(self) -> dict[str, Binding]:
+        """The names that may have been set by the time that a macro is called."""
+        statements = (node for node, _ in walk(self._body) if isinstance(node, Statement))
+        names = (bound for node in statements for bound in node.action.bound_after())
+        return {bound.name: Binding(bound.origin, is_certain=bound.origin == "macro") for bound in names}
+
+    def _branches(self, node: Node, bindings: Bindings) -> None:
         """Visit an `if` and its `elif`s without recursion, since their number has no limit."""
         narrowed_by_else: list[str] = []
+        branches = []
         while isinstance(node, If):
-            self._tag(node.statement, bindings)
-            self.visit(node.then, bindings, node.condition.narrows(True))
+            self._tag(node.statement, bindings, bindings)
+            branches.append(Bindings(bindings))
+            self.visit(node.then, branches[-1], node.condition.narrows(True))
             failed = node.condition.narrows(False)
             self._count_guards(failed, 1)
             narrowed_by_else += failed
             node = node.otherwise
-        self.visit(node, bindings)
+        branches.append(Bindings(bindings))
+        self.visit(node, branches[-1])
         self._count_guards(narrowed_by_else, -1)
+        if any(branch.own for branch in branches):
+            bindings.join(branches)
 
-    def _tag(self, tag: Tag, bindings: dict[str, Binding]) -> None:
-        for path, printed, guarded, in_query in tag.content.path_refs:
-            binding = None if in_query else bindings.get(path.root)
-            guarded = guarded or binding is not None or (bool(self._guard_counts) and path.family in self._guard_counts)
-            self.uses.append(Use(path, tag, printed, guarded, in_query, binding, self._narrowed))
+    def _tag(self, tag: Tag, outer: Bindings, inner: Bindings) -> None:
+        for path, printed, guarded, in_query, is_called, is_inner in tag.content.path_refs:
+            binding = None if in_query or type(path) is BlockName else (inner if is_inner else outer).get(path.root)
+            is_local = binding is not None and binding.origin != "input"
+            guarded = guarded or is_local or (bool(self._guard_counts) and path.family in self._guard_counts)
+            self.uses.append(Use(path, tag, printed, guarded, in_query, is_called, binding, self._narrowed))
 
     def _count_guards(self, families: Iterable[str], change: int) -> None:
         for family in families:

@@ -143,7 +143,7 @@ def test_render_prints_the_exact_text_and_warns_apart(folder):
 
 
 @pytest.mark.parametrize(
-    ("values", "status", "cause"), [("\n{", 2, "Line 2"), ("[]", 2, "JSON object"), ('{"a": 1}', 1, "not a variable")]
+    ("values", "status", "cause"), [("\n{", 2, "Line 2"), ("[]", 2, "JSON object"), ('{"a": 1}', 0, "unused-value")]
 )
 def test_render_names_what_is_wrong_with_the_values(folder, tmp_path, values, status, cause):
     (file := tmp_path / "values.json").write_text(values)

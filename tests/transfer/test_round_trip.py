@@ -158,7 +158,7 @@ BOMB = "- &a0 [x, x]\n" + "".join(f"- &a{n} [*a{n - 1}, *a{n - 1}]\n" for n in r
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("galley.yaml", "format: 2", r"galley.yaml:1: Format 2 is newer"),
+        ("galley.yaml", "format: 3", r"galley.yaml:1: Format 3 is newer"),
         ("scenarios.yaml", "- slug: a\n  name: [b\n", r"scenarios.yaml:3: This YAML cannot be read"),
         ("scenarios.yaml", "- slug: a\n  slug: b\n", r"scenarios.yaml:2: .* twice"),
         (

@@ -1,11 +1,14 @@
 """A template's text and its versions."""
 
+from typing import Unpack
+
 from django.core.exceptions import ValidationError
 
 from editor.common.actions import action
 from editor.common.activity import Verb, log
 from editor.models import Draft, Level, Member, Template, Version
 from editor.records.actions.changes import save_record
+from galley.records.versions import Settings
 
 
 class StaleBase(Exception):
@@ -22,24 +25,22 @@ def save_version(
     template: Template,
     source: str,
     *,
-    config: str | None = None,
     base_version: int | None = None,
     note: str = "",
     draft_key: str = "",
+    **settings: Unpack[Settings],
 ) -> bool:
-    """Save a new version, and return whether anything changed. Without a config, keep the last one."""
+    """Save a new version, and return whether anything changed."""
     if template.is_stale():
         template.refresh_from_db()
     if template.archived:
         raise ValidationError(f"{template} is archived. Restore it to save a version.")
     latest = template.latest
-    last = template.latest_snapshot
-    version = Version(template=template, author_id=member.user_id, source=source, note=note)
+    version = template.next_version(source, settings, note)
+    version.author_id = member.user_id
     version.origin = Version.Origin.IMPORTED if member.is_importing else Version.Origin.SAVED
-    version.number = latest.number + 1 if latest else 1
-    version.config = last.config if config is None else config
-    version.clean_fields(exclude=["template", "author"])
-    changed = (version.source, version.config) != (last.source, last.config) or not (latest or template.is_builtin)
+    changed = template.snapshot(version).content != template.latest_snapshot.content
+    changed |= not (latest or template.is_builtin)
     if changed:
         if latest and base_version not in (None, latest.number):
             raise StaleBase(latest)
@@ -53,17 +54,20 @@ def save_version(
 
 
 @action(Level.EDITOR)
-def create_template(member: Member, template: Template, source: str, *, config: str | None, note: str) -> None:
+def create_template(
+    member: Member, template: Template, source: str, *, note: str, **settings: Unpack[Settings]
+) -> None:
     """Create a template with its first version."""
-    save_version(member, save_record(member, template), source, config=config, note=note)
+    save_version(member, save_record(member, template), source, note=note, **settings)
 
 
 @action(Level.EDITOR)
 def duplicate_template(member: Member, original: Template, copy: Template) -> None:
     latest = original.latest_snapshot
-    create_template(member, copy, latest.source, config=latest.config, note=f"Copied from {original}")
+    create_template(member, copy, latest.source, note=f"Copied from {original}", **latest.settings)
 
 
 @action(Level.EDITOR)
 def restore_version(member: Member, template: Template, version: Version) -> bool:
-    return save_version(member, template, version.source, config=version.config, note=f"Restored from {version}")
+    settings = template.snapshot(version).settings
+    return save_version(member, template, version.source, note=f"Restored from {version}", **settings)

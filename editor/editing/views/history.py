@@ -9,6 +9,7 @@ from editor.common.replies import page_of, refusals_as_messages
 from editor.editing.actions.versions import restore_version
 from editor.models import Level, Member, Template
 from editor.records.pages import type_of
+from galley.records.versions import CONTENT
 
 RELEASES_SHOWN = 10
 
@@ -22,7 +23,7 @@ def _page(request: HttpRequest, name: str, template: Template, **context: object
 @team_view()
 def history(request: HttpRequest, member: Member, name: str) -> HttpResponse:
     template = find_template(member, name)
-    versions = template.versions.defer("source", "config").select_related("author")
+    versions = template.versions.defer(*CONTENT).select_related("author")
     releases = member.team.releases.for_listing().filter(moves__template=template)
     labels = [(label, member.level >= member.team.level_to_remove(label.name)) for label in template.labels.all()]
     page = page_of(request, versions.prefetch_related("labels"))

@@ -15,6 +15,7 @@ from editor.transfer.merge_bases import bases_of, pks_of, remember
 from galley.folders.package import SECTIONS, Item, key_field
 from galley.records import RECORD_TYPES
 from galley.records.record_type import Fields
+from galley.records.versions import CONTENT
 from galley.text.merge import merge
 from renderer import BUILTIN_BLOCKS
 
@@ -104,7 +105,7 @@ class Merge:
         """Return the fingerprints that the file and the stored record last agreed on."""
         if match.base:
             return match.base.in_file, match.base.here
-        unknown = dict.fromkeys([*RECORD_TYPES[match.section].fields, "source", "config"], _UNKNOWN)
+        unknown = dict.fromkeys([*RECORD_TYPES[match.section].fields, *CONTENT], _UNKNOWN)
         if match.section == "templates" and (start := self._never_saved.get(match.key_here)):
             return unknown, fingerprints_of(start)
         return unknown, unknown
@@ -187,7 +188,7 @@ class Merge:
 
 
 def _is_content(section: str, field: str) -> bool:
-    return section == "templates" and field in ("source", "config")
+    return section == "templates" and field in CONTENT
 
 
 def _comes_to(section: str, field: str, in_file: Fields, stored: Any) -> bool:

@@ -13,7 +13,9 @@ from editor.publishing import actions as publishing
 from editor.publishing.affected import check_expectations
 from editor.publishing.approval import needing_approval
 from editor.transfer.importing.plan import Plan, blamed_on
+from galley.records.versions import CONTENT
 from galley.text.tidying import shorten
+from renderer import GALLEY
 
 # The note of each version and release that an import makes.
 NOTE = "Imported"
@@ -55,14 +57,18 @@ def publish(plan: Plan, templates: Collection[Template]) -> None:
 
 
 def _unpublished_work(latest: Version, live: Container[int]) -> Version | None:
-    """Return the version in which a person wrote this text or config, unless it was imported or has been published."""
+    """Return the version in which a person wrote this text or a setting, unless it has been published since."""
     if latest.pk in live:
         return None
     history = list(latest.template.versions.all()) if latest.number > 1 else [latest]
-    for part in (attrgetter("source"), attrgetter("config")):
+    for part in map(attrgetter, CONTENT):
         _, alike = next(groupby(history, part))
         *_, first = since = list(alike)
-        if part(first) and first.origin != Version.Origin.IMPORTED and not any(each.pk in live for each in since):
+        if (
+            part(first) not in ("", GALLEY)
+            and first.origin != Version.Origin.IMPORTED
+            and not any(each.pk in live for each in since)
+        ):
             return first
     return None
 

@@ -8,14 +8,15 @@ from editor.common.store import store_of
 from editor.editing.actions.versions import save_version
 from editor.editing.queries import with_problems
 from editor.models import Template
-from editor.models.base import MODELS
+from editor.models.base import MODELS, raise_faults
 from editor.records.actions.changes import save_fields
 from editor.transfer.importing.plan import Plan, blamed_on
 from editor.transfer.importing.publishing import NOTE, publish
 from editor.transfer.importing.records import store_record
 from galley.folders.package import Item
+from galley.records.templates import TEMPLATE_WITH_TEXT
+from galley.records.versions import SETTINGS, dumped_settings
 from galley.serving.declarations import declaration_for, unknown_names
-from galley.text import json_text
 from renderer import Problem
 
 
@@ -35,15 +36,18 @@ def import_templates(plan: Plan, section: str) -> None:
 def _store(plan: Plan, template: Template, item: Item) -> bool:
     """Store one template, and return whether it now has the item's text."""
     fields, is_new = plan.fields_for(Template, item), not template.pk
-    source, config = fields.pop("source"), fields.pop("config", None)
+    source, given = fields.pop("source"), {name: fields.pop(name, None) for name in SETTINGS}
     changed = store_record(plan, item, template, fields)
     if changed is None:
         return False
     last = template.latest_snapshot
-    has_config = config or plan.package.is_complete
-    settings = json_text.replacement(last.config, config or {}) if has_config else last.config
-    is_saved = template.latest and (source, settings) == (last.source, last.config)
-    if source is not None and not is_saved and save_version(plan.member, template, source, config=settings, note=NOTE):
+    stated, errors = TEMPLATE_WITH_TEXT.clean_fields(
+        {name: value for name, value in given.items() if value is not None or plan.package.is_complete}
+    )
+    raise_faults((name, str(error)) for name, error in errors.items())
+    settings = dumped_settings(stated, last)
+    is_saved = template.latest and last.content | {"source": source, **settings} == last.content
+    if source is not None and not is_saved and save_version(plan.member, template, source, note=NOTE, **settings):
         changed.append(f"a new version, {template.latest}")
     plan.report_changes(template, is_new=is_new, changed=changed)
     return source is not None and template.name not in plan.newer_here

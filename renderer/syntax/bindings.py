@@ -1,0 +1,58 @@
+"""The names that a template binds itself: its inputs, and those of its loops, sets and macros."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from ..language.inputs import Inputs
+from ..language.schemas import Schema
+from .actions import Bound, Origin
+from .expressions import Expression, Filtered, Path
+
+ABOUT = {"input": "An input of this template.", "value": "Set in this template.", "macro": "A macro."}
+
+
+@dataclass(slots=True, eq=False)
+class Binding:
+    origin: Origin
+    # The path that its value, or its list, is taken from, and what that path's root is bound to.
+    source: Path | None = None
+    source_binding: "Binding | None" = None
+    schema: Schema | None = None
+    # False if it may not have been set, so that the name can still mean what it did before.
+    is_certain: bool = True
+
+
+class Bindings:
+    """The names that one scope binds, over those of the scopes around it."""
+
+    __slots__ = ("outer", "own")
+
+    def __init__(self, outer: "Bindings | None" = None) -> None:
+        self.outer = outer
+        self.own: dict[str, Binding] = {}
+
+    @classmethod
+    def of(cls, inputs: Inputs) -> "Bindings":
+        return cls().add(Bound(name, "input", schema=schema) for name, schema in inputs.properties.items())
+
+    def get(self, name: str) -> Binding | None:
+        return self.own.get(name) or (self.outer.get(name) if self.outer else None)
+
+    def add(self, names: Iterable[Bound]) -> "Bindings":
+        self.own |= {name: self._binding(origin, source, schema) for name, origin, source, schema in names}
+        return self
+
+    def _binding(self, origin: Origin, source: Expression | None, schema: Schema | None) -> Binding:
+        if isinstance(source, Filtered) and all(call.filter.name == "default" for call in source.calls):
+            source = source.subject
+        path = source if isinstance(source, Path) else None
+        return Binding(origin, path, self.get(path.root) if path else None, schema)
+
+    def join(self, branches: Sequence["Bindings"]) -> None:
+        """Take in the names that an if's branches set. One that only some of them set may stay as it was."""
+        times = Counter(name for branch in branches for name in branch.own)
+        unsure = {name for branch in branches for name, binding in branch.own.items() if not binding.is_certain}
+        for name, count in times.items():
+            was_set = bool((before := self.get(name)) and before.is_certain and before.origin != "input")
+            self.own[name] = Binding("value", is_certain=was_set or (count == len(branches) and name not in unsure))

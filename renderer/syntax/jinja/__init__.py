@@ -1,0 +1,1 @@
+"""The front end for Jinja syntax. It builds the same tree as Galley's own."""

@@ -1,0 +1,297 @@
+"""The parser for Jinja's expressions: one method per precedence level, loosest first."""
+
+import operator
+import re
+from collections.abc import Callable, Container, Sequence
+from functools import partial
+from typing import Any, cast
+
+from ...language.jinja import operators
+from ...language.jinja.library import FILTERS, QUICK_TESTS, TESTS, Library
+from ...language.jinja.values import MISSING, attribute
+from ...language.problems import nearest
+from ..expressions import Expression, Literal, Not
+from ..token_reader import FilterProblem, TokenReader
+from ..tokens import QUOTED, TagError, Token, TokenKind
+from .expressions import Callee, Conditional, Lookup, Operation, Predicate
+
+_DIGITS = r"\d++(?:_\d++)*+"
+_TOKEN = re.compile(
+    rf"""(?P<number>(?<!\.){_DIGITS}(?:(?:\.{_DIGITS})?e[-+]?{_DIGITS}|\.{_DIGITS})
+        |0b(?:_?[01])++|0o(?:_?[0-7])++|0x(?:_?[\da-f])++|[1-9](?:_?\d)*+|0(?:_?0)*+)
+    |(?P<path>\$?[^\x00-\x2f\x3a-\x40\x5b-\x5e\x60\x7b-\x7f\s]++)
+    |(?P<string>{QUOTED})
+    |(?P<operator>[=!<>]=|\*\*|//|\S)""",
+    re.VERBOSE | re.DOTALL | re.IGNORECASE,
+)
+_CONSTANTS = {"true": True, "True": True, "false": False, "False": False, "none": None, "None": None}
+# The methods of loops and cyclers.
+_OWN_METHODS = ("cycle", "changed", "next", "reset")
+_COMPUTE_IT_FIRST = "Work the value out in your own code, and send it as an input."
+
+Arguments = tuple[list[Expression], list[str]]
+
+
+class JinjaParser(TokenReader):
+    def __init__(self, tag: str, start: int, end: int, modules: Container[str]) -> None:
+        """`modules` are the names under which blocks have been imported, whose macros are called like methods."""
+        found = _TOKEN.finditer(tag, start, end)
+        super().__init__([*(Token(cast(TokenKind, each.lastgroup), each[0], *each.span()) for each in found)], end)
+        self._tag, self._modules = tag, modules
+
+    def expression(self, *, conditional: bool = True) -> Expression:
+        result = self._or()
+        while conditional and self.accept("if"):
+            result = Conditional(result, self._or(), self.expression() if self.accept("else") else Literal(MISSING))
+        return result
+
+    def expression_after(self, sign: str) -> Expression:
+        self.expect(sign)
+        return self.expression()
+
+    def tuple(self, *, conditional: bool = True) -> Expression:
+        """Parse one expression, or several with commas between."""
+        start, items = self.next.start, [self.expression(conditional=conditional)]
+        if self.next.text != ",":
+            return items[0]
+        while self.accept(",") and self.next.text not in (")", "", "recursive"):
+            items.append(self.expression(conditional=conditional))
+        return self._operation(lambda scope, *values: values, items, start)
+
+    def name(self, kind: TokenKind = "word") -> Token:
+        if self.next.kind != "path" or not self.next.text.removeprefix("$").isidentifier():
+            raise self.unexpected()
+        return self.take_as(kind)
+
+    def _or(self) -> Expression:
+        return self.bool_op("or", self._and)
+
+    def _and(self) -> Expression:
+        return self.bool_op("and", self._not)
+
+    def _not(self) -> Expression:
+        return Not(self._not()) if self.accept("not") else self._comparison()
+
+    def _comparison(self) -> Expression:
+        start, operands, signs = self.next.start, [self._sum()], []
+        while sign := self._comparison_sign():
+            signs.append(sign)
+            operands.append(self._sum())
+        if not signs:
+            return operands[0]
+        if signs in (["=="], ["!="]) and isinstance(operands[1], Literal):
+            return Predicate(partial(operator.eq if signs == ["=="] else operator.ne, operands[1].value), operands[0])
+        chain = [operators.COMPARISONS[sign] for sign in signs]
+
+        def compare(scope: Any, *values: Any) -> bool:
+            return all(each(scope, *pair) for each, *pair in zip(chain, values, values[1:], strict=False))
+
+        return self._operation(compare if chain[1:] else chain[0], operands, start, prints_operands=False)
+
+    def _comparison_sign(self) -> str:
+        sign = self.next.text
+        if sign == "not" and self.after_next.text == "in":
+            sign = "not in"
+            self.accept("not")
+        return sign if sign in operators.COMPARISONS and self.accept(self.next.text) else ""
+
+    def _sum(self) -> Expression:
+        return self._arithmetic(("+", "-"), self._concatenation)
+
+    def _concatenation(self) -> Expression:
+        start, operands = self.next.start, [self._product()]
+        while self.accept("~"):
+            operands.append(self._product())
+        return self._operation(operators.concatenate, operands, start) if operands[1:] else operands[0]
+
+    def _product(self) -> Expression:
+        return self._arithmetic(("*", "/", "//", "%"), self._power)
+
+    def _power(self) -> Expression:
+        return self._arithmetic(("**",), self._filtered)
+
+    def _arithmetic(self, signs: Container[str], operand: Callable[[], Expression]) -> Expression:
+        start, result = self.next.start, operand()
+        while (sign := self.next.text) in signs and self.accept(sign):
+            result = self._operation(operators.ARITHMETIC[sign], [result, operand()], start)
+        return result
+
+    def _filtered(self) -> Expression:
+        start, result = self.next.start, self._signed()
+        while True:
+            if self.accept("|"):
+                result = self.filter(result, start)
+            elif self.accept("is"):
+                result = Not(self._test(result, start)) if self.accept("not") else self._test(result, start)
+            elif self.next.text == "(":
+                result = self._call(result, start)
+            else:
+                return result
+
+    def _signed(self) -> Expression:
+        sign, start = self.next.text, self.next.start
+        if sign not in operators.SIGNS or not self.accept(sign):
+            return self._postfix()
+        operand = self._signed()
+        if isinstance(operand, Literal) and type(operand.value) in (int, float):
+            return Literal(cast(float, operand.value) * (-1 if sign == "-" else 1))
+        return self._operation(operators.SIGNS[sign], [operand], start)
+
+    def _postfix(self) -> Expression:
+        first, start, result = self.position, self.next.start, self._primary()
+        while self.next.text in (".", "[", "("):
+            if self.next.text == "(":
+                result = self._call(result, start)
+            else:
+                result = self._attribute(result, start) if self.accept(".") else self._subscript(result, start)
+            if type(result) is Lookup and result.start == start:
+                self.tokens[first] = self.tokens[first]._replace(end=result.end)  # It is highlighted as one.
+        return result
+
+    def _primary(self) -> Expression:
+        kind, text, start, end = self.next
+        if text in _CONSTANTS and self.accept(text):
+            return Literal(_CONSTANTS[text])
+        if kind == "path":
+            is_called = self.after_next.text == "("
+            self.name("function" if is_called else "path")
+            return (Callee if is_called else Lookup)((text,), (), start, end)
+        if kind in ("number", "string"):
+            return Literal(self._number() if kind == "number" else self.string())
+        if self.open("("):
+            inner = Literal(()) if self.next.text == ")" else self.tuple()
+            self.close(")")
+            return inner
+        if self.open("["):
+            return self._operation(lambda scope, *values: list(values), self._items("]", self.expression), start)
+        if self.open("{"):
+            pairs = self._items("}", lambda: (self.expression(), self.expression_after(":")))
+            return self._operation(operators.mapping_of, [each for pair in pairs for each in pair], start)
+        raise self.unexpected()
+
+    def _items(self, closer: str, parse: Callable[[], Any]) -> list[Any]:
+        items = []
+        while self.next.text != closer:
+            items.append(parse())
+            if not self.accept(","):
+                break
+        self.close(closer)
+        return items
+
+    def _number(self) -> float:
+        text = self.take_as("number").text.replace("_", "").lower()
+        try:
+            return float(text) if "." in text or ("e" in text and "x" not in text) else int(text, 0)
+        except ValueError:
+            raise TagError("This number has too many digits.") from None
+
+    def string(self) -> str:
+        """Parse a quoted text, or several side by side."""
+        texts = []
+        while self.next.kind == "string":
+            quoted = re.sub(r"\r\n?", "\n", self.take_as("string").text[1:-1])
+            try:
+                texts.append(quoted.encode("ascii", "backslashreplace").decode("unicode-escape"))
+            except ValueError:
+                raise TagError("A backslash in this text starts no valid escape.") from None
+        if re.search("[\ud800-\udfff]", text := "".join(texts)):
+            raise TagError("This text holds half of a character. Write the character itself.")
+        return text
+
+    def _attribute(self, subject: Expression, start: int) -> Expression:
+        if self.next.kind == "number" and self.next.text.isdecimal():
+            return self._step(subject, int(self._number()), start, is_dotted=False)
+        name = self.name("function" if self.after_next.text == "(" else "path").text
+        if self.next.text != "(":
+            return self._step(subject, name, start, is_dotted=True)
+        is_macro = isinstance(subject, Lookup) and subject.root in self._modules
+        if name not in operators.METHODS and name not in _OWN_METHODS and not is_macro:
+            raise TagError(f"There is no method {name}: a template can only read its values. {_COMPUTE_IT_FIRST}")
+        return self._applied(
+            lambda scope, value, *given: operators.call_method(scope, value, name, *given), subject, start
+        )
+
+    def _subscript(self, subject: Expression, start: int) -> Expression:
+        self.open("[")
+        bounds = [Literal(None) if self.next.text == ":" else self.tuple()]
+        while len(bounds) < 3 and self.accept(":"):
+            bounds.append(Literal(None) if self.next.text in (":", "]") else self.expression())
+        self.close("]")
+        if bounds[1:]:
+            return self._operation(operators.sliced, [subject, *bounds], start)
+        if isinstance(bounds[0], Literal) and type(bounds[0].value) in (int, str):
+            return self._step(subject, cast("int | str", bounds[0].value), start, is_dotted=False)
+        return self._operation(operators.subscript, [subject, bounds[0]], start)
+
+    def _step(self, subject: Expression, key: int | str, start: int, *, is_dotted: bool) -> Expression:
+        if type(subject) is Lookup and subject.start == start:
+            return Lookup((*subject.keys, key), (*subject.dotted, is_dotted), start, self.previous.end)
+        if is_dotted:
+            return self._operation(lambda scope, value: attribute(value, str(key)), [subject], start)
+        return self._operation(operators.subscript, [subject, Literal(key)], start)
+
+    def _call(self, function: Expression, start: int) -> Expression:
+        return self._applied(operators.call, function, start)
+
+    def filter(self, subject: Expression, start: int) -> Expression:
+        name = self._known(FILTERS, "filter")
+
+        def apply(scope: Any, value: Any, arguments: Sequence[Any], named: dict[str, Any]) -> Any:
+            return Library(scope).call_filter(name, value, arguments, named)
+
+        return self._applied(apply, subject, start, has_default=name in ("default", "d"))
+
+    def _test(self, subject: Expression, start: int) -> Expression:
+        name = self._known(TESTS, "test")
+        given: Arguments | None = None
+        if self.next.text == "is":
+            raise TagError("Join these tests with “and”.")
+        if self.next.kind in ("path", "string", "number") or self.next.text in ("[", "{"):
+            given = None if self.next.text in ("else", "or", "and") else ([self._postfix()], [])
+        if name in QUICK_TESTS and not given and self.next.text != "(":
+            return Predicate(TESTS[name], subject)
+
+        def apply(scope: Any, value: Any, arguments: Sequence[Any], named: dict[str, Any]) -> Any:
+            return Library(scope).call_test(name, value, arguments, named)
+
+        return self._applied(apply, subject, start, given, prints_operands=False)
+
+    def _known(self, table: Any, noun: str) -> str:
+        _, name, start, end = self.name("function")
+        if name not in table:
+            near = nearest(name, table, cutoff=0.7)
+            message = f"Jinja has no {noun} {name}." + ("" if near else f" {_COMPUTE_IT_FIRST}")
+            self.filter_problems.append(FilterProblem("unknown-filter", message, start, end, near))
+        return name
+
+    def _applied(
+        self, apply: Callable[..., Any], subject: Expression, start: int, given: Arguments | None = None, **traits: bool
+    ) -> Operation:
+        """Parse any arguments, and return `apply(scope, subject, arguments, named arguments)`."""
+        operands, names = given or self._arguments()
+        count = len(operands) - len(names)
+
+        def function(scope: Any, value: Any, *values: Any, **added: Any) -> Any:
+            return apply(
+                scope, value, values[:count], dict(zip(names, values[count:], strict=True)) | added if names else added
+            )
+
+        return self._operation(function, [subject, *operands], start, **traits)
+
+    def _arguments(self) -> Arguments:
+        names: list[str] = []
+
+        def argument() -> Expression:
+            if self.next.kind == "path" and self.after_next.text == "=":
+                names.append(self.name().text)
+                self.expect("=")
+            elif self.next.text in ("*", "**"):
+                raise TagError("Arguments cannot be unpacked with * or **. Write each one out.")
+            elif names:
+                raise TagError("An argument without a name cannot follow one that has a name.")
+            return self.expression()
+
+        return self._items(")", argument) if self.open("(") else [], names
+
+    def _operation(self, function: Callable[..., Any], operands: list[Any], start: int, **traits: bool) -> Operation:
+        return Operation(function, operands, self._tag[start : self.previous.end], **traits)
