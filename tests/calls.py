@@ -20,7 +20,7 @@ class Api:
     def render(self, **body):
         return self.ok("POST", "render", body)
 
-    def publish(self, name, source, kind="chat_task", label="production"):
+    def publish(self, name, source, kind="chat_task", label="production", **settings):
         self("POST", "templates", {"name": name, "kind": kind})
-        version = self.ok("POST", f"templates/{name}/versions", {"source": source})["version"]
+        version = self.ok("POST", f"templates/{name}/versions", {"source": source, **settings})["version"]
         self.ok("PUT", f"templates/{name}/labels/{label}", {"version": version})

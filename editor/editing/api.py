@@ -157,7 +157,7 @@ def check(request: HttpRequest, body: Unsaved) -> HttpResponse:
     template = (
         named_template(member.team, body.template)
         if body.template
-        else Template(team=member.team, kind=body.kind or "")
+        else Template(team=member.team, name="(unsaved)", kind=body.kind or "")
     )
     version = template.next_version(body.source, body.settings_for(template))
     preview = PreviewContext(template, body.source, Scenario(team=member.team), template.snapshot(version).settings)

@@ -10,7 +10,7 @@ from editor.models.endpoints import Endpoint
 from editor.models.expectations import Expectation
 from editor.models.merge_bases import MergeBase
 from editor.models.people import Invitation, Member, SignInLink, Team, Token, User
-from editor.models.production import Capture, Hole
+from editor.models.production import Capture, Hole, ShapeCount
 from editor.models.projects import Document, Memory, Project, Task
 from editor.models.publishing import Comment, Label, Move, Release
 from editor.models.routines import Routine, Step
@@ -55,6 +55,7 @@ __all__ = [
     "Role",
     "Routine",
     "Scenario",
+    "ShapeCount",
     "SignInLink",
     "Skill",
     "Slugged",

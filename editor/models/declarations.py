@@ -12,6 +12,8 @@ class Declared(Record):
     name: str
     sample: str
     schema: str
+    # Why it is saved although that would break real callers. Only the activity log keeps it.
+    reason = ""
 
     class Meta:
         abstract = True

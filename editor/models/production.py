@@ -1,10 +1,14 @@
-"""What Galley records about real renders: counts of empty variables, and captures."""
+"""What Galley records about real renders: counts of their shapes and of empty variables, and captures."""
+
+from datetime import timedelta
 
 from django.db import models
 
 from editor.models.fields import Sealed
 from editor.models.people import Team
 from editor.models.templates import Template
+
+SHAPES_LAST = timedelta(days=7)
 
 
 class Sighting(models.Model):
@@ -40,6 +44,24 @@ class Hole(Sighting):
 
     def __str__(self) -> str:
         return self.variable
+
+
+class ShapeCount(models.Model):
+    """How many renders of one template, at one label on one day, brought the same names and types."""
+
+    template = models.ForeignKey(Template, models.CASCADE, related_name="+", db_index=False)
+    label = models.CharField(max_length=50)
+    day = models.DateField(db_index=True)
+    # A `Shape` as JSON, and a checksum of that, which is short enough for an index.
+    shape = models.TextField()
+    checksum = models.CharField(max_length=16)
+    count = models.PositiveBigIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["template", "label", "day", "checksum"], name="one_shape")]
+
+    def __str__(self) -> str:
+        return self.shape
 
 
 class Capture(Sighting):

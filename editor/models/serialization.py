@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 
 from editor.models.base import MODELS, Record, raise_faults
 from editor.models.credentials import Credentialed
+from editor.models.declarations import Declared
 from galley.records import RECORD_TYPES
 from galley.records.fields import Link, Links
 
@@ -63,6 +64,8 @@ def deserialize_into(record: Record, plain: Mapping[str, Any]) -> Linked:
     given = dict(plain if record.pk else declaration.with_defaults(plain))
     if isinstance(record, Credentialed) and "credential" in given:
         record.new_credential = str(given.pop("credential") or "")
+    if isinstance(record, Declared) and "reason" in given:
+        record.reason = str(given.pop("reason") or "")
     row, errors = declaration.clean_fields(given)
     raise_faults((name, str(error)) for name, error in errors.items())
     linked = {}

@@ -10,8 +10,9 @@ from editor.common.actions import action
 from editor.common.activity import Verb, log
 from editor.models import Comment, Label, Level, Member, Move, Release, Template, Version
 from editor.models.publishing import check_label_name
-from editor.publishing.affected import AffectedTemplates, Changes, check_expectations
+from editor.publishing.affected import AffectedTemplates, Changes
 from editor.publishing.approval import needing_approval, rollback_skips_review
+from editor.publishing.objections import Objections
 from editor.publishing.proposals import fingerprint, live_versions, still_to_move
 
 State = Release.State
@@ -125,7 +126,7 @@ def roll_back(member: Member, release: Release) -> None:
             "Only an admin can roll this back: a label that needs approval would get something new, or nothing."
         )
     moves = list(release.moves.all())
-    _point(member, release.label, {move.template: move.before for move in moves})
+    _point(member, release.label, {move.template: move.before for move in moves}, were_live=True)
     release.state = State.ROLLED_BACK
     release.save()
     log(member, Verb.ROLLED_BACK, release, [_change(move.template, move.after, move.before) for move in moves])
@@ -177,8 +178,8 @@ def _draw_up(member: Member, label: str, changes: Changes, note: str = "", *, is
 def _apply(member: Member, release: Release, verb: Verb, reason: str = "") -> Release:
     changes = release.changes
     moves = _note_what_was_live(release, _current(release.label, changes))
-    _point(member, release.label, changes)
-    waived = [] if verb is Verb.UNPUBLISHED else check_expectations(member, release.label, changes, reason)
+    affected = _point(member, release.label, changes)
+    waived = [] if verb is Verb.UNPUBLISHED else Objections.to(affected).overrule(reason)
     release.reason = reason if waived else ""
     release.clean_fields()
     release.state, release.published_at = State.PUBLISHED, timezone.now()
@@ -195,20 +196,23 @@ def _note_what_was_live(release: Release, live: Mapping[int, Version]) -> list[M
     return moves
 
 
-def _check(member: Member, label: str, changes: Changes) -> None:
+def _check(member: Member, label: str, changes: Changes, *, were_live: bool = False) -> AffectedTemplates:
     if archived := Template.objects.filter(pk__in=[each.pk for each in changes], archived=True).first():
         raise ValidationError(f"{archived} is archived.")
-    AffectedTemplates(member.team, label, changes).require_no_errors(f"This would put errors into {label}.")
+    affected = AffectedTemplates(member.team, label, changes, were_live=were_live)
+    affected.require_no_errors(f"This would put errors into {label}.")
+    return affected
 
 
-def _point(member: Member, label: str, changes: Changes) -> None:
-    _check(member, label, changes)
+def _point(member: Member, label: str, changes: Changes, *, were_live: bool = False) -> AffectedTemplates:
+    affected = _check(member, label, changes, were_live=were_live)
     Label.objects.filter(name=label, template__in=changes).delete()
     Label.objects.bulk_create(
         Label(team=member.team, template=template, name=label, version=version)
         for template, version in changes.items()
         if version
     )
+    return affected
 
 
 def _change(template: Template, before: Version | None, after: Version | None) -> tuple[str, str, str]:

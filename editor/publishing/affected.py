@@ -7,31 +7,38 @@ from django.core.exceptions import ValidationError
 from django.db.models import Q
 
 from editor.common.store import IS_BLOCK, load_label_index, store_of
-from editor.models import Member, Role, Team, Template, Version
+from editor.models import Role, Team, Template, Version
 from galley.proving.expectations import Outcome, outcomes
 from galley.records.templates import STANDING_KINDS
 from galley.serving.labels import PRODUCTION, names_any, parsed_blocks, with_blocks_that_reach
 from galley.serving.snapshots import TemplateSnapshot, runs_of
-from galley.text.tidying import tidy_name
-from renderer import Problem
+from renderer import JINJA, Problem
 
 Changes = Mapping[Template, Version | None]
+# No other change can cause these. A live version has one only if an older Galley, which did not know it, published it.
+_OWN_ERRORS = ("syntax", "config-schema")
 
 
 def snapshots_of(changes: Changes) -> dict[str, TemplateSnapshot | None]:
     return {template.name: template.snapshot(version) if version else None for template, version in changes.items()}
 
 
-def may_name(source_field: str, names: Collection[str]) -> Q:
-    """Return a cheap SQL filter for texts that may use these names, so that only those are parsed."""
-    words = set()
+def may_name(version_field: str, names: Collection[str]) -> Q:
+    """Return a cheap SQL filter for versions that may use these names, so that only those are parsed."""
+
+    def holding(words: Collection[str]) -> Q:
+        return Q(*((f"{version_field}__source__icontains", word) for word in words), ("pk__in", ()), _connector=Q.OR)
+
+    words, in_jinja = set(), set()
     for name in names:
         root, *rest = name.split(".")
         has_own_word = rest and root in ("context", "headers", "contextVariable", "chat", "gate")
         words.add(rest[0] if has_own_word else root)
+        # Jinja can print a family whole, and can include a block by a file's name.
+        in_jinja |= {"include", "import"} if root == "context" else {root}
     if "gate" in words:
         words |= {"criteria", "previous_output"}
-    return Q(*((f"{source_field}__icontains", word) for word in words), ("pk__in", ()), _connector=Q.OR)
+    return holding(words) | (Q((f"{version_field}__syntax", JINJA)) & holding(in_jinja))
 
 
 @dataclass(frozen=True)
@@ -54,18 +61,23 @@ class AffectedTemplates:
         *,
         names: Collection[str] = (),
         templates: Collection[Template] = (),
+        were_live: bool = False,
     ) -> None:
-        """Load the templates affected by moving `label` to `changes`, or by a change to `names` or `templates`."""
+        """Load the templates affected by moving `label` to `changes`, or by a change to `names` or `templates`.
+
+        `were_live` says that the versions in `changes` have been at this label before.
+        """
         self.team, self.label = team, label
         changes = changes or {}
+        self._new = (
+            set() if were_live else {(each.name, version.number) for each, version in changes.items() if version}
+        )
         subjects = [*changes, *templates]
         self._subjects = {template.name for template in subjects}
         self.before = load_label_index(team, IS_BLOCK)
         names = [*names, *(name for template in subjects for name in template.used_as)]
         self._names = with_blocks_that_reach(names, self.before.snapshots)
-        users = load_label_index(
-            team, ~IS_BLOCK & (may_name("version__source", self._names) | Q(template__in=subjects))
-        )
+        users = load_label_index(team, ~IS_BLOCK & (may_name("version", self._names) | Q(template__in=subjects)))
         for held_at, own in users.by_label.items():
             for name, snapshot in own.items():
                 self.before.put(held_at, name, snapshot)
@@ -103,26 +115,12 @@ class AffectedTemplates:
         for snapshot in touched:
             runs_by_role = [role.runs for role in roles if snapshot.name in (str(role.system), str(role.developer))]
             catalog = declarations.catalog(blocks, runs=runs_of(snapshot.kind, runs_by_role))
-            yield from (TemplateError(snapshot, each) for each in snapshot.check(catalog) if each.severity == "error")
+            excused = () if (snapshot.name, snapshot.version) in self._new else _OWN_ERRORS
+            errors = (each for each in snapshot.check(catalog) if each.severity == "error" and each.code not in excused)
+            yield from (TemplateError(snapshot, each) for each in errors)
 
 
 class WouldBreak(ValidationError):
     def __init__(self, faults: Sequence[TemplateError], lead: str) -> None:
         super().__init__([lead, *map(str, faults)])
         self.faults = faults
-
-
-class Unmet(ValidationError):
-    def __init__(self, failing: list[Outcome]) -> None:
-        super().__init__(["Expectations fail. A publisher can go ahead by giving a reason.", *map(str, failing)])
-        self.failing = failing
-
-
-def check_expectations(member: Member, label: str, changes: Changes, reason: str = "") -> list[tuple[str, str, str]]:
-    """Refuse failing expectations, unless there is a reason. Return what the log must then say."""
-    failing = [each for each in AffectedTemplates(member.team, label, changes).expectations() if each.failure]
-    if not failing:
-        return []
-    if not tidy_name(reason):
-        raise Unmet(failing)
-    return [("reason for failing expectations", "", reason), ("failing expectations", "", "\n".join(map(str, failing)))]

@@ -17,7 +17,7 @@ router = Router(tags=["templates"])
 class Pointer(Body):
     version: Number
     blocks: list[Key] = Field([], description="Live blocks to move too.")
-    reason: str = Field("", description="Why to publish although expectations fail.")
+    reason: str = Field("", description="Why to publish although expectations fail, or callers would break.")
     note: str = ""
     create_label: bool = Field(False, description="Create the label although its name is like that of another.")
 

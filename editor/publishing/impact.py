@@ -33,6 +33,11 @@ class Effect:
     changed: list[Rendering]
     has_scenarios: bool
 
+    @property
+    def sample(self) -> str:
+        """What it was rendered for, if it has no scenarios."""
+        return "the examples" if self.template.is_prompt else "sample records"
+
 
 def served_text(template: Template, snapshots: Mapping[str, TemplateSnapshot], context: RenderContext) -> str:
     """Return what a template renders as among these snapshots; nothing if it is not among them."""

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from ninja import Body, Query, Router
 
 from editor.common.api import ERRORS, Error, Key, Paging, fetched, member_of, page, reply
-from editor.models import Credentialed, Member, Record
+from editor.models import Credentialed, Declared, Member, Record
 from editor.models.base import MODELS
 from editor.models.serialization import serialize, with_related
 from editor.records.actions.changes import put_record, remove_record, save_fields
@@ -120,4 +120,7 @@ def _record_schema(model: type[Record]) -> dict[str, Any]:
             properties[name]["description"] = "By slug, or for a template by name."
     if issubclass(model, Credentialed):
         properties["credential"] = {"type": ["string", "null"], "writeOnly": True}
+    if issubclass(model, Declared):
+        about = "Why to save it although that would break real callers."
+        properties["reason"] = {"type": ["string", "null"], "writeOnly": True, "description": about}
     return {"type": "object", "properties": properties, "additionalProperties": False}

@@ -11,6 +11,7 @@ from django.http import Http404
 from editor.models import Archivable, Member, Record, Team, Template
 from editor.models.base import MODELS
 from editor.records.forms.base import RecordForm
+from editor.records.forms.declared import DeclaredForm
 from editor.records.forms.scenarios import ExpectationForm, ScenarioForm
 from editor.records.forms.secrets import ContextVariableForm, EndpointForm, HeaderForm
 from editor.records.forms.templates import BlockForm, TemplateForm
@@ -22,6 +23,7 @@ from galley.records.templates import BLOCK_KINDS, TEMPLATE
 _FORMS: Mapping[str, type[RecordForm]] = {
     "scenarios": ScenarioForm,
     "expectations": ExpectationForm,
+    "team-variables": DeclaredForm,
     "headers": HeaderForm,
     "context-variables": ContextVariableForm,
     "endpoints": EndpointForm,

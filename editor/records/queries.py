@@ -15,9 +15,9 @@ def templates_using(team: Team, names: Collection[str]) -> list[Template]:
     """Return the templates and blocks whose latest text, or a published one, names any of these."""
     if not names:
         return []
-    published = load_label_index(team, may_name("version__source", names)).snapshots
+    published = load_label_index(team, may_name("version", names)).snapshots
     live_users = {snapshot.name for snapshot in published if names_any(snapshot.parsed, names)}
-    likely = may_name("latest__source", names) | Q(name__in=live_users) | Q(kind__in=BLOCK_KINDS, latest=None)
+    likely = may_name("latest", names) | Q(name__in=live_users) | Q(kind__in=BLOCK_KINDS, latest=None)
     return [
         template
         for template in Template.active(team).filter(likely).select_related("latest")

@@ -35,6 +35,7 @@ from editor.models.projects import Memory
 from editor.publishing.affected import AffectedTemplates
 from editor.publishing.served import Scope
 from editor.records import scenarios, secrets
+from editor.records.narrowing import check_callers
 from galley.records import WITH_FIELD_TEMPLATES
 from galley.records.templates import STANDING_KINDS
 from galley.serving.context_variables import check_for_cycle
@@ -187,13 +188,16 @@ _RULES: dict[type[Record], Rules[Any]] = {
         parts=lambda agent, copy: agent.delegations.filter(delegate__in=copy.delegates.all()), scope=_scope_of_agent
     ),
     Delegation: Rules[Delegation](before_save=[_require_delegate]),
-    Variable: Rules[Variable](after_save=[_check_users_after_save, _follow_new_name], after_remove=[_check_users]),
+    Variable: Rules[Variable](
+        after_save=[_check_users_after_save, check_callers, _follow_new_name], after_remove=[_check_users]
+    ),
     Header: Rules[Header](
-        after_save=[_check_users_after_save, _follow_new_name, _forget_values_once_secret], after_remove=[_check_users]
+        after_save=[_check_users_after_save, check_callers, _follow_new_name, _forget_values_once_secret],
+        after_remove=[_check_users],
     ),
     ContextVariable: Rules[ContextVariable](
         before_save=[_bind_credential],
-        after_save=[_check_users_after_save, _refuse_fetcher_cycle, _follow_new_name],
+        after_save=[_check_users_after_save, _refuse_fetcher_cycle, check_callers, _follow_new_name],
         after_remove=[_check_users],
     ),
     Endpoint: Rules[Endpoint](before_save=[_bind_credential]),

@@ -30,7 +30,7 @@ def render_for_agent(member: Member, request: Request, parent_conversation_id: s
     served = serve_in_full(store, replace(request, headers=sent, conversation_id=conversation.root_key), send)
     conversations.remember(conversation, {name: sent[name] for name in headers if not declared[name].secret})
     if not request.scenario:  # A render of a scenario is a test, so it is not counted.
-        telemetry.note(team, store, served)
+        telemetry.note(team, store, served, {**request.headers, **sent})
     return served.reply
 
 

@@ -1,11 +1,11 @@
-"""Counting the empty variables and failed fetches in real renders, and capturing renders.
+"""Counting the shapes, empty variables and failed fetches of real renders, and capturing renders.
 
 Notes wait in memory for a moment and are written by a timer, so that no render waits for the database or fails with it.
 """
 
 import logging
 import threading
-from collections import deque
+from collections import Counter, deque
 from datetime import timedelta
 from typing import Any
 
@@ -13,8 +13,11 @@ from django.db import DatabaseError, connection, transaction
 from django.db.models import F
 from django.utils import timezone
 
-from editor.models import Capture, Hole, Team, Template
+from editor.models import Capture, Hole, ShapeCount, Team, Template
+from editor.models.production import SHAPES_LAST
 from editor.models.sealing import seal
+from editor.serving.shapes import Seen, add_counts, shapes_seen
+from galley.records.record_type import Fields
 from galley.serving.captures import without_secrets
 from galley.serving.context_variables import Notice
 from galley.serving.rendering import Served
@@ -32,18 +35,20 @@ class Telemetry:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._holes: dict[tuple[int, str, int, str, bool], tuple[int, dict[str, Any]]] = {}
+        self._shapes: Counter[Seen] = Counter()
         self._captures: deque[Capture] = deque(maxlen=MOST_WAITING_CAPTURES)
         self._is_due = False
 
-    def note(self, team: Team, store: Store, served: Served) -> None:
+    def note(self, team: Team, store: Store, served: Served, headers: Fields) -> None:
+        """`headers` are all that the caller brought, declared or not."""
         now = timezone.now()
         faults = [notice for notice in served.notices if notice.code in ("empty-value", "fetcher-failed")]
         is_capturing = team.capture_until is not None and team.capture_until > now
-        if not faults and not is_capturing:
-            return
-        sighting = {"team_id": team.pk, "seen_at": now, **_ids(served)}
+        shapes = list(shapes_seen(team, store, served, headers, now.date()))
+        sighting = {"team_id": team.pk, "seen_at": now, **_ids(served)} if faults or is_capturing else {}
         capture = is_capturing and Capture(title=served.title, content=seal(without_secrets(store, served)), **sighting)
         with self._lock:
+            self._shapes.update(shapes)
             for key in {(team.pk, *_blamed(store, served, notice)) for notice in faults}:
                 self._holes[key] = self._holes.get(key, (0,))[0] + 1, sighting
             if capture:
@@ -65,8 +70,8 @@ class Telemetry:
 
     def write(self) -> None:
         with self._lock:
-            holes, captures = self._holes, list(self._captures)
-            self._holes, self._is_due = {}, False
+            holes, shapes, captures = self._holes, self._shapes, list(self._captures)
+            self._holes, self._shapes, self._is_due = {}, Counter(), False
             self._captures.clear()
         with transaction.atomic():
             # Update rows in sorted order, so that two nodes never wait for each other's rows.
@@ -80,8 +85,9 @@ class Telemetry:
                     }
                     hole, _ = Hole.objects.get_or_create(**where, day=sighting["seen_at"].date(), defaults=sighting)
                     Hole.objects.filter(pk=hole.pk).update(count=F("count") + count, **sighting)
+            add_counts(shapes)
             Capture.objects.bulk_create(captures)
-        forget_the_old()
+            forget_the_old()
 
 
 telemetry = Telemetry()
@@ -91,6 +97,7 @@ def forget_the_old() -> None:
     now = timezone.now()
     Capture.objects.filter(seen_at__lt=now - CAPTURES_LAST).delete()
     Hole.objects.filter(seen_at__lt=now - HOLES_LAST).delete()
+    ShapeCount.objects.filter(day__lte=now.date() - SHAPES_LAST).delete()
 
 
 def _ids(served: Served) -> dict[str, str]:

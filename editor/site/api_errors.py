@@ -11,7 +11,8 @@ from editor.common.refusals import described
 from editor.common.replies import refusal_status
 from editor.editing.actions.versions import StaleBase
 from editor.outbound.http import Busy
-from editor.publishing.affected import Unmet, WouldBreak
+from editor.publishing.affected import WouldBreak
+from editor.publishing.objections import Unmet
 from editor.site.views import bad_request
 from galley.errors import NotFound, Refused
 
@@ -57,6 +58,7 @@ def handle_errors(api: NinjaAPI) -> None:
             details["expectations"] = [
                 {"slug": each.expectation["slug"], "message": str(each)} for each in error.failing
             ]
+            details["callers"] = [each._asdict() | {"message": str(each)} for each in error.callers]
         elif hasattr(error, "error_dict"):
             details["fields"] = {name: texts for name, texts in error.message_dict.items() if name != NON_FIELD_ERRORS}
         return json_error(refusal_status(error), described(error), **details)

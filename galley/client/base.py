@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypedDict, Unpack
 
+from galley.client import providers
 from galley.errors import Refused
 from galley.serving.context_variables import Notice
 from galley.text import json_text
@@ -37,14 +38,32 @@ class Rendered:
 
 
 @dataclass(frozen=True)
-class Text(Rendered):
-    text: str
-
-
-@dataclass(frozen=True)
 class Prompt(Rendered):
     # Dictionaries with a role and a content. Any, so that each SDK's own types accept them.
     messages: list[Any]
+    # The places of the messages that have cache=true.
+    cache_marks: Sequence[int] = ()
+
+    def for_openai(self, **settings: Any) -> Json:
+        """Return the arguments of `chat.completions.create`. `settings` are laid over the config."""
+        return providers.for_openai(self.messages, self.config | settings)
+
+    def for_anthropic(self, **settings: Any) -> Json:
+        """Return the arguments of `messages.create`. `settings` are laid over the config."""
+        return providers.for_anthropic(self.messages, self.config | settings, self.cache_marks)
+
+
+@dataclass(frozen=True)
+class Text(Prompt):
+    """One template. Unless it has messages of its own, it is one text, and `messages` has that as the user's."""
+
+    _text: str | None = None
+
+    @property
+    def text(self) -> str:
+        if self._text is None:
+            raise AttributeError("This prompt has several messages, and so no one text. Use .messages.")
+        return self._text
 
 
 class BaseClient(ABC):
@@ -55,7 +74,10 @@ class BaseClient(ABC):
     ) -> Text:
         """Render one template."""
         reply = self._ask(options, template=template, agent=agent, kind=kind)
-        return Text(text=reply["text"], **_details(reply))
+        messages = reply["messages"] if "messages" in reply else [{"role": "user", "content": reply["text"]}]
+        return Text(
+            messages=messages, cache_marks=reply.get("cache_marks", ()), _text=reply.get("text"), **_details(reply)
+        )
 
     def prompt(
         self, agent: str, kind: Kind, *, messages: Sequence[Mapping[str, Any]] = (), **options: Unpack[Options]

@@ -54,6 +54,7 @@ class Served:
     run: str | None
     values: Fields
     inputs: Fields
+    from_records: Fields
     notices: list[Notice]
     # The templates' own messages, each with its template's name.
     messages: list[Fields] = field(default_factory=list)
@@ -85,7 +86,8 @@ def serve_in_full(store: Store, request: Request, send: Send) -> Served:
         inputs = scenario_inputs(scenario, [each.parsed for _, each in selection.messages], selection.blocks) | inputs
     values = nested({name: each.default for name, each in declarations.variables.items()})
     samples = sample_values(scenario, records, declarations) if scenario else {}
-    for layer in (record_values(store, records, role), samples, sent.variables):
+    from_records = record_values(store, records, role)
+    for layer in (from_records, samples, sent.variables):
         values = overlay(values, layer, whole=declarations.variables)
     headers = samples.get("headers", {}) | accepted_headers(request.headers, declarations.headers)
     # A context variable is given whole: no part of a sample may show through it.
@@ -104,7 +106,7 @@ def serve_in_full(store: Store, request: Request, send: Send) -> Served:
     if request.conversation_id not in NO_CONVERSATION:
         values["$conversation"] = {"id": request.conversation_id}
 
-    served = Served(request, selection, run, values, inputs, notices + unfetched)
+    served = Served(request, selection, run, values, inputs, from_records, notices + unfetched)
     _render(store, served)
     if request.credentials:
         context = RenderContext({"headers": headers, "contextVariable": values["contextVariable"]})

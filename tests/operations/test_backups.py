@@ -26,7 +26,11 @@ def fails(server, *arguments):
 def contents(server):
     """Every row, and the last id of every table."""
     tables = sql(server, "SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'django_migrations'")
-    rows = {table: set(sql(server, f"SELECT * FROM {table}")) for (table,) in tables}
+    rows = {}
+    for (table,) in tables:
+        # Migrations leave the columns in another order than a new database has.
+        columns = sorted(f'"{name}"' for (name,) in sql(server, f"SELECT name FROM pragma_table_info('{table}')"))
+        rows[table] = set(sql(server, f"SELECT {', '.join(columns)} FROM {table}"))
     rows["sqlite_sequence"] = {row for row in rows["sqlite_sequence"] if row[1] and row[0] != "django_migrations"}
     return rows
 

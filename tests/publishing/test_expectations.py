@@ -2,7 +2,7 @@ import pytest
 from click.testing import CliRunner
 
 from editor.publishing.actions import approve, request_review
-from editor.publishing.affected import Unmet
+from editor.publishing.objections import Unmet
 from editor.publishing.proposals import fingerprint
 from editor.site.commands import main
 from editor.transfer.actions import import_package

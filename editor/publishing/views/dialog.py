@@ -19,6 +19,7 @@ from editor.models.publishing import NearLabel, check_label_name
 from editor.publishing import actions as publishing
 from editor.publishing.affected import AffectedTemplates, Changes
 from editor.publishing.approval import needing_approval
+from editor.publishing.callers import mismatches
 from editor.publishing.impact import effects
 from editor.publishing.proposals import (
     fingerprint,
@@ -40,6 +41,7 @@ def proposal_context(team: Team, label: str, changes: Changes) -> dict[str, Any]
         "faults": affected.faults(),
         "expectations": expectations,
         "failing": [each for each in expectations if each.failure],
+        "callers": list(mismatches(affected)),
         "comparisons": [
             (template.snapshot(live.get(template.pk)), template.snapshot(version))
             for template, version in changes.items()

@@ -5,10 +5,11 @@ from typing import Any
 from django import forms
 
 from editor.records.forms.base import RecordForm
+from editor.records.forms.declared import DeclaredForm
 from galley.text.headers import CREDENTIAL_NAMES, looks_like_a_credential
 
 
-class HeaderForm(RecordForm):
+class HeaderForm(DeclaredForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if not self.instance.name:
@@ -42,7 +43,7 @@ class CredentialForm(RecordForm):
         return errors
 
 
-class ContextVariableForm(CredentialForm):
+class ContextVariableForm(CredentialForm, DeclaredForm):
     field_order = ["name", "description", "url", "method", "request_headers", "body", "credential", "remove_credential"]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -10,8 +10,9 @@ from editor.common.activity import Verb, log
 from editor.models import Release, Template, Version
 from editor.models.publishing import NearLabel, check_label_name
 from editor.publishing import actions as publishing
-from editor.publishing.affected import check_expectations
+from editor.publishing.affected import AffectedTemplates
 from editor.publishing.approval import needing_approval
+from editor.publishing.objections import Objections
 from editor.transfer.importing.plan import Plan, blamed_on
 from galley.records.versions import CONTENT
 from galley.text.tidying import shorten
@@ -78,7 +79,8 @@ def check_release(plan: Plan) -> None:
     if not (release := plan.release) or release.is_waiting:
         return
     with blamed_on(f"Publishing to {release.label}"):
-        waived = check_expectations(plan.member, release.label, release.changes, plan.options.reason)
+        affected = AffectedTemplates(plan.member.team, release.label, release.changes)
+        waived = Objections.to(affected).overrule(plan.options.reason)
         if waived and not release.reason:
             release.reason = plan.options.reason
             release.clean_fields()

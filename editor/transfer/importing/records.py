@@ -8,7 +8,7 @@ from typing import Any
 from django.core.exceptions import PermissionDenied, ValidationError
 
 from editor.common.refusals import described, is_about_level
-from editor.models import Agent, Credentialed, Ordered, Record
+from editor.models import Agent, Credentialed, Declared, Ordered, Record
 from editor.models.base import MODELS
 from editor.models.field_texts import field_texts
 from editor.models.serialization import archived_picks, deserialize_into, with_related
@@ -60,6 +60,8 @@ def store_record(plan: Plan, item: Item, record: Record, fields: Mapping[str, An
     changed = [name for name, text in field_texts(record, links).items() if before.get(name) != text]
     if isinstance(record, Credentialed) and record.new_credential not in (None, record.opened_credential()):
         changed.append("credential")
+    if isinstance(record, Declared):
+        record.reason = plan.options.reason
     try:
         if changed:
             save_record(plan.member, record, links)

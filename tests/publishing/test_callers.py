@@ -1,0 +1,148 @@
+from datetime import timedelta
+
+import pytest
+from django.db.models import F
+
+from editor.models import Label, Release, ShapeCount, Template, Version
+from editor.publishing.actions import roll_back
+from tests.pages import form_fields, soup, text
+from tests.serving.test_prompts import inputs
+
+WHERE = "at production in the last seven days."
+
+
+@pytest.fixture
+def called(api, telemetry):
+    """A live prompt, whose four renders all brought `ticket`, and one of them `tone`."""
+    api.publish("p", "{{ ticket }}", "prompt", syntax="jinja", inputs=inputs("ticket"))
+    for values in [{"ticket": "Private"}, {"ticket": "b"}, {"ticket": 7}, {"ticket": "c", "tone": "kind"}]:
+        api.render(template="p", values=values)
+        telemetry.write()
+
+
+def objections(api, source, name="p", label="production", **settings):
+    version = api.ok("POST", f"templates/{name}/versions", {"source": source, **settings})["version"]
+    response = api("PUT", f"templates/{name}/labels/{label}", {"version": version})
+    assert response.status_code == 200 or response.json()["callers"], response.text
+    return [each["message"].removesuffix(f" {WHERE}") for each in response.json().get("callers", ())]
+
+
+@pytest.mark.parametrize(
+    ("source", "schema", "expected"),
+    [
+        ("{{ name }}", inputs("name"), ["p v3 needs name, which 0 of 4 renders brought"]),
+        ("{{ tone.a }}", inputs("tone"), ["p v3 needs tone, which 1 of 4 renders brought"]),
+        ("Hi", inputs("tone", required=["tone"]), ["p v3 needs tone, which 1 of 4 renders brought"]),
+        ("Hi", inputs(ticket={"type": "string"}), ["p v3 refuses ticket as integer, which 1 of 4 renders sent"]),
+        ("{{ project.name }}", inputs(), ["p v3 needs project.name, which 0 of 4 renders brought"]),
+        ("{{ ticket }}", inputs(ticket={"type": ["string", "number"]}, required=["ticket"]), []),
+        ("{% if name %}{{ name }}{% endif %}{{ tone | default('') }}", inputs("name", "tone"), []),
+        ("{{ name }} {{ global.timestamp }}", inputs(name={"default": "you"}), []),
+    ],
+)
+@pytest.mark.usefixtures("called")
+def test_a_version_is_checked_against_what_renders_brought(api, source, schema, expected):
+    assert objections(api, source, inputs=schema) == expected
+    assert "Private" not in str(list(ShapeCount.objects.values()))
+
+
+@pytest.mark.usefixtures("called")
+def test_a_reason_goes_past_it_and_what_is_live_is_no_objection(api, admin, client):
+    assert objections(api, "{{ name }}", inputs=inputs("name"))
+    dialog = client.get("/t/demo/templates/p/publish/")
+    assert ("needs name, which 0 of 4" in dialog.text, bool(soup(dialog).select("[name=reason]"))) == (True, True)
+    api.ok("PUT", "templates/p/labels/production", {"version": 3, "reason": "Callers follow today"})
+    assert admin.team.activity.first().changes[0] == ["reason for broken callers", "", "Callers follow today"]
+    assert objections(api, "{{ name }}!") == []
+    # A hole would become a refusal.
+    assert objections(api, "{{ name }}!", inputs=inputs("name", required=["name"]))
+
+
+@pytest.mark.usefixtures("called")
+def test_only_the_last_week_at_the_labels_that_would_change_counts(api, telemetry):
+    assert objections(api, "{{ name }}", label="staging", inputs=inputs("name")) == []
+    ShapeCount.objects.update(day=F("day") - timedelta(days=7))
+    for other in ({"label": "staging"}, {"label": "latest"}, {"version": 1}, {"scenario": "discount-bug"}):
+        api.render(template="p", **other)
+    assert objections(api, "{{ name }}") == []
+    telemetry.write()
+    assert list(ShapeCount.objects.values_list("label", "count")) == [("staging", 1)]
+    assert objections(api, "{{ other }}", inputs=inputs("other")) == []
+
+
+def test_a_block_is_checked_against_the_callers_of_the_templates_that_include_it(api, telemetry):
+    api.publish("row", "-", "text_block", syntax="jinja")
+    source = "{% for item in items %}{% include 'row.j2' %}{% endfor %}"
+    api.publish("p", source, "prompt", syntax="jinja", inputs=inputs("items"))
+    api.render(template="p", values={"items": [1]})
+    telemetry.write()
+    assert objections(api, "{{ item }}", "row", inputs=inputs("item")) == []
+    assert objections(api, "{{ unit }}", "row", inputs=inputs("unit")) == [
+        "p v2 needs unit, which 0 of 1 render brought"
+    ]
+
+
+def test_records_headers_and_names_declared_later_count_as_brought(api, telemetry):
+    asked = {"task": "look-into-slow-search", "values": {"shop": {"name": "A"}}, "headers": {"X-Zone": "7"}}
+    api.publish("t", "Hi", "task_task")
+    api.render(template="t", **asked)
+    telemetry.write()
+    api.ok("POST", "headers", {"name": "x-zone", "required": True, "schema": {"type": "integer"}})
+    for name in ("shop.name", "task.owner"):
+        api.ok("POST", "team-variables", {"name": name})
+    assert objections(api, "{{ task.title }} {{ git.target_branch }} {{ shop.name }} {{ headers.x-zone }}", "t") == []
+    assert objections(api, "{{ git.branch }} {{ task.owner }}", "t") == [
+        f"t v4 needs {name}, which 0 of 1 render brought" for name in ("git.branch", "task.owner")
+    ]
+
+
+@pytest.fixture
+def declared(api, telemetry):
+    api.ok("POST", "team-variables", {"name": "size"})
+    api.ok("POST", "team-variables", {"name": "tone", "default": "kind"})
+    api.ok("POST", "headers", {"name": "x-zone"})
+    api.publish("p", "{{ size }} {{ tone }} {{ headers.x-zone | default('') }}", "prompt")
+    api.render(template="p", values={"size": "large"}, headers={"X-Zone": "north"})
+    api.render(template="p", values={"size": 3})
+    telemetry.write()
+
+
+@pytest.mark.parametrize(
+    ("path", "change", "expected"),
+    [
+        ("team-variables/size", {"schema": {"type": "number"}}, "refuses size as string, which 1 of 2"),
+        ("team-variables/tone", {"default": None}, "needs tone, which 0 of 2"),
+        ("headers/x-zone", {"required": True}, "needs headers.x-zone, which 1 of 2"),
+        ("headers/x-zone", {"schema": {"type": "integer"}}, "refuses headers.x-zone as string, which 1 of 2"),
+    ],
+)
+@pytest.mark.usefixtures("declared")
+def test_narrowing_a_declared_name_takes_a_reason(api, team, path, change, expected):
+    before, refused = api.ok("GET", path), api("PATCH", path, change)
+    assert (refused.status_code, expected in refused.json()["callers"][0]["message"]) == (422, True), refused.text
+    assert api.ok("GET", path) == before
+    assert api.ok("PATCH", path, change | {"reason": "Agreed"}) == before | change
+    assert team.activity.first().changes[0] == ["reason for broken callers", "", "Agreed"]
+
+
+@pytest.mark.usefixtures("declared")
+def test_the_form_asks_why(api, client):
+    url = "/t/demo/headers/x-zone/edit/"
+    fields = form_fields(client.get(url))
+    assert "reason" not in fields
+    refused = client.post(url, fields | {"required": "on"})
+    assert "needs headers.x-zone" in text(refused)
+    assert client.post(url, form_fields(refused) | {"reason": "Agreed"}).status_code == 302
+    assert api.ok("GET", "headers/x-zone")["required"]
+
+
+def test_an_error_that_a_live_version_already_had_blocks_no_other_change(api, admin):
+    api.publish("note", "A", "text_block")
+    api.publish("old", "{{ context.note }}")
+    Version.objects.filter(template__name="old", number=2).update(source="{{ context.note }}{% set a = 1 %}")
+    api.publish("note", "B", "text_block")
+    assert api.render(template="old")["text"] == "B{% set a = 1 %}"
+    assert api("PUT", "templates/old/labels/staging", {"version": 2}).status_code == 422
+    api.publish("old", "Mended")
+    roll_back(admin, Release.objects.latest("pk"))
+    assert Label.objects.get(template=Template.objects.get(name="old")).version.number == 2
