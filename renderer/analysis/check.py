@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from ..language import schemas
 from ..language.builtin_blocks import BUILTIN_BLOCKS
 from ..language.kinds import ALL_RUNS, Kind, list_runs
-from ..language.problems import Finding, Problem, Severity, escape_fix, locate, rename_fix
+from ..language.problems import Finding, Problem, Severity, escape_fix, input_fix, locate, rename_fix
 from ..language.values import Keys
 from ..language.variables import (
     ALIASES,
@@ -98,10 +98,32 @@ class Checker:
             start, end = use.start, use.end
             status: Status = "block" if use.block else "valid"
             if diagnosis:
-                findings.append(_finding(use, diagnosis, can_escape=not self._tree.is_jinja))
+                findings.append(self._finding(use, diagnosis))
                 status = _STATUS_OF_CODE.get(diagnosis.code, status)
             references.append(Reference(start, end, source[start:end], status, self._description(use, symbol)))
         return Analysis(locate(source, findings), references)
+
+    def _finding(self, use: Use, diagnosis: Diagnosis) -> Finding:
+        code, message, replacement, severity = diagnosis
+        fixes = [rename_fix(use.start, use.end, replacement)] if replacement else []
+        if self._could_be_an_input(use, diagnosis):
+            fixes.append(input_fix(use.start, use.path.root))
+        if code == "unknown-variable" and use.tag.kind == "output" and not self._tree.is_jinja:
+            fixes.append(escape_fix(use.tag.start))
+        return Finding(code, message, use.start, use.end, tuple(fixes), _name(use), severity)
+
+    def _could_be_an_input(self, use: Use, diagnosis: Diagnosis) -> bool:
+        """Tell whether to offer an input of the path's first name, which would hide any variable of that name."""
+        root = use.path.root
+        if self._kind.is_field or use.binding or use.in_query or isinstance(use.path, BlockName) or root[0] == "$":
+            return False
+        if self._kind.has_messages and diagnosis.code == "out-of-scope":
+            return not use.block
+        if diagnosis.code != "unknown-variable":
+            return False
+        if not use.path.steps or not self._catalog.has(root):
+            return True
+        return self._kind.has_messages and not (diagnosis.replacement and runs_with((root,)) == ALL_RUNS)
 
     def check_use(self, use: Use) -> tuple[Symbol, Diagnosis | None]:
         key = (use.path.keys, use.tag.keyword, use[2:])
@@ -306,10 +328,3 @@ class Checker:
 
 def _name(use: Use) -> str:
     return join_path(use.path.keys)
-
-
-def _finding(use: Use, diagnosis: Diagnosis, *, can_escape: bool) -> Finding:
-    fixes = [rename_fix(use.start, use.end, diagnosis.replacement)] if diagnosis.replacement else []
-    if diagnosis.code == "unknown-variable" and use.tag.kind == "output" and can_escape:
-        fixes.append(escape_fix(use.tag.start))
-    return Finding(diagnosis.code, diagnosis.message, use.start, use.end, tuple(fixes), _name(use), diagnosis.severity)

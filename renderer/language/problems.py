@@ -100,6 +100,10 @@ def rename_fix(start: int, end: int, name: str) -> Fix:
     return Fix(f"Use {name}", start, end, name)
 
 
+def input_fix(position: int, name: str) -> Fix:
+    return Fix("Make it an input", position, position, "", inputs=(name,))
+
+
 def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
     """Return the choice that `word` is most likely a typo for, or None if none is close."""
     match = process.extractOne(

@@ -110,7 +110,8 @@ def test_a_fix_removes_its_problem(source, kind):
     for problem in problems:
         for fix in problem.fixes:
             start = problem.start + (len(fix.text) if fix.end <= problem.start else 0)
-            remaining = Template(fix.apply(source), kind).check(CATALOG)
+            inputs = {"properties": {name: {} for name in fix.inputs}}
+            remaining = Template(fix.apply(source), kind, inputs=inputs).check(CATALOG)
             same = [each.start for each in remaining if each.message == problem.message]
             if fix.text:
                 assert start not in same
