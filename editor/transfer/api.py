@@ -1,18 +1,60 @@
+import io
 from hashlib import sha256
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from ninja import Router
+from pydantic import Base64Bytes, BaseModel, Field
 
-from editor.common.api import ERRORS, Error, Key, member_of, unless_held
+from editor.common.api import ERRORS, Body, Error, Key, member_of, reply, unless_held
 from editor.common.store import store_of
 from editor.models import Team
 from editor.transfer.export import export_team
+from editor.transfer.uploads import import_upload
+from galley.errors import BadInput, Refused
 from galley.folders.bundle import BUNDLED, write_bundle
+from galley.folders.files import read_file, read_texts
 from galley.folders.package import Item
 from galley.serving.labels import PRODUCTION
 
 router = Router(tags=["render"])
+
+
+class ImportBody(Body):
+    files: dict[str, str] = Field({}, description="Each file's text, by its path.")
+    zip: Base64Bytes | None = Field(None, description="A zip in Base64, instead of files.")
+    kind: Key = ""
+    syntax: Key = ""
+    jinja_options: list[Key] = []
+    project: Key = ""
+    publish: Key = Field("", description="The label to publish the templates under.")
+    reason: str = Field("", max_length=500)
+    dry_run: bool = False
+    declare: bool = False
+    overwrite: bool = False
+
+
+class PlanReply(BaseModel):
+    new: list[str]
+    changed: list[str]
+    unchanged: list[str]
+    skipped: list[str]
+    notes: list[str]
+    declarable: list[str] = Field(description="The unknown variables that declare would add.")
+    has_clash: bool = Field(description="Whether an edit was skipped because the same thing has changed here.")
+
+
+@router.post("/import", response={200: PlanReply, ERRORS: Error}, tags=["templates"])
+def import_files(request: HttpRequest, body: ImportBody) -> HttpResponse:
+    """Import files as `galley import` does, and return the plan."""
+    if body.files and body.zip is not None:
+        raise Refused("Send either files or zip.")
+    try:
+        files = read_texts(body.files) if body.zip is None else read_file("upload.zip", io.BytesIO(body.zip))
+        plan = import_upload(member_of(request), files, **body.model_dump(exclude={"files", "zip"}))
+    except BadInput as error:
+        raise Refused(str(error)) from None
+    return reply(plan.lines | {"notes": plan.notes, "declarable": plan.declarable, "has_clash": plan.has_clash})
 
 
 @router.get("/bundle", response={200: dict[str, Any], 304: None, ERRORS: Error})

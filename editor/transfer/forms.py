@@ -3,15 +3,25 @@ from typing import Any
 from django import forms
 
 from editor.models import Project, Team
-from editor.transfer.importing.plan import Options
+from editor.transfer.syntaxes import TEXT_SYNTAXES
 from galley.folders.files import Files, read_file
 from galley.records.templates import PROMPT_KINDS
+from renderer import JINJA_OPTIONS
 
 
 class ImportForm(forms.Form):
-    file = forms.FileField(help_text="A zip of a folder, or one CSV, XLSX, JSON, YAML, Markdown or text file.")
+    file = forms.FileField(help_text="A zip of a folder, or one file: a prompt, a spreadsheet, JSON or YAML.")
     project = forms.ChoiceField(required=False, help_text="For tasks whose file names none of your projects.")
-    kind = forms.ChoiceField(required=False, choices={"": "None", **PROMPT_KINDS}, help_text="For plain prompts.")
+    kind = forms.ChoiceField(required=False, choices={"": "None", **PROMPT_KINDS}, help_text="For files of plain text.")
+    syntax = forms.ChoiceField(
+        required=False, choices={"": "None", **TEXT_SYNTAXES}, help_text="For .md and .txt files."
+    )
+    jinja_options = forms.MultipleChoiceField(
+        label="What your Jinja Environment turns on",
+        required=False,
+        choices={name: name for name in JINJA_OPTIONS},
+        widget=forms.CheckboxSelectMultiple,
+    )
     publish = forms.ChoiceField(label="Publish the templates", required=False)
     reason = forms.CharField(required=False, max_length=500, help_text="Why to publish although expectations fail.")
     declare = forms.BooleanField(label="Declare the unknown variables", required=False)
@@ -27,6 +37,6 @@ class ImportForm(forms.Form):
         upload = self.cleaned_data["file"]
         return read_file(upload.name, upload)
 
-    def options(self, *, dry_run: bool) -> Options:
-        chosen = {name: value for name, value in self.cleaned_data.items() if name not in ("file", "kind")}
-        return Options(dry_run, **chosen)
+    @property
+    def choices(self) -> dict[str, Any]:
+        return {name: value for name, value in self.cleaned_data.items() if name != "file"}

@@ -14,10 +14,11 @@ from editor.models import Level, Member, Role, Task
 from editor.models.serialization import serialize, with_related
 from editor.records.pages import TYPES
 from editor.records.views.reading import named_relatives
-from editor.transfer.actions import exporting, import_package
+from editor.transfer.actions import exporting
 from editor.transfer.forms import ImportForm
 from editor.transfer.prompt_config import write_prompt_config
 from editor.transfer.task_csv import write_tasks
+from editor.transfer.uploads import checkout_of, import_upload
 from editor.transfer.writing import as_zip
 from galley.errors import BadInput, NotFound
 from galley.serving.labels import LATEST
@@ -27,10 +28,6 @@ from galley.text import json_text
 def _download(name: str, content_type: str, data: bytes | str) -> HttpResponse:
     disposition = content_disposition_header(as_attachment=True, filename=name)
     return HttpResponse(data, content_type, headers={"Content-Disposition": disposition})
-
-
-def _checkout(member: Member) -> str:
-    return f"member {member.pk}"
 
 
 @team_view()
@@ -46,17 +43,12 @@ def transfer(request: HttpRequest, member: Member) -> HttpResponse:
 @team_view(Level.EDITOR)
 def upload(request: HttpRequest, member: Member) -> HttpResponse:
     """Show an import's plan, or with `apply` run it. The browser sends the file both times, so no node keeps it."""
-    # Imported here, because the spreadsheet library would slow every start.
-    from editor.transfer.readers import read_package
-
     form = ImportForm(request.POST, request.FILES, team=member.team)
     context: dict[str, Any] = {}
     try:
         if not form.is_valid():
             raise BadInput(first_error(form))
-        package = read_package(form.read_files(), form.cleaned_data["kind"] or None)
-        package.checkout = _checkout(member)
-        context["plan"] = import_package(member, package, form.options(dry_run="apply" not in request.POST))
+        context["plan"] = import_upload(member, form.read_files(), dry_run="apply" not in request.POST, **form.choices)
     except BadInput as error:
         context["error"] = str(error)
     return render(request, "transfer/plan.html", context, status=422 if "error" in context else 200)
@@ -66,7 +58,7 @@ def upload(request: HttpRequest, member: Member) -> HttpResponse:
 def export_zip(request: HttpRequest, member: Member) -> HttpResponse:
     label = request.GET.get("label", LATEST)
     try:
-        with exporting(member, label, _checkout(member)) as files:
+        with exporting(member, label, checkout_of(member)) as files:
             return _download(f"{member.team.slug}-{label}.zip", "application/zip", as_zip(files))
     except NotFound as error:
         messages.error(request, str(error))

@@ -37,7 +37,11 @@ def _in_templates(store: PackageStore) -> Iterator[Finding]:
             roles = store.rows("roles", snapshot.kind, (snapshot.name,)) if snapshot.kind in STANDING_KINDS else ()
             runs = runs_of(snapshot.kind, [[run for run in RUN_KINDS if role.get(run)] for role in roles])
             for problem in snapshot.check(catalog_for(runs)):
-                yield Finding(location.at("source"), snapshot.source, problem)
+                yield Finding(location.at("config" if is_in_config(problem) else "source"), snapshot.source, problem)
+
+
+def is_in_config(problem: Problem) -> bool:
+    return problem.code.startswith("config-")
 
 
 def _in_fields(store: PackageStore) -> Iterator[Finding]:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import yaml
 
 from galley.errors import BadInput
-from galley.folders.checking import Finding, check_package, safe_fixes
+from galley.folders.checking import Finding, check_package, is_in_config, safe_fixes
 from galley.folders.files import Files, read_path, text_of
 from galley.folders.folder import read_what_can_be_read
 from galley.folders.locations import Location
@@ -112,7 +112,10 @@ class Checkout:
     def place_of(self, finding: Finding) -> Place:
         location, source, problem = finding
         file = self._file(location.item.file)
-        if location.section == "templates":
+        if is_in_config(problem):
+            start, _ = file.span(location)
+            end = start + len("config")
+        elif location.section == "templates":
             start, end = (len(file.text) - len(source) + offset for offset in (problem.start, problem.end))
         else:
             start, end = _within(file.text, file.span(location), source, problem)

@@ -3,7 +3,7 @@
 import hashlib
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import IO
 
@@ -51,6 +51,21 @@ def read_file(name: str, file: IO[bytes]) -> Files:
     return {name: data}
 
 
+def read_texts(texts: Mapping[str, str]) -> Files:
+    """Return the files for texts that are given by their paths."""
+    files = {path: text.encode() for name, text in texts.items() if (path := _path_inside("files", name))}
+    _check_size("files", [len(data) for data in files.values()])
+    return files
+
+
+def _path_inside(holder: str, written: str) -> str:
+    """Return a path with / between its parts, or "" if it is to be ignored."""
+    path = PureWindowsPath(written)
+    if path.anchor or ".." in path.parts:
+        raise BadInput(f"{holder}: {written} climbs out of its folder.")
+    return path.as_posix() if path.parts and not any(map(_is_hidden, path.parts)) else ""
+
+
 def _is_hidden(part: str) -> bool:
     return (part.startswith(".") and part != CHECKSUMS) or part == "__MACOSX"
 
@@ -76,14 +91,12 @@ def _unzip(name: str, file: IO[bytes]) -> Files:
             _check_size(name, [entry.file_size for entry in entries])
             files = {}
             for entry in entries:
-                path = PureWindowsPath(entry.filename)
-                if path.anchor or ".." in path.parts:
-                    raise BadInput(f"{name}: {entry.filename} climbs out of its folder.")
+                path = _path_inside(name, entry.filename)
                 if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                     raise BadInput(f"{name}: {entry.filename} is packed in an unusual way. Zip it with Deflate.")
-                if path.parts and not any(map(_is_hidden, path.parts)):
+                if path:
                     # Limit the read, so that an entry which understates its size is never unpacked whole.
-                    files[path.as_posix()] = archive.open(entry).read(entry.file_size + 1)
+                    files[path] = archive.open(entry).read(entry.file_size + 1)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError, OverflowError) as error:
         raise BadInput(f"{name}: This zip cannot be read: {error}") from None
     # A zip of a folder has that folder around everything.

@@ -15,7 +15,7 @@ from galley.records.fields import Sample
 from galley.serving.labels import LATEST
 from galley.text import yaml_text
 from galley.text.tidying import with_lf
-from renderer import KINDS, MAX_SOURCE_LENGTH
+from renderer import GALLEY, KINDS, MAX_SOURCE_LENGTH
 
 INDEX = "galley.yaml"
 _TEMPLATE_FILE = re.compile(r"\s*?---[ \t]*\n(.*?\n)---[ \t]*(?:\n|\Z)", re.DOTALL)
@@ -146,6 +146,9 @@ def read_template(name: str, text: str) -> Item:
     source = text[match.end() :]
     if len(source) > MAX_SOURCE_LENGTH:
         raise BadInput(f"{name}: A template holds at most {MAX_SOURCE_LENGTH:,} characters.")
+    # An export leaves the default out, and spelling it out is no edit.
+    if header.get("syntax") == GALLEY:
+        del header["syntax"]
     is_placeholder = header.pop("published", True) is False and not source.strip()
     fields = {"name": PurePosixPath(name).stem, **header, "source": None if is_placeholder else source}
     return Item(fields, name, match[0].count("\n"))

@@ -1,7 +1,7 @@
 """Records outside the database: what is read from files, and what an export or a bundle holds."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -30,12 +30,20 @@ class Item:
     fields: dict[str, Any]
     # Where it was read, as a message would name it: "tasks.yaml:12".
     origin: str = ""
-    # For a template from a folder: how many lines of its file come before its source.
-    header_lines: int = 0
+    # For a template: how many lines of its file come before its source, if the source's lines are the file's.
+    header_lines: int | None = None
     # For a record from a folder: its place in its file's list.
     position: int = 0
     # Where the export put its file, if that has been moved.
     moved_from: str = ""
+    # For a prompt that was written for another tool: the names in its text that are to be inputs.
+    free_names: list[str] | None = None
+    # For such a prompt: a message for each thing in its file that could not be converted.
+    unconverted: Sequence[str] = ()
+
+    @property
+    def is_prompt_file(self) -> bool:
+        return self.free_names is not None
 
     @property
     def file(self) -> str:
@@ -74,6 +82,14 @@ class Package:
 
     def add(self, section: str, fields: dict[str, Any], origin: str = "") -> None:
         self.sections.setdefault(section, []).append(Item(fields, origin))
+
+    def take(self, other: "Package") -> None:
+        """Add all that was read into another package."""
+        for section, items in other.sections.items():
+            self.sections.setdefault(section, []).extend(items)
+        self.checksums |= other.checksums
+        self.skipped += other.skipped
+        self.notes += other.notes
 
 
 class PackageStore(MemoryStore):

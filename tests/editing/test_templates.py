@@ -11,6 +11,7 @@ VIEWER, EDITOR, PUBLISHER, ADMIN = Level
 CALLS = {
     "render": (VIEWER, "POST", "render", {"template": "developer-chat"}),
     "fetch_bundle": (VIEWER, "GET", "bundle", None),
+    "import_files": (EDITOR, "POST", "import", {"files": {"new.j2": "Hi"}}),
     "check": (VIEWER, "POST", "check", {"kind": "system", "source": ""}),
     "list_templates": (VIEWER, "GET", "templates", None),
     "fetch_template": (VIEWER, "GET", "templates/developer-chat", None),

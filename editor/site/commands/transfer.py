@@ -34,7 +34,15 @@ def export(folder: Path, team: str, label: str, force: bool) -> None:
 @click.argument("path", type=click.Path(exists=True, path_type=Path))
 @click.option("--team", required=True, metavar="SLUG", help="Created, if there is no such team.")
 @click.option("--dry-run", is_flag=True, help="Show the plan, and change nothing.")
-@click.option("--kind", help="The kind of template that plain .md and .txt files become, such as system.")
+@click.option("--kind", help="The kind of template that files of plain text become, such as system.")
+@click.option("--syntax", help="How to read .md and .txt files: galley, jinja, mustache or python.")
+@click.option(
+    "--jinja-option",
+    "jinja_options",
+    metavar="NAME",
+    multiple=True,
+    help="A setting that your Jinja Environment turns on, such as trim_blocks. May be repeated.",
+)
 @click.option("--project", default="", metavar="SLUG", help="The project of tasks whose file names none of yours.")
 @click.option("--declare", is_flag=True, help="Declare the unknown variables that the templates use.")
 @click.option(
@@ -47,8 +55,10 @@ def export(folder: Path, team: str, label: str, force: bool) -> None:
 )
 @click.option("--reason", default="", help="Why to publish although expectations fail.")
 @click.option("--overwrite", is_flag=True, help="Let an export undo what has been changed here since.")
-def import_(path: Path, team: str, kind: str | None, **options: Any) -> None:
-    """Bring in an exported folder or zip, tasks, plain prompts, or Nenjo's or Inkeep's files.
+def import_(
+    path: Path, team: str, kind: str | None, syntax: str | None, jinja_options: tuple[str, ...], **options: Any
+) -> None:
+    """Bring in an exported folder or zip, prompts in Jinja or other formats, tasks, or Nenjo's or Inkeep's files.
 
     Exits with 3 if an edit was skipped because the same thing has changed here.
     """
@@ -56,7 +66,9 @@ def import_(path: Path, team: str, kind: str | None, **options: Any) -> None:
         from editor.transfer.readers import read_package
         from galley.folders.files import read_path
 
-        package = read_package(read_path(path), kind)
+        package = read_package(
+            read_path(path), kind, syntax=syntax, jinja_options=jinja_options, project=options["project"]
+        )
         package.checkout = _checkout(path)
     with acting_as_owner(team, create=True) as member:
         from django.db import transaction

@@ -15,6 +15,7 @@ from editor.transfer.merge_bases import bases_of, pks_of, remember
 from galley.folders.package import SECTIONS, Item, key_field
 from galley.records import RECORD_TYPES
 from galley.records.record_type import Fields
+from galley.records.templates import TEMPLATE_WITH_TEXT
 from galley.records.versions import CONTENT
 from galley.text.merge import merge
 from renderer import BUILTIN_BLOCKS
@@ -70,6 +71,9 @@ class Merge:
         if here := self._here[section].get(match.key_here):
             for field in self._changed_here(match, here):
                 self._keep(match, here, field)
+            for field in _kept_along(match) if section == "templates" else ():
+                item.fields[field] = here[field]
+                match.kept.add(field)
         return bool(key)
 
     def _changed_here(self, match: Match, here: Fields) -> Iterator[str]:
@@ -187,13 +191,24 @@ class Merge:
         )
 
 
+def _kept_along(match: Match) -> set[str]:
+    """Return the settings that make sense only together with what was kept of a template."""
+    was_in_file = match.base.in_file.get("source") if match.base else _UNKNOWN
+    if "source" in match.kept and match.fingerprints.get("source") != was_in_file:
+        # The file's settings were written for its own text, which is not imported.
+        return {"syntax", "options", "inputs"}
+    return {"syntax", "options"} if match.kept & {"syntax", "options"} else set()
+
+
 def _is_content(section: str, field: str) -> bool:
     return section == "templates" and field in CONTENT
 
 
 def _comes_to(section: str, field: str, in_file: Fields, stored: Any) -> bool:
     """Tell whether a file only spells a stored value in another way, such as by leaving out a default."""
-    row, errors = RECORD_TYPES[section].clean_fields({field: in_file.get(field)})
+    row, errors = (TEMPLATE_WITH_TEXT if section == "templates" else RECORD_TYPES[section]).clean_fields(
+        {field: in_file.get(field)}
+    )
     is_set = field in RECORD_TYPES[section].links and isinstance(stored, list)
     return not errors and repr(sorted(row[field]) if is_set else row[field]) == repr(stored)
 

@@ -100,7 +100,8 @@ class Plan:
     def keep(self, item: Item, what: str, *, is_edited: bool = False, has_base: bool = True) -> None:
         """Report that Galley's value was kept. It is a clash if the file was edited too, or has no base to tell by."""
         if has_base:
-            self.lines["skipped"].append(f"{what} since the export{', and in the file too' if is_edited else ''}")
+            since = "the last import" if item.is_prompt_file else "the export"
+            self.lines["skipped"].append(f"{what} since {since}{', and in the file too' if is_edited else ''}")
         else:
             self.lines["skipped"].append(f"{what}, and no export or import on record shows that the file is newer")
         if OVERWRITING not in self.notes:

@@ -1,6 +1,6 @@
 """An imported template gets a new version if its text differs, and is published only if that is asked for."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from django.core.exceptions import ValidationError
 
@@ -11,49 +11,67 @@ from editor.models import Template
 from editor.models.base import MODELS, raise_faults
 from editor.records.actions.changes import save_fields
 from editor.transfer.importing.plan import Plan, blamed_on
+from editor.transfer.importing.prompt_files import inputs_for
 from editor.transfer.importing.publishing import NOTE, publish
 from editor.transfer.importing.records import store_record
+from galley.errors import BadInput
+from galley.folders.checking import is_in_config
 from galley.folders.package import Item
 from galley.records.templates import TEMPLATE_WITH_TEXT
 from galley.records.versions import SETTINGS, dumped_settings
 from galley.serving.declarations import declaration_for, unknown_names
-from renderer import Problem
+from renderer import KINDS, Problem
+from renderer.conversion.writer import UNCONVERTED
+
+_ERRORS_SHOWN = 50
 
 
 def import_templates(plan: Plan, section: str) -> None:
     stored = {template.name: template for template in Template.of(plan.member.team).select_related("latest")}
-    written = []
+    written: dict[Template, Item] = {}
     for item in plan.package.sections[section]:
         template = stored.setdefault(item.fields["name"], Template(team=plan.member.team))
         with blamed_on(item.origin):
             if _store(plan, template, item):
-                written.append(template)
-    _offer_declarations(plan, written)
+                written[template] = item
+    errors = _errors(written, _offer_declarations(plan, written))
+    plan.notes += [message for messages in errors.values() for message in messages]
     if plan.options.publish:
+        _refuse_errors(
+            plan, [each for template in errors if written[template].is_prompt_file for each in errors[template]]
+        )
+        plan.notes += [f"Not published: {name}, which is newer here than its file." for name in sorted(plan.newer_here)]
         publish(plan, written)
 
 
 def _store(plan: Plan, template: Template, item: Item) -> bool:
     """Store one template, and return whether it now has the item's text."""
     fields, is_new = plan.fields_for(Template, item), not template.pk
-    source, given = fields.pop("source"), {name: fields.pop(name, None) for name in SETTINGS}
+    source, given = fields.pop("source"), {name: fields.pop(name) for name in SETTINGS if name in fields}
     changed = store_record(plan, item, template, fields)
     if changed is None:
         return False
     last = template.latest_snapshot
     stated, errors = TEMPLATE_WITH_TEXT.clean_fields(
-        {name: value for name, value in given.items() if value is not None or plan.package.is_complete}
+        dict.fromkeys(SETTINGS) | given if plan.package.is_complete else given
     )
     raise_faults((name, str(error)) for name, error in errors.items())
     settings = dumped_settings(stated, last)
+    if item.free_names is not None:
+        new = template.snapshot(template.next_version(source, settings))
+        settings |= dumped_settings({"inputs": inputs_for(new, last, item.free_names)}, last)
     is_saved = template.latest and last.content | {"source": source, **settings} == last.content
     if source is not None and not is_saved and save_version(plan.member, template, source, note=NOTE, **settings):
         changed.append(f"a new version, {template.latest}")
-    plan.report_changes(template, is_new=is_new, changed=changed)
+    if is_new and item.is_prompt_file:
+        plan.report("new", template, f"{KINDS[template.kind].noun}, from {item.origin}")
+    else:
+        plan.report_changes(template, is_new=is_new, changed=changed)
     return source is not None and template.name not in plan.newer_here
 
 
-def _offer_declarations(plan: Plan, templates: Collection[Template]) -> None:
+def _offer_declarations(plan: Plan, templates: Collection[Template]) -> dict[Template, list[Problem]]:
+    """Declare or list the unknown variables, and return the problems that are left."""
     found = with_problems(plan.member.team, templates)
     unknown = {
         name for each, problems in found.items() for name in unknown_names(each.latest_snapshot.parsed, problems)
@@ -79,9 +97,36 @@ def _offer_declarations(plan: Plan, templates: Collection[Template]) -> None:
             plan.lines["new"].append(f"{record.noun()} {record.key}: declared")
         except ValidationError:
             pass  # It stays unknown, and is reported below.
-    for template, problems in (with_problems(plan.member.team, templates) if plan.options.declare else found).items():
-        errors = dict.fromkeys(_with_guess(each) for each in problems if each.severity == "error")
-        plan.notes += [f"{template}: {message}" for message in errors]
+    return with_problems(plan.member.team, templates) if plan.options.declare else found
+
+
+def _errors(items: Mapping[Template, Item], found: Mapping[Template, list[Problem]]) -> dict[Template, list[str]]:
+    """Return each template's errors, each message once, at the first place that has it."""
+    errors = {}
+    for template, problems in found.items():
+        item, places = items[template], dict[str, str]()
+        for problem in (each for each in problems if each.severity == "error"):
+            # The reader has said these better, with the lines of the file.
+            if not (item.unconverted and item.fields["source"].startswith(f"{{% {UNCONVERTED} ", problem.start)):
+                places.setdefault(_with_guess(problem), _place(template, item, problem))
+        errors[template] = [*item.unconverted, *(f"{place}: {message}" for message, place in places.items())]
+    return errors
+
+
+def _place(template: Template, item: Item, problem: Problem) -> str:
+    if is_in_config(problem) or not item.is_prompt_file:
+        return str(template)
+    if item.header_lines is None:
+        return f"{item.origin}, line {problem.line} of the template {template}"
+    return f"{item.origin}:{item.header_lines + problem.line}"
+
+
+def _refuse_errors(plan: Plan, errors: list[str]) -> None:
+    if errors:
+        lead = f"Publishing to {plan.options.publish}: A template with an error cannot be published."
+        more = [f"And {len(errors) - _ERRORS_SHOWN:,} more."] if len(errors) > _ERRORS_SHOWN else []
+        advice = "Mend the files, or import them without publishing and mend them in the editor."
+        raise BadInput("\n".join([lead, *errors[:_ERRORS_SHOWN], *more, advice]))
 
 
 def _with_guess(problem: Problem) -> str:

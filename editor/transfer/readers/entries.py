@@ -12,7 +12,7 @@ from renderer import MAX_SOURCE_LENGTH
 
 BLANKS: tuple[object, ...] = (None, "", [], {})
 # Leaves room for a template's kind after its role's slug.
-_LONGEST_SLUG = 80
+LONGEST_SLUG = 80
 
 
 class Unusable(Exception):
@@ -24,7 +24,7 @@ def given(**fields: Any) -> dict[str, Any]:
 
 
 def slug_of(text: str, origin: str) -> str:
-    if slug := slugify(text.replace(".", " ").replace("/", " "), allow_unicode=True)[:_LONGEST_SLUG].strip("-_"):
+    if slug := slugify(text.replace(".", " ").replace("/", " "), allow_unicode=True)[:LONGEST_SLUG].strip("-_"):
         return slug
     raise BadInput(f"{origin}: This needs a name with a letter or a digit in it.")
 
