@@ -1,12 +1,16 @@
 """The records on which a template's preview opens, before its writer has picked any."""
 
+import json
 from collections.abc import Sequence
 
 from django.db.models import F, Q, QuerySet
 from django.db.models.lookups import IsNull
 
-from editor.common.templates import playable_runs, roles_of
-from editor.models import Agent, Project, Role, Scenario, Step, Task, Template
+from editor.common.store import store_of
+from editor.common.templates import latest_blocks, playable_runs, roles_of
+from editor.models import Agent, Expectation, Project, Role, Scenario, Step, Task, Template
+from galley.serving.labels import parsed_blocks, variables_read
+from renderer import blocks_needed
 
 SAMPLE_MESSAGE = "What should I work on next?"
 SAMPLE_OUTPUT = "The change is made, and the tests pass."
@@ -15,6 +19,7 @@ SAMPLE_OUTPUT = "The change is made, and the tests pass."
 def fitting_scenarios(template: Template, roles: Sequence[Role]) -> QuerySet[Scenario]:
     """Return the saved scenarios in which this template could be sent: those with an agent first."""
     scenarios = Scenario.of(template.team).filter(run__in=[*playable_runs(template, roles), ""])
+    scenarios = scenarios.filter(_is_meant_for(template))
     if roles:
         scenarios = scenarios.filter(Q(agent__role__in=roles) | Q(agent=None))
     related = ("team", "project", "task", "agent__role", "step__routine", "ability")
@@ -25,11 +30,24 @@ def fitting_scenarios(template: Template, roles: Sequence[Role]) -> QuerySet[Sce
     )
 
 
+def _is_meant_for(template: Template) -> Q:
+    """Match the scenarios that have one of a template's inputs or expectations, or records if it reads any."""
+    parsed, blocks = template.latest_snapshot.parsed, parsed_blocks(store_of(template.team).cached(latest_blocks))
+    parts = [parsed, *(blocks[name] for name in blocks_needed(parsed, blocks) if name in blocks)]
+    keys = (json.dumps(name, ensure_ascii=False) for part in parts for name in part.inputs.properties)
+    expected = Expectation.objects.filter(template=template.pk).values("scenario")
+    meant = Q(*(("inputs__contains", key) for key in keys), ("pk__in", expected), _connector=Q.OR)
+    if template.is_prompt and all(name.startswith(("global.", "context.")) for name in variables_read(parsed, blocks)):
+        return meant
+    return meant | Q(inputs="") | Q(project__isnull=False) | Q(agent__isnull=False)
+
+
 def opening_scenario(template: Template) -> Scenario:
     """Return a saved scenario that fits the template, or else an unsaved one of likely records."""
     team = template.team
     roles = roles_of(template)
-    if saved := fitting_scenarios(template, roles).first():
+    # A prompt opens on its examples.
+    if not template.is_prompt and (saved := fitting_scenarios(template, roles).first()):
         return saved
     agents = Agent.of(team).filter(role__in=roles) if roles else Agent.of(team)
     projects = Project.active(team).order_by("pk")

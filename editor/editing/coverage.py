@@ -14,8 +14,8 @@ from editor.models.base import column_name
 from editor.models.serialization import serialize
 from galley.proving.coverage import Case, Coverage
 from galley.records.record_type import Fields
-from galley.serving.labels import names_any
-from galley.serving.scenarios import scenario_values, task_samples
+from galley.serving.labels import overlap, variables_read
+from galley.serving.scenarios import scenario_inputs, scenario_values, task_samples
 from galley.serving.selection import playing_role
 from galley.serving.values import TASK_FIELDS, Values, for_run, overlay
 from renderer import KINDS, RenderContext, RenderError, runs_with
@@ -37,9 +37,9 @@ class CoverageRun:
 
     def run(self) -> Iterator[int]:
         """Fill `coverage`, yielding the number of cases done after each batch."""
-        for done, (case, values) in enumerate(self._cases(), 1):
+        for done, (case, values, inputs) in enumerate(self._cases(), 1):
             try:
-                context = RenderContext(for_run(values, case.run), self.preview.blocks, case.run)
+                context = RenderContext(for_run(values, case.run), self.preview.blocks, case.run, inputs)
                 self.coverage.add(case, self.preview.parsed.trace(context, self.preview.catalog))
             except RenderError as error:
                 self.coverage.add_failure(case, str(error))
@@ -63,6 +63,8 @@ class CoverageRun:
     def _task_runs(self) -> list[str]:
         """The kinds of run that have a task, leaving out any in which this text renders as it does in another."""
         preview = self.preview
+        if preview.template.is_prompt:
+            return []
         names = {name for template in preview.templates_used for name in template.uses}
         scopes = [runs_with(tuple(name.split("."))) for name in names]
         unlike: dict[tuple[bool, ...], str] = {}
@@ -78,7 +80,19 @@ class CoverageRun:
         # Only chat runs need a case for each project: other runs cover a project through its tasks.
         in_chat = "chat_task" in preview.runs
         projects = preview.store.rows("projects") if in_chat or not self._tasks.exists() else ()
+        scenarios = [
+            (Case("scenarios", row.slug, row.name, row.run or run), serialize(row))
+            for row in fitting_scenarios(preview.template, preview.roles)
+        ]
+        runs = preview.runs if len(preview.runs) > 1 else ()
+        own = []
+        if preview.template.is_prompt:
+            # It is in no kind of run, and meets a record only if it reads one.
+            projects = preview.store.rows("projects") if self._names("project", "memories") else ()
+            agents, runs = agents if self._names("agent", "role_local", "available") else [], ()
+            own = [(Case("previews", "", "as it is now", run), choice)]
         cases = [
+            *own,
             *(
                 (
                     Case("projects", row["slug"], row["name"], "chat_task" if in_chat else run),
@@ -87,17 +101,18 @@ class CoverageRun:
                 for row in projects
             ),
             *((Case("agents", row["slug"], row["name"], run), choice | {"agent": row["slug"]}) for row in agents),
-            *((Case("runs", each, KINDS[each].label, each), choice) for each in preview.runs if len(preview.runs) > 1),
-            *(
-                (Case("scenarios", row.slug, row.name, row.run or run), serialize(row))
-                for row in fitting_scenarios(preview.template, preview.roles)
-            ),
+            *((Case("runs", each, KINDS[each].label, each), choice) for each in runs),
+            *scenarios,
         ]
         return cases or [(Case("runs", run, KINDS[run].label, run), choice)]
 
-    def _cases(self) -> Iterator[tuple[Case, Values]]:
+    def _cases(self) -> Iterator[tuple[Case, Values, Fields]]:
+        """Yield each case with its values and its inputs."""
+        preview = self.preview
         for case, scenario in self._other_cases:
-            yield case, self._values(scenario)
+            saved = case.section == "scenarios"
+            inputs = scenario_inputs(scenario, [preview.parsed], preview.blocks) if saved else preview.context.inputs
+            yield case, self._values(scenario), inputs
         needs_samples = self._names("git", "global.run_id")
         for project in self.preview.store.rows("projects") if self._task_runs else ():
             around = self._values(self._choice | {"project": project["slug"], "task": None})
@@ -105,10 +120,14 @@ class CoverageRun:
                 samples = task_samples(self._choice, project, task) if needs_samples else {}
                 values = overlay(around, {"task": task, **samples})
                 for run in self._task_runs:
-                    yield Case("tasks", task["slug"], task["title"], run), values
+                    yield Case("tasks", task["slug"], task["title"], run), values, preview.context.inputs
 
     def _names(self, *names: str) -> bool:
-        return any(names_any(template, names) for template in self.preview.templates_used)
+        return overlap(self._variables, names)
+
+    @cached_property
+    def _variables(self) -> set[str]:
+        return variables_read(self.preview.parsed, self.preview.blocks)
 
     @cached_property
     def _task_fields(self) -> list[str]:

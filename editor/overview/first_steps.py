@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from django.urls import reverse
 
-from editor.models import Agent, Project, Role, Task, Team, Template, Token
+from editor.models import Team, Template, Token
 
 
 class FirstStep(NamedTuple):
@@ -21,27 +21,11 @@ def first_steps(team: Team) -> list[FirstStep]:
         return []
     written = Template.active(team).filter(latest__isnull=False).order_by("-latest_id").first()
 
-    def new(section: str) -> str:
-        return reverse("new-record", args=[team.slug, section])
-
-    def has(model: type[Project | Task | Role | Agent]) -> bool:
-        return model.of(team).exists()
-
-    to_publish = reverse("editor", args=[team.slug, written.name]) if written else new("templates")
+    new = reverse("new-record", args=[team.slug, "templates"])
+    to_publish = reverse("editor", args=[team.slug, written.name]) if written else new
     return [
-        FirstStep("Write a template", "It can be previewed before any record exists.", new("templates"), bool(written)),
-        FirstStep(
-            "Add a project", "Its name, documents and repository fill the preview.", new("projects"), has(Project)
-        ),
-        FirstStep(
-            "Bring in tasks",
-            "From a spreadsheet or a tracker's export.",
-            reverse("transfer", args=[team.slug]),
-            has(Task),
-        ),
-        FirstStep("Make a role", "It holds a template for each kind of run.", new("roles"), has(Role)),
-        FirstStep("Give the role to an agent", "Your code asks for an agent's full prompt.", new("agents"), has(Agent)),
-        FirstStep("Publish", "Agents get only what is published.", to_publish, has_published),
+        FirstStep("Write a prompt", "The editor opens on an example that works.", new, bool(written)),
+        FirstStep("Publish", "Your code gets only what is published.", to_publish, has_published),
         FirstStep(
             "Make an API token",
             "Then copy a call from any template's Use tab.",

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from galley.serving.snapshots import TemplateSnapshot
-from renderer import BUILTIN_BLOCKS, Template
+from renderer import BUILTIN_BLOCKS, Template, blocks_needed
 
 PRODUCTION = "production"
 LATEST = "latest"
@@ -47,6 +47,14 @@ class LabelIndex:
 
 def parsed_blocks(snapshots: Mapping[str, TemplateSnapshot]) -> dict[str, Template]:
     return {name: snapshot.parsed for name, snapshot in snapshots.items() if snapshot.is_block}
+
+
+def variables_read(template: Template, blocks: Mapping[str, Template]) -> set[str]:
+    """Return what a template and its blocks read, but for what the template's inputs hide."""
+    hidden = template.inputs.properties
+    blocks = {**parsed_blocks(DEFAULT_BLOCKS), **blocks} if template.blocks else {}
+    used = (blocks[name] for name in blocks_needed(template, blocks) if name in blocks)
+    return {*template.uses, *(name for block in used for name in block.uses if name.partition(".")[0] not in hidden)}
 
 
 def names_any(template: Template, names: Collection[str]) -> bool:

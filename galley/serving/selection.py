@@ -7,10 +7,10 @@ from functools import cached_property
 from galley.errors import NotFound, Refused
 from galley.records.record_type import Fields
 from galley.records.templates import SLOTS
-from galley.serving.labels import DEFAULT_BLOCKS, LATEST, PRODUCTION, parsed_blocks
+from galley.serving.labels import DEFAULT_BLOCKS, LATEST, PRODUCTION, parsed_blocks, variables_read
 from galley.serving.snapshots import TemplateSnapshot, message_slots
 from galley.serving.store import Store
-from renderer import BUILTIN_BLOCKS, Template, blocks_needed
+from renderer import BUILTIN_BLOCKS, Template
 
 
 @dataclass
@@ -38,14 +38,7 @@ class Selection:
 
     @cached_property
     def variables_used(self) -> set[str]:
-        """`uses`, without what a block reads that the inputs of a message around it hide."""
-        used: set[str] = set()
-        for _, message in self.messages:
-            hidden = message.parsed.inputs.properties
-            used |= message.parsed.uses
-            for block in blocks_needed(message.parsed, self.blocks):
-                used |= {name for name in self.blocks[block].uses if name.partition(".")[0] not in hidden}
-        return used
+        return {name for _, message in self.messages for name in variables_read(message.parsed, self.blocks)}
 
 
 def playing_role(store: Store, agent: Fields | None, name: str, kind: str) -> Fields | None:

@@ -8,7 +8,7 @@ def test_an_empty_team_leads_from_nothing_to_a_published_prompt_in_eight_clicks(
         clicks.append(name)
         page.get_by_role(role, name=name, exact=True).click()
 
-    click("Write a template", "link")
+    click("Write a prompt", "link")
     expect(page.get_by_label("Name", exact=True)).to_be_focused()
     page.keyboard.type("greeter")
     click("Save")

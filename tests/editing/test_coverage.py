@@ -121,3 +121,12 @@ def test_an_early_timestamp_is_a_cache_breaker(source, kind, follows):
         Catalog({name: Template(each, "text_block") for name, each in blocks.items()})
     )
     assert [(each.code, follows in each.message) for each in problems] == [("cache-breaker", True)] * bool(follows)
+
+
+def test_a_prompt_meets_its_inputs_scenarios_and_only_the_records_that_it_reads(cover):
+    source = "{% if language %}{{ teams }}{% elif examples %}{{ language }}{% else %}.{% endif %}"
+    result = cover("route-ticket", source)
+    assert "Rendered for 1 preview, 1 scenario. To try other inputs" in text(result, "p")
+    assert "language is empty for 1 of 1 preview" in text(result, "li")
+    assert "The else of {% elif examples %}" in text(result, "li")
+    assert "1 preview, 2 projects" in text(cover("route-ticket", "{{ project.name }}"), "p")

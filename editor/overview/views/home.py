@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 
 from editor.common.access import signed_in, team_view
 from editor.editing.queries import with_problems
-from editor.models import Member, Role
+from editor.models import Member, Role, Template
 from editor.overview.first_steps import first_steps
 from editor.overview.queries import activity_for
 from editor.publishing.queries import unpublished
@@ -28,6 +28,7 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
     team = member.team
     context = {
         "nav": "overview",
+        "prompts": Template.active(team).filter(kind="prompt").select_related("latest").order_by("-latest_id")[:6],
         "roles": Role.of(team).select_related(*SLOTS)[:6],
         "reviews": team.waiting_reviews.select_related("requested_by")[:SHOWN],
         "unpublished": Paginator(unpublished(team).select_related("latest__author"), SHOWN).page(1),

@@ -11,6 +11,7 @@ from editor.editing.actions.versions import save_version
 from editor.models import Member, Record, Template, User
 from editor.publishing.actions import publish
 from editor.records.actions.changes import save_fields
+from galley.records.versions import CONTENT, dumped_settings
 from galley.serving.labels import PRODUCTION
 
 
@@ -31,7 +32,7 @@ def create_demo(owner: User) -> Member:
 
 
 def _create(member: Member, record: Record, row: dict[str, Any]) -> None:
-    source = row.pop("source") if isinstance(record, Template) else ""
+    content = {name: row.pop(name) for name in CONTENT if name in row and isinstance(record, Template)}
     save_fields(member, record, row)
     if isinstance(record, Template):
-        save_version(member, record, source, note="First version")
+        save_version(member, record, content["source"], note="First version", **dumped_settings(content))
