@@ -49,7 +49,7 @@ def as_a_caller_gives_it(scenario):
 
 
 def test_every_demo_scenario(team, client, api, tmp_path):
-    folder, demos = export(team, tmp_path), list(Scenario.of(team))
+    folder, demos = export(team, tmp_path), list(Scenario.of(team).exclude(agent=None))
     assert len(demos) >= 5
     with relayed_api() as relay:
         remote, local = Client(relay.url, api.token), LocalClient(relay.url, api.token)
@@ -68,3 +68,16 @@ def test_every_demo_scenario(team, client, api, tmp_path):
             assert ways == dict.fromkeys(ways, shown), slug
             for (_, template), message in zip(slots, shown, strict=True):
                 assert galley("render", folder, template.name, "--scenario", slug).stdout == message["content"]
+
+
+def test_the_demo_prompt(team, api, tmp_path):
+    folder, values = export(team, tmp_path), serialize(Scenario.find(team, "ticket-in-german"))["inputs"]
+    expected = api.render(template="route-ticket", scenario="ticket-in-german")["messages"]
+    assert [each["role"] for each in expected] == ["system", *["user", "assistant"] * 2, "user"]
+    assert expected[0]["content"].endswith("billing, shipping, technical.\nTickets may be written in German.")
+    with relayed_api() as relay:
+        for client in (Client(relay.url, api.token), LocalClient(relay.url, api.token), FolderClient(folder)):
+            result = client.render("route-ticket", values=values)
+            assert (result.messages, list(result.cache_marks), result.warnings) == (expected, [0], [])
+    printed = galley("render", folder, "route-ticket", "--scenario", "ticket-in-german").stdout
+    assert printed == "\n".join(f"--- {each['role']} ---\n{each['content']}" for each in expected)

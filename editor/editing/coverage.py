@@ -75,36 +75,32 @@ class CoverageRun:
     @cached_property
     def _other_cases(self) -> list[tuple[Case, Values]]:
         preview, choice, run = self.preview, self._choice, self.preview.run
-        roles = {role.slug for role in preview.roles}
-        agents = [row for row in preview.store.rows("agents") if not roles or row["role"] in roles]
-        # Only chat runs need a case for each project: other runs cover a project through its tasks.
-        in_chat = "chat_task" in preview.runs
-        projects = preview.store.rows("projects") if in_chat or not self._tasks.exists() else ()
-        scenarios = [
-            (Case("scenarios", row.slug, row.name, row.run or run), serialize(row))
-            for row in fitting_scenarios(preview.template, preview.roles)
-        ]
-        runs = preview.runs if len(preview.runs) > 1 else ()
-        own = []
+        cases = [*self._project_cases(), *self._agent_cases()]
         if preview.template.is_prompt:
-            # It is in no kind of run, and meets a record only if it reads one.
-            projects = preview.store.rows("projects") if self._names("project", "memories") else ()
-            agents, runs = agents if self._names("agent", "role_local", "available") else [], ()
-            own = [(Case("previews", "", "as it is now", run), choice)]
-        cases = [
-            *own,
-            *(
-                (
-                    Case("projects", row["slug"], row["name"], "chat_task" if in_chat else run),
-                    choice | {"project": row["slug"], "task": None},
-                )
-                for row in projects
-            ),
-            *((Case("agents", row["slug"], row["name"], run), choice | {"agent": row["slug"]}) for row in agents),
-            *((Case("runs", each, KINDS[each].label, each), choice) for each in runs),
-            *scenarios,
-        ]
+            cases.insert(0, (Case("previews", "", "as it is now", run), choice))
+        elif len(preview.runs) > 1:
+            cases += ((Case("runs", each, KINDS[each].label, each), choice) for each in preview.runs)
+        for row in fitting_scenarios(preview.template, preview.roles):
+            cases.append((Case("scenarios", row.slug, row.name, row.run or run), serialize(row)))
         return cases or [(Case("runs", run, KINDS[run].label, run), choice)]
+
+    def _meets(self, *families: str) -> bool:
+        """Tell whether records can matter. A prompt stands alone, unless it reads them."""
+        return not self.preview.template.is_prompt or self._names(*families)
+
+    def _project_cases(self) -> Iterator[tuple[Case, Values]]:
+        # Only chat runs need a case for each project: other runs cover a project through its tasks.
+        in_chat = "chat_task" in self.preview.runs
+        if self._meets("project", "memories") and (in_chat or not self._tasks.exists()):
+            for row in self.preview.store.rows("projects"):
+                case = Case("projects", row["slug"], row["name"], "chat_task" if in_chat else self.preview.run)
+                yield case, self._choice | {"project": row["slug"], "task": None}
+
+    def _agent_cases(self) -> Iterator[tuple[Case, Values]]:
+        roles = {role.slug for role in self.preview.roles}
+        for row in self.preview.store.rows("agents") if self._meets("agent", "role_local", "available") else ():
+            if not roles or row["role"] in roles:
+                yield Case("agents", row["slug"], row["name"], self.preview.run), self._choice | {"agent": row["slug"]}
 
     def _cases(self) -> Iterator[tuple[Case, Values, Fields]]:
         """Yield each case with its values and its inputs."""

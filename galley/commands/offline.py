@@ -94,6 +94,7 @@ def render(folder: Path, values: IO[bytes] | None, headers: tuple[str, ...], sty
     from galley.folders.package import PackageStore
     from galley.serving.rendering import Request, serve
     from galley.text.headers import read_header_lines
+    from renderer import Message
 
     try:
         sent = read_header_lines("\n".join(headers))
@@ -106,8 +107,8 @@ def render(folder: Path, values: IO[bytes] | None, headers: tuple[str, ...], sty
     if style == "json":
         _print(json.dumps(reply, ensure_ascii=False, indent=2) + "\n")
         return
-    messages = (f"--- {message['role']} ---\n{message['content']}" for message in reply.get("messages", ()))
-    _print(reply.get("text", "\n".join(messages)))
+    messages = enumerate(map(Message, reply.get("messages", ())))
+    _print(reply.get("text", "".join(each.heading(is_first=not place) + each.text for place, each in messages)))
     for warning in reply["warnings"]:
         click.echo(": ".join(filter(None, (warning["template"], f"{warning['code']} {warning['message']}"))), err=True)
 
