@@ -25,7 +25,9 @@ from ..syntax.tokens import join_jinja_path, join_path
 from ..syntax.uses import RUN_FAMILIES, Use
 from .blocks import BlockGraph, find_block
 from .catalog import Catalog
+from .other_tools import OtherTools
 from .resolver import Resolver, Symbol
+from .unlike_jinja import unlike_jinja
 
 Status = Literal["valid", "block", "unknown", "out-of-scope", "legacy"]
 
@@ -91,7 +93,7 @@ class Checker:
         self._nearest: dict[object, Keys | None] = {}
 
     def analyse(self) -> Analysis:
-        source, findings, references = self._tree.source, list(self._tree.findings), []
+        source, findings, references = self._tree.source, self._syntax_findings(), []
         for use in self._tree.uses:
             symbol, diagnosis = self.check_use(use)
             diagnosis = diagnosis or self._cache_breaker(use)
@@ -124,6 +126,15 @@ class Checker:
         if not use.path.steps or not self._catalog.has(root):
             return True
         return self._kind.has_messages and not (diagnosis.replacement and runs_with((root,)) == ALL_RUNS)
+
+    def _syntax_findings(self) -> list[Finding]:
+        if self._tree.is_jinja:
+            return list(self._tree.findings)
+        return [*OtherTools(self._tree, self._has_value).findings(), *unlike_jinja(self._tree, self._resolver)]
+
+    def _has_value(self, keys: Keys) -> bool:
+        symbol = self._resolver.resolve(keys)
+        return symbol.schema is not None and is_in_scope(symbol.keys, self._kind, self._runs)
 
     def check_use(self, use: Use) -> tuple[Symbol, Diagnosis | None]:
         key = (use.path.keys, use.tag.keyword, use[2:])

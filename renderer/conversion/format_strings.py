@@ -10,11 +10,25 @@ _SPECIFICATION = r"(?:[^{}]?[<>=^])?[-+ ]?z?\#?(?:\d++|\{[^{}]++\})?[,_]?(?:\.(?
 _FIELD = re.compile(rf"(?P<path>{_PATH})(?P<how>(?:![rsa])?(?::{_SPECIFICATION})?)")
 _INNER_FIELD = re.compile(r"\{([^{}]*+)\}")
 _STEP = re.compile(r"\.(\w++)|\[([^\]]++)\]")
+# Not in JSON, `${HOME}`, `a={b}` or `\frac{a}{b}`. The brace comes first, since that makes the search quick.
+FIELD_AS_A_WORD = re.compile(
+    r"""\{(?<![^\s"'“‘„«(\[<>*`:,;：]\{)(?!(?:true|false|null)\})"""
+    r"(?P<field>[^\W\d]\w*+(?:\.\w++|\[\w++\])*+(?:![rsa])?(?::(?:[<>^]\d++|,?\.\d++[ef%]|,))?)\}(?![\w{}])"
+)
 
 
 def from_format_string(source: str) -> Converted:
+    return _convert(source, _BRACES)
+
+
+def from_fields_in_text(source: str) -> Converted:
+    """Convert each `{name}` that stands as a word, in a text whose other braces are not doubled, and keep those."""
+    return _convert(source, FIELD_AS_A_WORD)
+
+
+def _convert(source: str, pattern: re.Pattern[str]) -> Converted:
     writer, position = JinjaWriter(source), 0
-    for braces in _BRACES.finditer(source):
+    for braces in pattern.finditer(source):
         writer.text(source[position : braces.start()])
         position = braces.end()
         if braces[0] in ("{{", "}}"):

@@ -33,6 +33,7 @@ PROBLEM_CODES: Mapping[str, ProblemCode] = {
         ProblemCode("outside-message", "error", "A prompt with messages has text outside them, which is not sent."),
         ProblemCode("stray-braces", "warning", "Double braces open no tag, so the model gets them as typed."),
         ProblemCode("single-braces", "warning", "A variable is in single braces, so it is not filled in."),
+        ProblemCode("unlike-jinja", "warning", "Galley's syntax gives something else for this than Jinja would."),
         ProblemCode("config-schema", "error", "The config has a schema, of a tool or the response, that is not valid."),
         ProblemCode("config-tag", "warning", "The config has a tag, which is not filled in there."),
         ProblemCode("empty-value", "warning", "The variable is empty for the records in this preview."),
@@ -93,7 +94,7 @@ def locate(source: str, findings: Iterable[Finding]) -> list[Problem]:
 
 
 def escape_fix(opener: int) -> Fix:
-    return Fix("Keep the braces as text", opener, opener, "\\")
+    return Fix("Keep as text", opener, opener, "\\")
 
 
 def rename_fix(start: int, end: int, name: str) -> Fix:

@@ -28,14 +28,14 @@ _LOOSE_DOT = re.compile(r"(?<![\s.])[\s.]++(?=\w)")
 _UP_TO_HALF_A_CLOSER = re.compile(r"[^{}%\n]*+(\}\}?|%(?: +\})?)")
 _ELSE_IF = re.compile(r"else\s++if\b")
 
-_STRAY = "These braces open no tag, so the model gets them as typed."
+STRAY = "These braces open no tag, so the model gets them as typed."
 
 
 def broken_output(source: str, start: int, content: TagContent | None) -> Finding:
     """Report a `{{` that opens no valid tag. `content` is None when nothing closes it."""
     builtin = _BUILTIN_START.match(source, start, start + MAX_TAG_LENGTH)
     if not builtin and not (content and is_too_deep(content)):
-        message = f"{_STRAY} {content.error}" if content else _STRAY
+        message = f"{STRAY} {content.error}" if content else STRAY
         return Finding("stray-braces", message, start, start + 2, (escape_fix(start),))
     head_end = builtin.end() if builtin else start + 2
     braces = _UP_TO_BRACES.match(source, head_end, start + MAX_TAG_LENGTH)
@@ -61,6 +61,17 @@ def _output_fixes(source: str, start: int, end: int) -> tuple[Fix, ...]:
         return ()
     is_corrected = corrected != typed and len(corrected) <= MAX_TAG_LENGTH and parse_output(corrected).is_valid
     return (Fix(title, start, end, corrected),) if is_corrected else ()
+
+
+def keep_raw(start: int, end: int, typed: str) -> Fix:
+    """Return the fix that keeps as text what no backslash can escape."""
+    return Fix("Keep as text", start, end, f"{{% raw %}}{typed}{{% endraw %}}")
+
+
+def tight_comment(start: int, end: int) -> Finding:
+    message = "This is sent to the model. In Galley's syntax, a comment needs a space after {#."
+    fixes = Fix("Make it a comment", start + 2, start + 2, " "), keep_raw(start, start + 2, "{#")
+    return Finding("unlike-jinja", message, start, end, fixes)
 
 
 def wrong_filter(tag_start: int, filter_problem: FilterProblem) -> Finding:

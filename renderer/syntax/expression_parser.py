@@ -24,6 +24,7 @@ _ADVICE = {
     **dict.fromkeys("+-*/%", _NO_ARITHMETIC),
 }
 _MAY_GO_ON_AS_QUERY = frozenset({"[", ".", "(", "|", "||"})
+_BEFORE_A_VALUE = frozenset({"==", "!=", "<", "<=", ">", ">=", "||", "&&", ","})
 
 
 class ExpressionParser(TokenReader):
@@ -116,6 +117,8 @@ class ExpressionParser(TokenReader):
         for at in range(self.position, end):
             if self.tokens[at].kind == "path" and self.tokens[at + 1].text == "(":
                 self.tokens[at] = self.tokens[at]._replace(kind="function")
+            elif self.tokens[at].text[0] == '"' and self.tokens[at - 1].text in _BEFORE_A_VALUE:
+                self.tokens[at] = self.tokens[at]._replace(kind="word")  # To JMESPath it is a field, not a text.
         start, self.position = self.position, end
         return parse_query(self.tokens[start:end])
 

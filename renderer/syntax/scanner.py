@@ -18,12 +18,14 @@ BARE = ("else", "endif", "endfor", "endmessage", "raw", "endraw")
 OUTPUT_BODY = rf"""(?:[^{{}}"'`\\]++|{QUOTED}|{JSON_LITERAL})*+"""
 STATEMENT_BODY = rf"""(?:[^{{%"'\\]++|%(?!\}})|{QUOTED})*+"""
 
-_OPENER = re.compile(r"\{(?:[{%]|#(?=[\s-])|[ ]*+(?P<name>\$?\w++(?:\.[\w-]++)++)[ ]*+\})")
+_OPENER = re.compile(r"\{(?:[{%]|#(?=[\s-])|(?P<tight>#)|[ ]*+(?P<name>\$?\w++(?:\.[\w-]++)++)[ ]*+\})")
 _OUTPUT = re.compile(rf"\{{\{{{OUTPUT_BODY}\}}\}}", re.DOTALL)
 _STATEMENT_HEAD = re.compile(r"\{%-?\s*+(\w*+)")
 _STATEMENT_REST = re.compile(rf"{STATEMENT_BODY}%\}}", re.DOTALL)
 _MALFORMED_REST = re.compile(r"(?:[^{%]++|%(?!\})|\{(?!%))*+%\}")
 _COMMENT_STOP = re.compile(r"#\}|\{#[\s-]")
+# Not the shell's `${#list}`, a heading's `{#anchor}` or Handlebars' `{{#if}}`.
+_TIGHT_COMMENT = re.compile(r"(?<![$\\{])\{#(?![\w:.-]*+\})(?:[^{#]++|\{(?!#)|#(?!\}))*+#\}")
 _ENDRAW = re.compile(r"\{%-?\s*+endraw\s*+-?%\}")
 
 
@@ -73,7 +75,11 @@ class Scanner:
         readers = {"{{": self._output, "{%": self._statement, "{#": self._comment}
         while opener := _OPENER.search(source, position):
             start = opener.start()
-            if opener.lastgroup:
+            if opener.lastgroup == "tight":
+                if comment := _TIGHT_COMMENT.match(source, start):
+                    self._report(errors.tight_comment(*comment.span()))
+                position = opener.end()
+            elif opener.lastgroup:
                 self._report(errors.single_braces(source, opener))
                 position = opener.end()
             elif start > position and source[start - 1] == "\\" and self._escapes(position, start):

@@ -111,7 +111,7 @@ def test_a_fix_removes_its_problem(source, kind):
         for fix in problem.fixes:
             start = problem.start + (len(fix.text) if fix.end <= problem.start else 0)
             inputs = {"properties": {name: {} for name in fix.inputs}}
-            remaining = Template(fix.apply(source), kind, inputs=inputs).check(CATALOG)
+            remaining = Template(fix.apply(source), kind, fix.syntax or "galley", inputs).check(CATALOG)
             same = [each.start for each in remaining if each.message == problem.message]
             if fix.text:
                 assert start not in same
