@@ -19,7 +19,14 @@ _RENEWAL = timedelta(hours=12)
 
 def find_conversation(team: Team, key: str | None, parent_key: str | None) -> Conversation:
     """Return the stored conversation, or a new unsaved one. With no id, its key is blank and it is never stored."""
-    key, parent_key = ("" if each in NO_CONVERSATION else str(each) for each in (key, parent_key))
+    conversation = _find(team, *("" if each in NO_CONVERSATION else str(each) for each in (key, parent_key)))
+    if parent_key and parent_key in NO_CONVERSATION:
+        # It is a sub-agent's, in a run that has no conversation. Its own id is not the user's.
+        conversation.root_key = ""
+    return conversation
+
+
+def _find(team: Team, key: str, parent_key: str) -> Conversation:
     if key and key == parent_key:
         raise Refused("A conversation cannot be its own parent.")
     alive = team.conversations.filter(key__in=[key, parent_key], expires_at__gt=timezone.now())

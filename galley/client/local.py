@@ -11,7 +11,7 @@ from galley.folders.bundle import read_bundle, write_bundle
 from galley.folders.checkout import Checkout
 from galley.folders.package import Package, PackageStore
 from galley.serving.labels import LATEST, PRODUCTION
-from galley.serving.rendering import NO_CONVERSATION, Request, serve
+from galley.serving.rendering import Request, serve
 
 
 class LocalClient(BaseClient):
@@ -71,4 +71,4 @@ def _exported(folder: str | Path, label: str | None = None) -> Package:
 def _request(body: Json) -> Request:
     """Build a request. A local client stores no conversations, so it takes the parent as the root."""
     parent = body.pop("parent_conversation_id", None)
-    return Request(**body | ({} if parent in NO_CONVERSATION else {"conversation_id": parent}))
+    return Request(**body | ({"conversation_id": parent} if parent else {}))

@@ -74,6 +74,7 @@ def test_results_warnings_and_errors_are_the_same_both_ways(relay, api, local, l
         lambda each: each.render("hello", values={"chta": {}}),
         lambda each: each.render("hello", values={"chat": {"message": "\0"}}),
         *(lambda each, name=name: each.render(name) for name in ("hello", "memory", "common-mistakes", "nothing")),
+        lambda each: each.prompt("helpdesk", "chat_task", conversation_id="c", parent_conversation_id="default"),
     ]
     remote, here = ([outcome(lambda call=call, each=each: call(each)) for call in calls] for each in clients)
     assert here == remote

@@ -157,6 +157,11 @@ def test_the_conversation_is_the_one_that_the_user_started(say):
     assert [say("child", "other"), say("root", "grandchild"), say("self", "self")] == [422] * 3
 
 
+def test_a_sub_agent_of_no_conversation_has_none(say):
+    assert [say("child", "default", x_locale="de"), say("child"), say("grandchild", "child")] == ["|de|"] * 3
+    assert [say("stranger", "default"), say("own"), say("own", "default")] == ["||", "own||", "||"]
+
+
 def test_headers_are_remembered_until_any_are_sent(say):
     say("a", x_locale="de", x_customer_id="c-1")
     assert [say("a", user_agent="undeclared"), say("sub", "a"), say("b")] == ["a|de|c-1", "a|de|c-1", "b||"]
@@ -182,11 +187,12 @@ def test_a_conversation_expires(say):
     assert Conversation.objects.count() == 1
 
 
-def test_the_preview_plays_a_sub_agent(client):
+@pytest.mark.parametrize(("parent", "shown"), [("started-by-user", "[started-by-user]"), ("default", "[]")])
+def test_the_preview_plays_a_sub_agent(client, parent, shown):
     url = "/t/demo/templates/support-chat/"
-    choice = form_fields(client.get(url), "#choice") | {"parent_conversation_id": "started-by-user"}
-    reply = client.post(f"{url}preview/", choice | {"source": "{{ $conversation.id }}"})
-    assert soup(reply).select_one("#preview").get_text() == "started-by-user"
+    choice = form_fields(client.get(url), "#choice") | {"conversation_id": "own", "parent_conversation_id": parent}
+    reply = client.post(f"{url}preview/", choice | {"source": "[{{ $conversation.id }}]"})
+    assert soup(reply).select_one("#preview").get_text() == shown
 
 
 def test_a_team_variable_is_given_whole(api):
