@@ -58,7 +58,8 @@ async def _attempt(
                 redirect = ", and redirects are not followed" if 300 <= response.status < 400 else ""
                 raise FetchFailed(f"the reply has the status {response.status}{redirect}")
             body = b"".join([chunk async for chunk in capped_chunks(response)])
-        attempt.value = masked(fetcher.transformed(_parsed(body)), secrets)
+        reply = _read(fetcher, body, response.content_type, response.charset)
+        attempt.value = masked(fetcher.transformed(reply), secrets)
         fetcher.checked(attempt.value)
     except FetchFailed as failure:
         attempt.failure = failure
@@ -66,13 +67,27 @@ async def _attempt(
     return attempt
 
 
-def _parsed(body: bytes) -> Any:
+def _read(fetcher: Fetcher, body: bytes, content_type: str, charset: str | None) -> Any:
+    """Return a reply as JSON, or as text if it is not JSON and does not claim to be."""
+    may_be_text = bool(body) and "json" not in content_type and not fetcher.transform
     try:
         reply = json.loads(body)
     except (ValueError, RecursionError):
-        raise FetchFailed("the reply is not JSON") from None
+        # A web page is mostly a proxy's or a sign-in's, so only a schema can ask for one.
+        if not may_be_text or (content_type == "text/html" and fetcher.schema.get("type") != "string"):
+            raise FetchFailed("the reply is not JSON") from None
+        reply = _decoded(body, charset)
+    if may_be_text and fetcher.schema.get("type") == "string" and not isinstance(reply, str):
+        reply = _decoded(body, charset)  # A text such as 42 is JSON only by chance.
     try:
         json_text.check_storable(reply)
     except ValueError as error:
         raise FetchFailed(f"the reply cannot go into a prompt ({error})") from None
     return reply
+
+
+def _decoded(body: bytes, charset: str | None) -> str:
+    try:
+        return body.decode(charset or "utf-8-sig")
+    except (ValueError, LookupError):
+        raise FetchFailed("the reply is neither JSON nor text") from None

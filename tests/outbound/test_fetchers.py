@@ -5,6 +5,7 @@ from django.apps import apps
 
 from editor.models import Level
 from editor.outbound.addresses import is_public, may_connect
+from galley.text.headers import MASK
 
 
 @pytest.fixture
@@ -217,3 +218,24 @@ def test_a_query_is_sent_as_it_was_written(api, upstream, declare):
     api.publish("user", "{{ signed }}")
     api.render(template="user", headers={"x-locale": "x/y&z"})
     assert upstream.requests[0].path == "/a%20b?r=a%2Fb%3A&q=%C3%A9%20x%2Fy%26z"
+
+
+@pytest.mark.parametrize(
+    ("body", "content_type", "fields", "expected"),
+    [
+        (b"# Notes with stored-key", "text/markdown", {}, f"# Notes with {MASK}"),
+        (b"Gr\xfc\xdfe", "text/plain; charset=latin-1", {}, "Grüße"),
+        (b"1.50", "text/plain", {"schema": {"type": "string"}}, "1.50"),
+        (b"<p>Hi</p>", "text/html", {"schema": {"type": "string"}}, "<p>Hi</p>"),
+        (b"<p>Sign in</p>", "text/html", {}, "default"),
+        (b'{"cut": ', "application/json", {}, "default"),
+        (b"Hi", "text/plain", {"transform": "name"}, "default"),
+        (b"\x89PNG", "image/png", {}, "default"),
+        (b"", "text/plain", {}, "default"),
+    ],
+)
+def test_a_reply_that_is_not_json_may_be_text(api, upstream, declare, body, content_type, fields, expected):
+    upstream.answer = lambda request: (200, [body], {"Content-Type": content_type})
+    declare("notes", default="default", credential="Bearer stored-key", **fields)
+    api.publish("user", "{{ notes }}")
+    assert api.render(template="user")["text"] == expected

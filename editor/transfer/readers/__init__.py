@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from editor.transfer.readers import inkeep, nenjo, task_json, task_sheets
+from editor.transfer.readers import inkeep, nenjo, nenjo_linking, task_json, task_sheets
 from editor.transfer.readers.entries import Entry, Unusable
 from editor.transfer.readers.prompt_files.formats import PromptReader
 from editor.transfer.readers.prompt_files.linking import add_templates
@@ -40,6 +40,7 @@ def read_package(
             (reader.read_beside_prompts if prompts else reader.read)(package, name, files[name])
         except Unusable as why:
             package.skipped.append((name, str(why)))
+    nenjo_linking.link(package)
     add_templates(package, prompts, files)
     if not package.sections:
         reasons = [f"{where}: Nothing to import: {why}." for where, why in package.skipped[:10]]
@@ -106,8 +107,8 @@ class _Reader:
         except ValueError as error:
             raise BadInput(f"{name}: {error}") from None
         keys = value.keys() if isinstance(value, dict) else set()
-        if "subAgents" in keys:
-            inkeep.read_agent(package, Entry(name, value))
+        if inkeep.holds_agents(value):
+            inkeep.read_agents(package, Entry(name, value))
         elif "manifest" in keys and "schema" in keys:
             nenjo.read_module(package, name, value)
         elif "prompt_config" not in keys and not keys & _NENJO_KEYS:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
@@ -21,15 +22,19 @@ from renderer import BUILTIN_ROOTS, FETCHED_ROOT, HEADERS_ROOT, REQUEST_ROOTS, C
 _SHORTEST_SECRET = 8
 
 
+def definitions_of(agent: Entry) -> dict[str, Entry]:
+    return agent.entry("contextConfig").entry("contextVariables").entries()
+
+
 class ContextReader:
-    def __init__(self, package: Package, config: Entry) -> None:
-        self._package, self._config = package, config
-        self._definitions = config.entry("contextVariables").entries()
-        self._names = {
-            key: key if key.isidentifier() else _identifier(key, definition.origin)
-            for key, definition in self._definitions.items()
-        }
+    def __init__(self, package: Package, agent: Entry, renamed: Mapping[str, str]) -> None:
+        """`renamed` has a new name for each variable whose own is taken by another agent's."""
+        self._package, self._config, self._renamed = package, agent.entry("contextConfig"), renamed
+        self._definitions = definitions_of(agent)
+        self._names = {key: _identifier(renamed.get(key, key), each.origin) for key, each in self._definitions.items()}
         self._headers: set[str] = set()
+        in_file = (item for item in package.sections.get("headers", ()) if item.origin.startswith(f"{agent.file}, "))
+        self._earlier_headers = {item.fields["name"]: item for item in in_file}
         self._secrets: dict[str, str] = {}
         self._waits_for: dict[str, list[str]] = {}
 
@@ -100,13 +105,26 @@ class ContextReader:
 
     def _add_header(self, fields: dict[str, Any], origin: str) -> None:
         self._headers.add(fields["name"])
-        self._package.add("headers", fields, origin)
+        other = self._earlier_headers.get(fields["name"])
+        if other is None:
+            self._package.add("headers", fields, origin)
+        elif other.fields != fields:
+            # Another agent of the project has it too. A request that either would take must pass.
+            agreed = {
+                key: value for key, value in other.fields.items() if key == "description" or fields.get(key) == value
+            }
+            other.fields = agreed
+            self._note(origin, f"It differs from {other.origin}, so only the rules that both have are kept.")
 
     def _variable(self, key: str, definition: Entry) -> dict[str, Any]:
         if self._names[key] != key:
-            self._note(definition.origin, f"It is named {self._names[key]}: a name has only letters, digits and _.")
+            why = (
+                "another agent has one of its name" if key in self._renamed else "a name has only letters, digits and _"
+            )
+            self._note(definition.origin, f"It is named {self._names[key]}: {why}.")
         definition.take("id")
-        schema, trigger = definition.take("responseSchema", dict, "a JSON Schema"), definition.text("trigger")
+        schema = _permissive(definition.take("responseSchema", dict, "a JSON Schema"))
+        trigger = definition.text("trigger")
         if trigger and trigger not in TRIGGERS:
             raise BadInput(f"{definition.at('trigger')}: Use {' or '.join(TRIGGERS)}.")
         fields = given(name=self._names[key], description=definition.text("name"), schema=schema, trigger=trigger)
@@ -137,6 +155,10 @@ class ContextReader:
             return {}
         if "credential" in fields:
             self._note(fetch.origin, f"The value of {fields['credential_header']} becomes a stored credential.")
+        if encoded := sorted(fetcher.url.template.uses):
+            difference = "Galley percent-encodes values in a URL, and Inkeep does not"
+            advice = "If one holds a host, a path or a query, or is encoded already, end its tag with | safe."
+            self._note(fetch.at("url"), f"{difference}: {', '.join(encoded)}. {advice}")
         self._declare_uses(key, fetcher, fetch.origin)
         return fields
 
@@ -196,6 +218,23 @@ class ContextReader:
         return given(request_headers=templated) | credential
 
 
+def _permissive(schema: Any) -> Any:
+    """Return a reply's schema as Inkeep applies it: an object may have more fields than it lists."""
+    if not isinstance(schema, dict):
+        return schema
+    relaxed = dict(schema)
+    if schema.get("type") == "object":
+        # Left out rather than true, so that the check still finds a mistyped field.
+        if relaxed.pop("additionalProperties", False) is not False:
+            relaxed["additionalProperties"] = True
+        if isinstance(fields := schema.get("properties"), dict):
+            relaxed["properties"] = {name: _permissive(each) for name, each in fields.items()}
+    if schema.get("type") == "array" and "items" in schema:
+        relaxed["items"] = _permissive(schema["items"])
+    choices = (key for key in ("oneOf", "anyOf", "allOf") if isinstance(schema.get(key), list))
+    return relaxed | {key: [_permissive(each) for each in schema[key]] for key in choices}
+
+
 def _identifier(key: str, origin: str) -> str:
-    name = slug_of(key, origin).replace("-", "_")
+    name = key if key.isidentifier() else slug_of(key, origin).replace("-", "_")
     return name if name.isidentifier() else f"_{name}"

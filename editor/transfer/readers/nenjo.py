@@ -5,6 +5,8 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from editor.transfer.readers.entries import Entry, Unusable, given, slug_of
+from editor.transfer.readers.nenjo_linking import NenjoAgent, NenjoTemplate
+from editor.transfer.readers.nenjo_names import memory_profile_inputs
 from editor.transfer.readers.prompts import add_block
 from galley.errors import BadInput
 from galley.folders.package import Package
@@ -12,6 +14,7 @@ from galley.records.templates import STANDING_KINDS
 from renderer import RUN_KINDS, Template
 
 _NEWER_KEYS = {"task_task": "task", "chat_task": "chat", "gate_eval": "gate", "cron_task": "cron"}
+_FOCUSES = ("core_focus", "project_focus", "shared_focus")
 
 
 def read_role(package: Package, role: Entry) -> None:
@@ -20,7 +23,8 @@ def read_role(package: Package, role: Entry) -> None:
     stem = path.stem.removesuffix("prompt_config").rstrip("._- ") or path.parent.name or path.stem
     name = role.text("name").strip() or stem
     slug = slug_of(role.text("slug") or name, role.origin)
-    slots = _add_templates(package, slug, role.entry("prompt_config") if "prompt_config" in role.values else role)
+    config = role.entry("prompt_config") if "prompt_config" in role.values else role
+    slots = _add_templates(package, slug, config, is_surely_jinja=False)
     if not slots:
         raise Unusable("its prompts are all empty")
     package.add("roles", given(slug=slug, name=name, description=role.text("description"), **slots), role.origin)
@@ -54,12 +58,17 @@ def _read_resource(package: Package, resource: Entry) -> None:
 
 def _read_agent(package: Package, manifest: Entry, slug: str, name: str) -> None:
     shared = given(slug=slug, name=name, description=manifest.text("description"))
-    package.add("roles", shared | _add_templates(package, slug, manifest.entry("prompt_config")), manifest.origin)
-    package.add("agents", shared | given(role=slug, scopes=manifest.words("platform_scopes")), manifest.origin)
+    slots = _add_templates(package, slug, manifest.entry("prompt_config"), is_surely_jinja=True)
+    package.add("roles", shared | slots, manifest.origin)
+    fields = shared | given(role=slug, scopes=manifest.words("platform_scopes"))
+    agent = NenjoAgent(fields, manifest.origin, ability_files=manifest.entry("assignments").words("abilities"))
+    package.sections.setdefault("agents", []).append(agent)
 
 
 def _read_block(package: Package, manifest: Entry, _slug: str, name: str) -> None:
     add_block(package, name, "text_block", manifest.text("template"), manifest.origin, manifest.text("description"))
+    templates = package.sections["templates"]
+    templates[-1] = NenjoTemplate(templates[-1].fields, manifest.origin)
 
 
 def _read_ability(package: Package, manifest: Entry, slug: str, name: str) -> None:
@@ -77,16 +86,19 @@ _READERS: dict[str, Callable[[Package, Entry, str, str], None]] = {
 }
 
 
-def _add_templates(package: Package, role: str, config: Entry) -> dict[str, str]:
+def _add_templates(package: Package, role: str, config: Entry, *, is_surely_jinja: bool) -> dict[str, str]:
     """Add a role's templates to the package, and return their names by kind."""
-    runs = config.entry("templates")
+    runs, profile = config.entry("templates"), config.entry("memory_profile")
+    defaults = memory_profile_inputs({name: profile.words(name) for name in _FOCUSES})
     places = {kind: (config, f"{kind}_prompt") for kind in STANDING_KINDS}
     places |= {kind: (runs, _key_of(kind, runs)) for kind in RUN_KINDS}
     slots = {}
     for kind, (entry, key) in places.items():
         if (source := entry.text(key)).strip():
             slots[kind] = f"{role}-{_NEWER_KEYS.get(kind, kind)}"
-            package.add("templates", {"name": slots[kind], "kind": kind, "source": source}, entry.at(key))
+            fields = {"name": slots[kind], "kind": kind, "source": source}
+            template = NenjoTemplate(fields, entry.at(key), is_surely_jinja=is_surely_jinja, defaults=defaults)
+            package.sections.setdefault("templates", []).append(template)
     return slots
 
 

@@ -19,6 +19,7 @@ _LEFT_OUT = {
     "autoescape": "Escape each value with | escape, or put the text in an XML block.",
     "do": "A template can only read its values. Keep a changing one in a namespace, with set.",
     **dict.fromkeys(("break", "continue"), "Give the loop a condition: {% for item in list if … %}."),
+    "unconverted": "It holds another tool's tag, which could not be converted. Write that in Jinja.",
     "print": "Write {{ … }}.",
 }
 

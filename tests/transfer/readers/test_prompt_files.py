@@ -41,9 +41,10 @@ def test_a_nenjo_package():
     assert rows(package, "roles") == [
         {"slug": "coder", "name": "Coder", "system": "coder-system", "task_task": "coder-task"}
     ]
-    assert rows(package, "templates")[-1] == {"name": "house_style", "kind": "text_block", "source": "Be brief."}
+    style = {"name": "house_style", "kind": "text_block", "source": "Be brief.", "syntax": "jinja"}
+    assert style in rows(package, "templates")
     assert [name for name, _ in package.skipped] == ["package.yaml", "README.md"]
-    assert package.notes == ["coder.yaml: Not carried over: manifest.color."]
+    assert package.notes[0] == "coder.yaml: Not carried over: manifest.color."
 
 
 def test_only_short_forms_that_collide_are_rewritten():
@@ -79,7 +80,7 @@ def test_what_is_read_can_be_stored(outsider, files):
         model = MODELS[section]
         for row in rows(package, section):
             record = model(team=outsider.team)
-            plain = {name: value for name, value in row.items() if name not in ("source", "delegates")}
+            plain = {name: value for name, value in row.items() if name not in ("source", "syntax", "delegates")}
             save_record(outsider, record, deserialize_into(record, plain))
         assert {record.key for record in model.of(outsider.team)} >= {
             row[model.declaration.key] for row in rows(package, section)
