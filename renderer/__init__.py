@@ -15,6 +15,7 @@ from .language.limits import MAX_SOURCE_LENGTH, RenderError
 from .language.messages import ROLES, Message
 from .language.problems import PROBLEM_CODES, Fix, Problem, ProblemCode, nearest
 from .language.syntaxes import GALLEY, JINJA, JINJA_OPTIONS, SYNTAXES
+from .language.values import NoRecord
 from .language.variables import (
     BLOCKS_ROOT,
     BUILTIN_ROOTS,
@@ -56,6 +57,7 @@ __all__ = [
     "Inputs",
     "Kind",
     "Message",
+    "NoRecord",
     "Piece",
     "Problem",
     "ProblemCode",

@@ -11,7 +11,7 @@ from galley.serving.declarations import Declaration, Declarations
 from galley.serving.store import Store
 from galley.serving.values import Values, nested, overlay, picked_records, record_values
 from galley.text.tidying import iso
-from renderer import Template, blocks_needed
+from renderer import FAMILIES, NoRecord, Template, blocks_needed
 
 # The variable that each of a scenario's fields gives.
 _DETAILS = {
@@ -26,7 +26,21 @@ _DETAILS = {
 
 def scenario_values(store: Store, scenario: Fields, role: Fields | None) -> Values:
     records = picked_records(store, scenario)
-    return overlay(record_values(store, records, role), sample_values(scenario, records, store.declarations))
+    values = overlay(record_values(store, records, role), sample_values(scenario, records, store.declarations))
+    return mark_absent_records(values, store.declarations)
+
+
+def mark_absent_records(values: Fields, declarations: Declarations) -> Values:
+    """Make each built-in family false that holds nothing but the defaults and samples of the team's variables."""
+    declared = declarations.variables
+
+    def is_stand_in(name: str, value: Any) -> bool:
+        if name in declared:
+            return value in (declared[name].default, declared[name].sample)
+        return isinstance(value, dict) and all(is_stand_in(f"{name}.{key}", each) for key, each in value.items())
+
+    roots = {root for name in declared if ((root := name.partition(".")[0]),) in FAMILIES}
+    return dict(values) | {root: NoRecord(values[root]) for root in roots if is_stand_in(root, values.get(root))}
 
 
 def scenario_inputs(scenario: Fields, templates: Sequence[Template], blocks: Mapping[str, Template]) -> Values:

@@ -137,7 +137,7 @@ class Checker:
         return symbol.schema is not None and is_in_scope(symbol.keys, self._kind, self._runs)
 
     def check_use(self, use: Use) -> tuple[Symbol, Diagnosis | None]:
-        key = (use.path.keys, use.tag.keyword, use[2:])
+        key = (use.path if use.block else use.path.keys, use.tag.keyword, use[2:])
         checked = self._checked.get(key)
         if checked is None:
             symbol = self._resolver.resolve(self._checked_keys(use), use.binding)
@@ -171,11 +171,15 @@ class Checker:
         """Return the diagnosis of the first rule that finds a problem."""
         if use.is_called and not use.is_local:
             advice = "Define it with macro, or work the value out in your own code and send it as an input."
-            return Diagnosis("syntax", f"There is no macro {_name(use)}. {advice}")
+            # A block may be given the macro by the template that includes it.
+            severity: Severity = "warning" if self._kind.is_block else "error"
+            return Diagnosis("syntax", f"There is no macro {_name(use)}. {advice}", severity=severity)
         if symbol.schema is None:
-            return self._unknown(use)
+            return None if isinstance(use.path, BlockName) and use.path.may_be_missing else self._unknown(use)
         if use.binding:
-            return None
+            # A name that only some branches set may still be the headers.
+            may_be_a_variable = use.reads_outside and use.path.root not in self._tree.inputs.properties
+            return self._secret(use, self._resolver.resolve(use.path.keys)) if may_be_a_variable else None
         for rule in (
             self._unreadable_by_query,
             self._family,
@@ -210,8 +214,10 @@ class Checker:
         return join_jinja_path(keys) if self._tree.is_jinja else join_path(keys)
 
     def _needs_a_member(self, use: Use, family: Keys) -> bool:
-        """Tell whether a family is of no use whole. Jinja can print one, but must name each block."""
-        return family == (BLOCKS_ROOT,) if self._tree.is_jinja else use.printed or use.tag.keyword == "for"
+        """Tell whether a family is of no use whole. Jinja can print one, but must name each block and header."""
+        if self._tree.is_jinja:
+            return family in ((BLOCKS_ROOT,), (HEADERS_ROOT,))
+        return use.printed or use.tag.keyword == "for"
 
     def _unknown_message(self, use: Use) -> str:
         keys, name = use.path.keys, join_path(use.path.keys)
@@ -243,7 +249,8 @@ class Checker:
         )
 
     def _out_of_scope(self, use: Use, symbol: Symbol) -> Diagnosis | None:
-        if is_in_scope(symbol.keys, self._kind, self._runs):
+        is_own_block = isinstance(use.path, BlockName) and use.block in self._catalog.blocks
+        if (is_own_block and not self._kind.is_field) or is_in_scope(symbol.keys, self._kind, self._runs):
             return None
         is_covered = use.block in BUILTIN_BLOCKS and BUILTIN_BLOCKS[use.block].family in use.narrowed
         message = f"{_name(use)} is {self._always_empty(runs_with(symbol.keys))}"

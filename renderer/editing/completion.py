@@ -15,7 +15,7 @@ from ..syntax.parser import Tree, scan
 from ..syntax.scanner import OUTPUT_BODY, STATEMENT_BODY
 from ..syntax.tokens import PATH, Token, tokenize
 from .names import NamesInScope
-from .suggestions import Suggestion
+from .suggestions import Suggestion, offered
 from .words import filters_of, statements_for, tests_of_jinja
 
 _BODY = {"{{": re.compile(OUTPUT_BODY, re.DOTALL), "{%": re.compile(STATEMENT_BODY, re.DOTALL)}
@@ -58,7 +58,9 @@ def complete(
     if tag_start is None:
         return None
     opener = source[tag_start : tag_start + 2]
-    start, before = _word_being_typed(source, tag_start + 2 + source.startswith("-", tag_start + 2, offset), offset)
+    start, before = _word_being_typed(
+        source, tag_start + 2 + source.startswith(("-", "+"), tag_start + 2, offset), offset
+    )
     earlier, texts = [tag for tag in tags if tag.start < tag_start], [token.text for token in before]
     if opener == "{%" and not before:
         suggestions = statements_for(template, Pairing(earlier).open)
@@ -66,6 +68,11 @@ def complete(
         suggestions = list(filters_of(template.is_jinja))
     elif template.is_jinja and (texts[-1:] == ["is"] or texts[-2:] == ["is", "not"]):
         suggestions = list(tests_of_jinja())
+    elif template.is_jinja and opener == "{%" and texts in (["include"], ["import"], ["from"]):
+        blocks = (each for each in offered(kind, catalog) if each.kind == "block")
+        suggestions = [
+            each._replace(name=f'"{each.name.partition(".")[2]}"', ends_tag=texts == ["include"]) for each in blocks
+        ]
     elif _takes_operand(opener, texts, template):
         suggestions = NamesInScope(template, catalog, context, earlier).after(source[start:offset], names)
     else:

@@ -1,9 +1,10 @@
 """The names that can be used at one place in a template."""
 
+from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
-from typing import Literal
+from typing import Literal, cast
 
 from ..analysis.catalog import Catalog
 from ..analysis.resolver import Resolver
@@ -11,18 +12,33 @@ from ..evaluation.context import RenderContext
 from ..evaluation.render import Renderer
 from ..language import schemas
 from ..language.limits import MAX_NESTING, RenderError
-from ..language.values import Keys, loop_items
+from ..language.values import Keys
 from ..language.variables import BLOCKS_ROOT
-from ..syntax.actions import Bound, Tag
+from ..syntax.actions import Action, Tag
 from ..syntax.bindings import ABOUT, Bindings
 from ..syntax.expressions import Path
-from ..syntax.pairing import Pairing
+from ..syntax.pairing import OPENERS, Pairing
 from ..syntax.parser import Tree
 from ..syntax.tokens import TagError, join_jinja_path, join_path, split_path
 from .suggestions import Suggestion, is_usable, offered, paths_under, peek_within
 
 _MOST_KEYS_FROM_VALUES = 500
 _MOST_SETS = 200
+_ENDS_OF_SCOPES = {f"end{keyword}" for keyword in OPENERS} - {"endif", "endmessage"}
+
+
+def _not_ended(earlier: Sequence[Tag]) -> list[tuple[Tag, Action]]:
+    """Return the statements that can bind a name here: all but those in a body whose own names are gone by now."""
+    kept: list[tuple[Tag, Action]] = []
+    bodies: list[int] = []
+    for tag in earlier:
+        if (action := tag.content.action) and tag.content.is_valid:
+            kept.append((tag, action))
+            if action.has_own_scope and not tag.content.stands_alone:
+                bodies.append(len(kept))
+        elif tag.keyword in _ENDS_OF_SCOPES and bodies:
+            del kept[bodies.pop() :]
+    return kept
 
 
 class NamesInScope:
@@ -35,12 +51,10 @@ class NamesInScope:
         self._bindings = Bindings.of(template.inputs)
         self._join = join_jinja_path if template.is_jinja else join_path
         around = {group[0].start for group in Pairing(earlier).open[-MAX_NESTING:] if group[-1].keyword != "else"}
-        actions = [(tag, tag.content.action) for tag in earlier if tag.content.action and tag.content.is_valid]
-        for position, (tag, action) in enumerate(actions):
-            if tag.start in around:
-                self._bind(action.bound_inside())
-            elif position >= len(actions) - _MOST_SETS:
-                self._bind(action.bound_after())
+        statements = _not_ended(earlier)
+        for position, (tag, action) in enumerate(statements):
+            if tag.start in around or position >= len(statements) - _MOST_SETS:
+                self._bind(action, is_inside=tag.start in around)
 
     def after(self, typed: str, names: Sequence[Suggestion] | None) -> list[Suggestion]:
         if parent := typed.rpartition(".")[0]:
@@ -60,18 +74,14 @@ class NamesInScope:
             each._replace(value=peek_within(each.name, self._template, self._context, names)) for each in candidates
         ]
 
-    def _bind(self, names: Iterable[Bound]) -> None:
-        names, values = list(names), dict[str, object]()
-        count = 0
-        for name, origin, source, _ in names:
-            values[name] = {"index": 1, "first": True, "last": count == 1} if origin == "loop" else None
-            with suppress(RenderError, KeyError):  # A set's filters have no body to start from here.
-                if source and origin == "value":
-                    values[name] = source.evaluate(self._scope)
-                elif source and (items := loop_items(source.evaluate(self._scope))):
-                    values[name], count = items[0], len(items)
-        self._bindings.add(names)
-        self._scope.names.update(values)
+    def _bind(self, action: Action, *, is_inside: bool) -> None:
+        bound = list(action.bound_inside() if is_inside else action.bound_after())
+        self._bindings.add(bound)
+        names, previewed = self._scope.names, dict[str, object]()
+        self._scope.names = cast("dict[str, object]", ChainMap(previewed, names))
+        with suppress(RenderError):
+            action.preview(self._scope, is_inside=is_inside)
+        self._scope.names = names | {each.name: previewed.get(each.name, "") for each in bound}
 
     def _own_names(self) -> Iterator[Suggestion]:
         """Yield the names that statements bind, the nearest first; then the loop's own; then the inputs."""

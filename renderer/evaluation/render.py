@@ -8,15 +8,15 @@ from ..language.builtin_blocks import BUILTIN_BLOCKS
 from ..language.limits import MAX_BLOCK_DEPTH, RenderError, too_much_text
 from ..language.messages import Message, is_content_parts
 from ..language.values import Family, Xml
-from ..syntax.actions import Statement, Tag
-from ..syntax.expressions import Expression, Filtered
+from ..syntax.actions import RESERVED, Statement, Tag
+from ..syntax.expressions import Expression
 from ..syntax.nodes import Body, If, Output
 from ..syntax.parser import Tree
 from ..syntax.tokens import join_path
 from .context import RenderContext
 from .scope import ISOLATED, Scope
 
-_WORK_PER_BLOCK = 50
+_WORK_PER_BLOCK, _WORK_PER_STAND_IN = 50, 30
 _ONCE = (None,)
 
 
@@ -68,12 +68,16 @@ class Renderer(Scope):
                     length += node.text_length
                     out.append(node.head)
                     for name, field, expression, following in node.steps:
-                        parent: Any = names.get(name)
-                        text = parent.get(field) if type(parent) is dict or type(parent) is Family else None
-                        if text is None:
-                            text = expression.evaluate(self)
+                        text: Any = names.get(name)
+                        if field:
+                            text = text.get(field) if type(text) is dict or type(text) is Family else None
                         if type(text) is not str or not is_verbatim:
-                            text = f"{text}" if type(text) is int else self._printed(text, expression)
+                            if text is None:
+                                text = expression.evaluate(self)
+                            if type(text) is int and text.bit_length() < 64:
+                                text = f"{text}"
+                            elif type(text) is not str or not is_verbatim:
+                                text = self._printed(text, expression)
                         length += len(text)
                         out.append(text)
                         out.append(following)
@@ -95,8 +99,9 @@ class Renderer(Scope):
         """Let a tracer record the `Output` just written. `out` ends with its head, then a value and a text per tag."""
 
     def write_value(self, value: object, tag: Tag) -> None:
-        """Write what a statement has made of its body, whose values are escaped already."""
-        self.out.append(text := self.origin[0].as_text(self, value))
+        """Write what a statement has made of its body, with any other value that it holds escaped."""
+        text, encode = self.origin[0].as_text(self, value), self.origin[0].kind.encode
+        self.out.append(text := encode(text) if encode else text)
         self.spend_characters(len(text))
 
     def capture(self, body: Body | Callable[[], None], names: dict[str, Any], origin: Any = None) -> str:
@@ -133,25 +138,44 @@ class Renderer(Scope):
         return tree.kind.encode(text) if tree.kind.encode else text
 
     def use_block(self, name: str) -> object:
-        if not (tree := self._usable(name)):
+        if not (self._has_data_for(name) and (tree := self._usable(name))):
             return None
         text = self.write_block(name, tree, {}, trims=True)
         return Xml(text) if tree.kind.is_xml else text
 
-    def include(self, block: str, *, with_context: bool) -> tuple[str, dict[str, object]]:
-        """Return a block's text, untrimmed, and the names that it has set."""
+    def include(self, block: str, *, with_context: bool) -> str:
+        """Return a block's text, untrimmed. The team's own is not held to the data of a built-in one of its name."""
+        if not ((block in self.context.blocks or self._has_data_for(block)) and (tree := self._usable(block))):
+            return ""
+        text = self.write_block(block, tree, self._names_for_block(with_context), trims=False)
+        return Xml(text) if tree.kind.is_xml else text
+
+    def import_names(self, block: str, *, with_context: bool) -> dict[str, object]:
+        """Return the macros that a block defines, and the names that it sets."""
         if not (tree := self._usable(block)):
-            return "", {}
-        names: dict[str, object] = self.names.copy() if with_context else {ISOLATED: True}
-        self.spend_work(len(names))
-        text = self.write_block(block, tree, names, trims=False)
-        return Xml(text) if tree.kind.is_xml else text, names
+            return {}
+        self.write_block(block, tree, names := self._names_for_block(with_context), trims=False)
+        return {name: names[name] for name in tree.exported_names if name in names}
+
+    def _names_for_block(self, with_context: bool) -> dict[str, object]:
+        if not with_context:
+            return {ISOLATED: True}
+        names: dict[str, Any] = self.inner_names()
+        # Take back what the template has not set itself.
+        stand_ins = [*names.pop(RESERVED, ()), *((name, value, value) for name, value in self.cached.items())]
+        self.spend_work(_WORK_PER_STAND_IN * len(stand_ins))
+        for name, stand_in, before in stand_ins:
+            if name in names and names[name] is stand_in:
+                del names[name]
+                names.update({} if before is stand_in else {name: before})
+        return names
+
+    def _has_data_for(self, block: str) -> bool:
+        return block not in BUILTIN_BLOCKS or self.has_any(BUILTIN_BLOCKS[block].data)
 
     def _usable(self, name: str) -> Tree | None:
         tree = find_block(name, self.context.blocks)
-        if tree is None or tree is self.top or name in self.open_blocks:
-            return None
-        if name in BUILTIN_BLOCKS and not self.has_any(BUILTIN_BLOCKS[name].data):
+        if tree is None or tree is self.top or name in self.open_blocks or self.top.kind.is_field:
             return None
         if len(self.open_blocks) == MAX_BLOCK_DEPTH:
             path = " → ".join([*self.open_blocks, name])
@@ -176,6 +200,6 @@ def _first_name(expression: Expression) -> str:
 
 
 def _require_empty_default(expression: Expression) -> None:
-    if not (isinstance(expression, Filtered) and expression.ends_in_empty_default()):
+    if not expression.ends_in_empty_default():
         name = _first_name(expression)
         raise RenderError(f'{name} has no value. If it may be empty, end its tag with | default("").')

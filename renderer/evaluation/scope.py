@@ -7,7 +7,7 @@ from typing import Any
 from ..language.inputs import Inputs
 from ..language.kinds import ALL_RUNS, Kind
 from ..language.limits import Budget
-from ..language.values import LISTS, CommaList, Family, Keys, as_data, child
+from ..language.values import LISTS, CommaList, Family, Keys, NoRecord, as_data, child
 from ..language.variables import (
     ALIASES,
     BLOCKS_ROOT,
@@ -24,6 +24,7 @@ from .context import RenderContext
 NO_CONVERSATION = "default"
 # Among the names of a block that is imported without context. No template can write it.
 ISOLATED = "without context"
+_WORK_PER_SCOPE, _WORK_PER_MEMBER = 300, 20
 _NO_NAMES: frozenset[str] = frozenset()
 _ROOTS_IN_EVERY_RUN = frozenset(root for root, runs in RUNS_OF_ROOT.items() if runs == ALL_RUNS)
 
@@ -64,6 +65,8 @@ class _FamilyShape:
 
     def fill(self, given: object) -> Family:
         family = Family(given) if isinstance(given, (dict, Mapping)) else Family()
+        if type(given) is NoRecord:
+            family = NoRecord(given)
         for name, wrapper in self.wrappers:
             if name in family and isinstance(family[name], LISTS if wrapper is CommaList else Mapping):
                 family[name] = wrapper(family[name])
@@ -76,7 +79,17 @@ _SHAPES = {keys[0]: _FamilyShape(keys) for keys in FAMILIES if len(keys) == 1}
 
 
 class Scope(Budget):
-    __slots__ = ("_loaded", "_query_data", "absent", "context", "inputs", "names", "team_values", "visible_roots")
+    __slots__ = (
+        "_loaded",
+        "_query_data",
+        "absent",
+        "cached",
+        "context",
+        "inputs",
+        "names",
+        "team_values",
+        "visible_roots",
+    )
 
     def __init__(self, context: RenderContext, kind: Kind) -> None:
         Budget.__init__(self)
@@ -91,6 +104,8 @@ class Scope(Budget):
         self.absent = _NO_NAMES
         # The inputs, the names that statements have bound, and a cache of the built-in roots that they do not shadow.
         self.names: dict[str, object] = {}
+        # What `load_json` has put among the names, which an included block must look up for itself.
+        self.cached: dict[str, object] = {}
         self._loaded: dict[str, object] = {}
         self._query_data: dict[str, object] = {}
 
@@ -99,22 +114,39 @@ class Scope(Budget):
 
     def take_inputs(self, declared: Inputs) -> None:
         """Add a template's inputs to those of the templates around it."""
-        given = self.context.inputs
-        own = {name: given[name] for name in declared.properties if name in given}
-        self.inputs = {**declared.defaults, **own, **self.inputs}
-        if len(own) < len(declared.properties):
-            self.absent = self.absent | declared.properties.keys()
+        given, names = self.context.inputs, declared.properties.keys()
+        own = dict(given) if given.keys() <= names else {name: given[name] for name in names if name in given}
+        if len(own) < len(names):
+            self.absent = self.absent | declared.names if self.absent else declared.names
+            own = declared.defaults | own
+        self.inputs = own | self.inputs if self.inputs else own
+
+    def inner_names(self) -> dict[str, object]:
+        """Return a copy of the names, for a statement whose own are gone after it."""
+        self.spend_work(_WORK_PER_SCOPE + 2 * len(self.names))
+        return self.names.copy()
 
     def load_json(self, root: str, missing: object) -> object:
         """Return the value of a root that `names` lacks, with none of the wrappers by which Galley's syntax prints."""
-        values = self.context.values
-        if root in self.absent or ISOLATED in self.names:
+        if ISOLATED in self.names or root in (BLOCKS_ROOT, HEADERS_ROOT):
             return missing
-        if root in ALIASES or root in _ADJUSTMENTS:
-            return missing if (value := self.builtin(root)) is None else value
-        if root in BUILTIN_ROOTS:
-            return values.get(root, missing) if root in self.visible_roots else missing
-        return values[root] if root in values else (values.get(FETCHED_ROOT) or {}).get(root, missing)
+        if root in self.absent:
+            value = missing
+        elif root in BUILTIN_ROOTS:
+            value = self.builtin(root)
+            self.spend_work(_WORK_PER_MEMBER * len(value) if isinstance(value, Family) else 0)
+            value = _without_wrappers(value)
+            value = missing if value is None else value
+        elif root in self.context.values:
+            value = self.team_values.get(root, missing)
+        else:
+            value = (self.context.values.get(FETCHED_ROOT) or {}).get(root, missing)
+        self.names[root] = self.cached[root] = value
+        return value
+
+    def member_of(self, family: str, name: str) -> object:
+        """Return a block's text or a header's value, unless an input hides the family."""
+        return None if family in self.absent or ISOLATED in self.names else child(self.builtin(family), name)
 
     def load(self, root: str) -> object:
         """Return the value of a root for which `names.get` gave None."""
@@ -165,6 +197,14 @@ class Scope(Budget):
         if result is not original and isinstance(result, str):
             self.spend_characters(len(result))
         return result
+
+
+def _without_wrappers(value: object) -> object:
+    """Return a family as a plain mapping of the members that have a value, or None if it has no such member."""
+    if not isinstance(value, Family):
+        return value
+    members = {name: each for name, member in value.items() if (each := _without_wrappers(member)) is not None}
+    return (NoRecord(members) if type(value) is NoRecord else members) if members else None
 
 
 def _with_generated_globals(scope: Scope, given: Family) -> Family:

@@ -8,13 +8,14 @@ from .schemas import Schema
 
 
 class Inputs:
-    __slots__ = ("defaults", "properties", "required", "schema")
+    __slots__ = ("defaults", "names", "properties", "required", "schema")
 
     def __init__(self, schema: Schema | None = None) -> None:
         self.schema = schema = schema or {}
         self.properties: Mapping[str, Schema] = {
             name: schemas.field(schema, name) or schemas.ANYTHING for name in schemas.fields(schema)
         }
+        self.names = frozenset(self.properties)
         self.defaults = {name: each["default"] for name, each in self.properties.items() if "default" in each}
         self.required = frozenset(schema.get("required") or ()) & self.properties.keys() - self.defaults.keys()
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from .limits import RenderError
-from .values import Safe, escape_xml
+from .values import Safe, as_xml, escape_xml
 
 RUN_KINDS = ("task_task", "chat_task", "gate_eval", "cron_task")
 ALL_RUNS = frozenset(RUN_KINDS)
@@ -41,7 +41,9 @@ class Kind:
 
 
 def _for_xml(text: str) -> str:
-    return text if isinstance(text, Safe) else escape_xml(text)
+    if isinstance(text, Safe):
+        return text
+    return as_xml(text) if hasattr(text, "__html__") else escape_xml(text)  # Jinja marks what it has escaped.
 
 
 def _for_url(text: str) -> str:

@@ -1,19 +1,23 @@
 """The bounds on a source and on a render, and the error for crossing one."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from typing import Any
 
 MAX_SOURCE_LENGTH = 1_000_000
 MAX_TAG_LENGTH = 2_000
 # In Jinja, people write whole tables and long texts inside a set statement.
 MAX_JINJA_TAG_LENGTH = 50_000
 MAX_NESTING = 16
+MAX_CHAIN = 100
 MAX_BLOCK_DEPTH = 8
+MAX_VALUE_DEPTH = 100
 MAX_ITERATIONS = 1_000_000
 MAX_CHARACTERS = 10_000_000
 # The limits on iterations and characters alone would let a huge loop body that prints nothing run for hours.
 # Each operation's cost is set so that MAX_WORK takes a few seconds.
 MAX_WORK = 100_000_000
 _WORK_PER_COMPARED_ITEM = 5
+_WORK_PER_MEASURED_ITEM = 25
 _SIZE_PER_ITEM = 8
 
 
@@ -29,6 +33,17 @@ def require_room(length: float) -> None:
     """Refuse before allocating: one call could otherwise ask for gigabytes."""
     if length > MAX_CHARACTERS:
         raise too_much_text()
+
+
+class Holder:
+    """Something that holds values but has no length, which `Budget.spend_size` must look into all the same."""
+
+    __slots__ = ()
+    held: list[Any]
+
+
+_VIEWS: tuple[type, ...] = type({}.keys()), type({}.values()), type({}.items())
+_HOLDERS = list, tuple, dict, range, set, Holder, *_VIEWS
 
 
 class Budget:
@@ -69,18 +84,25 @@ class Budget:
 
         A part counts each time that it occurs, so a list that holds another twice, many times over, is refused.
         """
-        size, pending = 0, list(values)
-        for each in pending:
-            if isinstance(each, str):
-                size += len(each)
-            elif isinstance(each, int):
-                size += each.bit_length() // 3
-            elif isinstance(each, (list, tuple, dict, Collection)):
-                require_room(size := size + _SIZE_PER_ITEM * len(each))
-                pending += [*each, *each.values()] if isinstance(each, dict) else each
-        require_room(size)
-        self.spend_work(size // 8 + 2 * _WORK_PER_COMPARED_ITEM * len(pending))
-        return size
+        size, count, level = 0, 0, values
+        for _ in range(MAX_VALUE_DEPTH):  # Python hashes a tuple with no limit on depth, and would crash.
+            below: list[object] = []
+            for each in level:
+                if isinstance(each, str):
+                    size += len(each)
+                elif isinstance(each, int):
+                    size += each.bit_length() // 3
+                elif isinstance(each, _HOLDERS):
+                    parts: Any = each.held if isinstance(each, Holder) else each
+                    require_room(size := size + _SIZE_PER_ITEM * len(parts))
+                    count += 2
+                    below += [*parts, *parts.values()] if isinstance(parts, dict) else parts
+            count += len(level)
+            if not (level := below):
+                require_room(size)
+                self.spend_work(size // 8 + _WORK_PER_MEASURED_ITEM * count)
+                return size
+        raise RenderError(f"A value can be nested {MAX_VALUE_DEPTH} deep at most.")
 
     def spend_comparing(self, value: object) -> None:
         """Spend work for a deep comparison: `spend_reading` for the value and everything nested in it."""

@@ -51,6 +51,15 @@ class Family(dict[Any, Any]):
         return not all(map(is_blank, self.values()))
 
 
+class NoRecord(Family):
+    """A family that is false though it has members: they are the team's defaults, for a record that is not there."""
+
+    __slots__ = ()
+
+    def __bool__(self) -> bool:
+        return False
+
+
 def is_blank(value: object) -> bool:
     """Return whether `default` would replace the value. Zero and false are not blank."""
     return value is None or (isinstance(value, (str, *LISTS, Mapping)) and not value)
@@ -114,7 +123,12 @@ def escape_xml(text: str) -> Xml:
     if isinstance(text, Xml):
         return text
     text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace('"', "&quot;")
-    return Xml(_FORBIDDEN_IN_XML.sub("\ufffd", text))
+    return as_xml(text)
+
+
+def as_xml(escaped: str) -> Xml:
+    """Take a text as escaped already, and replace only the characters that XML cannot hold."""
+    return Xml(_FORBIDDEN_IN_XML.sub("\ufffd", escaped))
 
 
 def _metadata_xml(metadata: Metadata) -> Xml:

@@ -14,6 +14,8 @@ from .tokens import TagError, Token
 
 NOTHING = Literal(None)
 MESSAGE_KEYWORDS = ("message", "messages")
+# Among the names, those that `Reserve` has emptied, each with its stand-in and its old value.
+RESERVED = "reserved names"
 LOOP_FIELDS = {
     "index": described(NUMBER, "The position of the loop's current item, from 1."),
     "first": described({"type": "boolean"}, "True for the loop's first item."),
@@ -42,6 +44,9 @@ class Action:
 
     def run(self, scope: "Runner", statement: "Statement") -> None:
         raise NotImplementedError
+
+    def preview(self, scope: "Runner", *, is_inside: bool) -> None:
+        """Give its names the values that they first have in its body, or after it, as far as that writes nothing."""
 
     def bound_inside(self) -> Iterable[Bound]:
         return ()
@@ -100,6 +105,7 @@ class Runner(EvaluationScope, Protocol):
     def write_message(self, role: str, is_cached: bool, statement: Statement) -> None: ...
     def pass_messages(self, messages: Sequence[Mapping[str, Any]], tag: Tag) -> None: ...
     def capture(self, body: list[Any] | Callable[[], None], names: dict[str, Any], origin: Any = None) -> str: ...
+    def inner_names(self) -> dict[str, Any]: ...
     def spend_iterations(self, count: int, work_each: int) -> None: ...
 
 
@@ -117,6 +123,10 @@ class For(Action):
         scope.names = outer.copy()
         scope.write(statement.body, self._turns(scope.names, items))
         scope.names = outer
+
+    def preview(self, scope: Runner, *, is_inside: bool) -> None:
+        if is_inside:
+            next(self._turns(scope.names, loop_items(self.items.evaluate(scope))), None)
 
     def _turns(self, names: dict[str, object], items: Sequence[object]) -> Iterator[None]:
         name, count = self.name, len(items)

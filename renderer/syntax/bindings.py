@@ -1,7 +1,7 @@
 """The names that a template binds itself: its inputs, and those of its loops, sets and macros."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 
 from ..language.inputs import Inputs
@@ -56,3 +56,20 @@ class Bindings:
         for name, count in times.items():
             was_set = bool((before := self.get(name)) and before.is_certain and before.origin != "input")
             self.own[name] = Binding("value", is_certain=was_set or (count == len(branches) and name not in unsure))
+
+
+class SetLater(Bindings):
+    """What a macro sees: the names around it, and any that may have been set by the time that it is called."""
+
+    __slots__ = ("_names",)
+
+    def __init__(self, outer: Bindings, names: Container[str]) -> None:
+        super().__init__(outer)
+        self._names = names
+
+    def get(self, name: str) -> Binding | None:
+        found = super().get(name)
+        if name not in self._names:
+            return found
+        is_set = found is not None and found.is_certain and found.origin != "input"
+        return Binding("macro" if found and found.origin == "macro" else "value", is_certain=is_set)

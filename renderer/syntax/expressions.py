@@ -19,7 +19,9 @@ class EvaluationScope(Protocol):
 
     def load(self, root: str) -> object: ...
     def load_json(self, root: str, missing: object) -> object: ...
-    def include(self, block: str, *, with_context: bool) -> tuple[str, dict[str, object]]: ...
+    def member_of(self, family: str, name: str) -> object: ...
+    def include(self, block: str, *, with_context: bool) -> str: ...
+    def import_names(self, block: str, *, with_context: bool) -> dict[str, object]: ...
     def query_data(self, root: str) -> object: ...
     def spend_on_result(self, result: object, original: object) -> object: ...
     def spend_work(self, amount: int) -> None: ...
@@ -51,6 +53,9 @@ class Expression:
     def narrows(self, outcome: bool) -> frozenset[str]:
         """Return the families that must have a value when this expression's truth value is `outcome`."""
         return NO_FAMILIES
+
+    def ends_in_empty_default(self) -> bool:
+        return False
 
 
 @dataclass(slots=True, eq=False)
@@ -99,16 +104,18 @@ class Path(Expression):
 class BlockName(Path):
     """A block as an include names it. No input or loop variable can hide it."""
 
-    __slots__ = ("file", "name")
+    __slots__ = ("file", "may_be_missing", "name")
 
     def __init__(self, name: str, file: str, start: int, end: int) -> None:
         super().__init__((BLOCKS_ROOT, name), start, end)
-        self.name, self.file = name, file
+        self.name, self.file, self.may_be_missing = name, file, False
 
 
 def item_field(expression: Expression) -> tuple[str, str]:
-    """Return the two names of a path like `item.name`, or two empty strings. Loops use them as a fast path."""
-    return (expression.root, expression.field) if isinstance(expression, Path) and expression.field else ("", "")
+    """Return the names of a path like `item` or `item.name`, with "" for each that it lacks. This is a fast path."""
+    if isinstance(expression, Path) and (expression.field or not expression.steps):
+        return expression.root, expression.field or ""
+    return "", ""
 
 
 class FilterCall(NamedTuple):
@@ -186,7 +193,8 @@ class Comparison(Expression):
     def __init__(self, left: Expression, operator: str, right: Expression) -> None:
         self.left, self.operator, self.right = left, operator, right
         self.compare = COMPARISONS[operator]
-        self.root, self.field = item_field(left)
+        root, self.field = item_field(left)
+        self.root = root if self.field else ""
 
     def evaluate(self, scope: EvaluationScope) -> object:
         if type(self.right) is Literal:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol, cast
 
 from ..language.inputs import Inputs
 from ..language.kinds import Kind
@@ -15,6 +15,9 @@ from .nodes import Body, If, Node, Output, Text, walk
 from .pairing import OPENERS, Pairing
 from .scanner import Scanner
 from .uses import TagSummary, Use, find_uses, summarize_tag
+
+if TYPE_CHECKING:
+    from .jinja.scanner import JinjaScanner
 
 NO_INPUTS = Inputs()
 _WORK_PER_TOKEN = 10
@@ -62,6 +65,8 @@ class Tree:
         self.work = builder.work
         self.has_messages = kind.has_messages and any(tag.keyword in MESSAGE_KEYWORDS for tag in self.tags)
         self.findings = [*scanned.findings, *unpaired, *(self._misplaced() if self.has_messages else ())]
+        if self.is_jinja:
+            self.findings += cast("JinjaScanner", scanned).finish(self.body)
 
     def _misplaced(self) -> Iterator[Finding]:
         """Report text that is outside the messages, and messages that are inside other text."""
@@ -82,6 +87,13 @@ class Tree:
     @cached_property
     def blocks(self) -> frozenset[str]:
         return frozenset(use.block for use in self.uses if use.block)
+
+    @cached_property
+    def exported_names(self) -> frozenset[str]:
+        """Return the names that a template which imports this one can take."""
+        nodes = (node for node, around in walk(self.body) if isinstance(node, Statement) and not around)
+        defined = (node.action for node in nodes if node.tag.keyword in ("set", "macro"))
+        return frozenset(bound.name for action in defined for bound in action.bound_after() if bound.name[0] != "_")
 
     @cached_property
     def uses_by_tag(self) -> dict[int, list[Use]]:

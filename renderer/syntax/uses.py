@@ -9,7 +9,7 @@ from ..language.inputs import Inputs
 from ..language.kinds import ALL_RUNS
 from ..language.variables import BLOCKS_ROOT, RUNS_OF_ROOT
 from .actions import Statement, Tag
-from .bindings import Binding, Bindings
+from .bindings import Binding, Bindings, SetLater
 from .expressions import NO_FAMILIES, BlockName, Path
 from .nodes import Body, If, Node, Output, walk
 from .tokens import join_path
@@ -106,10 +106,10 @@ class _UseCollector:
         self._count_guards(narrowed, -1)
 
     def _statement(self, node: Statement, bindings: Bindings) -> None:
-        action, around = node.action, Bindings(bindings)
+        action = node.action
+        inner = Bindings(bindings).add(action.bound_inside()) if action.has_own_scope else bindings
         if action.is_deferred:
-            around.own = self._set_anywhere
-        inner = Bindings(around).add(action.bound_inside()) if action.has_own_scope else bindings
+            inner.outer = SetLater(bindings, self._set_anywhere)
         self._tag(node.tag, bindings, inner)
         self.visit(
             node.body, inner, node.tag.content.expression.narrows(True) if node.tag.keyword == "for" else NO_FAMILIES
@@ -118,11 +118,9 @@ class _UseCollector:
         bindings.add(action.bound_after())
 
     @cached_property
-    def _set_anywhere(self) -> dict[str, Binding]:
-        """The names that may have been set by the time that a macro is called."""
+    def _set_anywhere(self) -> frozenset[str]:
         statements = (node for node, _ in walk(self._body) if isinstance(node, Statement))
-        names = (bound for node in statements for bound in node.action.bound_after())
-        return {bound.name: Binding(bound.origin, is_certain=bound.origin == "macro") for bound in names}
+        return frozenset(bound.name for node in statements for bound in node.action.bound_after())
 
     def _branches(self, node: Node, bindings: Bindings) -> None:
         """Visit an `if` and its `elif`s without recursion, since their number has no limit."""

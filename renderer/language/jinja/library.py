@@ -1,15 +1,16 @@
-"""Jinja2's own filters and tests, called within a render's limits, and its functions such as `range`."""
+"""Jinja2's own filters and tests, called within a render's limits."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
 from typing import Any
 
+from jinja2 import Undefined
 from jinja2.defaults import DEFAULT_POLICIES
 from jinja2.filters import FILTERS as _JINJA_FILTERS
 from jinja2.tests import TESTS as _JINJA_TESTS
 
-from ..limits import MAX_ITERATIONS, Budget, RenderError, require_room
+from ..limits import Budget, require_room
 from .operators import ARITHMETIC, percent_size, require_bits, spend_result
-from .values import MISSING, Items, Method, Namespace, Opaque, as_text, attribute, count_of, item, spend_size
+from .values import MISSING, Items, Method, Namespace, Opaque, SafeMarkup, as_text, attribute, count_of, item
 
 
 def _attribute_only(value: Any, name: str) -> Any:
@@ -21,19 +22,23 @@ FILTERS: Mapping[str, Any] = dict(_JINJA_FILTERS, attr=_attribute_only)
 TESTS: Mapping[str, Any] = {
     **_JINJA_TESTS,
     "callable": lambda value: (
-        callable(value) or (isinstance(value, Opaque) and not isinstance(value, Namespace | Items))
+        isinstance(value, Undefined) or (isinstance(value, Opaque) and not isinstance(value, Namespace | Items))
     ),
 }
 # These take no longer for a large value than for a small one.
-QUICK_FILTERS = frozenset({"default", "d", "length", "count", "first", "last", "attr"})
+QUICK_FILTERS = frozenset({"default", "d", "length", "count", "first", "last"})
 QUICK_TESTS = frozenset({"defined", "undefined", "none", "boolean", "true", "false", "integer", "float", "number"}) | {
     *("string", "mapping", "sequence", "iterable", "callable", "escaped")
 }
 # These go through a text at C's speed. The others are charged for doing so in Python.
-_FAST_ON_TEXT = frozenset(
-    {"upper", "lower", "capitalize", "trim", "replace", "string", "safe", "escape", "e", "truncate", "tojson", "indent"}
-)
-_WORK_PER_CALL, _WORK_PER_CHARACTER = 30, 10
+_FAST_ON_TEXT = frozenset({"upper", "lower", "capitalize", "trim", "replace", "string", "safe", "truncate", "tojson"})
+_SLOW_ON_ALL = frozenset({"pprint", "urlencode", "title", "urlize", "wordwrap", "striptags", "xmlattr"})
+# These take a text one character at a time, and a list one item at a time.
+_BY_ITEM = frozenset(
+    {"map", "select", "reject", "selectattr", "rejectattr", "sort", "dictsort", "groupby", "unique"}
+) | {*("min", "max", "sum", "join", "batch", "items")}
+_ON_PLAIN_TEXT: Mapping[str, Callable[[str], str]] = {"upper": str.upper, "lower": str.lower, "trim": str.strip}
+_WORK_PER_CALL, _WORK_PER_CHARACTER, _WORK_PER_SLOW_CHARACTER, _WORK_PER_ITEM = 400, 4, 50, 100
 
 
 def _indented(s: Any, width: Any = 4, *rest: Any, **named: Any) -> int:
@@ -45,7 +50,7 @@ def _wrapped(
 ) -> int:
     lines = 2 * len(s) // max(int(width), 1) + len(s.splitlines())
     # Breaking one long word copies the rest of it for each line.
-    return lines * (len(wrapstring or "\n") + max(map(len, s.split()), default=0) // 1000)
+    return lines * (len(wrapstring or "\n") + max(map(len, s.split()), default=0) // 200)
 
 
 def _rounded(value: Any, precision: int = 0, *rest: Any, **named: Any) -> int:
@@ -53,17 +58,32 @@ def _rounded(value: Any, precision: int = 0, *rest: Any, **named: Any) -> int:
     return 0
 
 
-def _indented_json(value: Any, indent: Any = None) -> int:
-    if not indent:
-        return 0
-    steps, level, depth = 0, [value], 0
+def _levels(value: Any) -> Iterator[list[Any]]:
+    level = [value]
     while level:
-        nested = (
-            each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list | tuple)
-        )
-        level, depth = [part for parts in nested for part in parts], depth + 1
-        steps += 2 * depth * len(level)
-    return max(steps, 1) * (len(indent) if isinstance(indent, str) else int(indent))
+        yield level
+        nested = (each for each in level if isinstance(each, dict | list | tuple))
+        level = [part for each in nested for part in (each.values() if isinstance(each, dict) else each)]
+
+
+def _indented_json(value: Any, indent: Any = None) -> int:
+    if indent is None:
+        return 0
+    steps = sum(2 * depth * len(level) for depth, level in enumerate(_levels(value)))
+    return max(steps, 1) * max(len(indent) if isinstance(indent, str) else int(indent), 1)
+
+
+def _linked(value: Any, *rest: Any, **named: Any) -> int:
+    words = str(value).split()
+    return len(words) * len(str([rest, named])) + sum(len(word) ** 2 for word in words) // 4
+
+
+def _summed(iterable: Any, attribute: Any = None, start: Any = 0) -> int:
+    """Each list that is added copies all those before it."""
+    if isinstance(start, int | float):
+        return 0
+    items = iterable.held if isinstance(iterable, Items) else list(iterable)
+    return len(items) * len(str([items, start])) // 10
 
 
 # A bound on the result's size, or on the effort in like measure, where that can be far over the arguments' size.
@@ -74,27 +94,36 @@ _BOUNDS: Mapping[str, Callable[..., int]] = {
     "join": lambda value, d="", attribute=None: count_of(value) * len(str(d)),
     "replace": lambda s, old, new, count=None: str(s).count(str(old)) * len(str(new)),
     "round": _rounded,
-    "slice": lambda value, slices, fill_with=None: slices * 10,
-    "striptags": lambda value: str(value).count("<") * len(str(value)) // 1000,
-    "sum": lambda iterable, attribute=None, start=0: 0 if isinstance(start, int | float) else count_of(iterable) ** 2,
+    "slice": lambda value, slices, fill_with=None: slices * 50,
+    "striptags": lambda value: str(value).count("<") * len(str(value)) // 200,
+    "sum": _summed,
     "tojson": _indented_json,
-    "pprint": lambda value: _indented_json(value, 1),
+    "pprint": lambda value: len(str(value)) * len(list(_levels(value))),
     "trim": lambda value, chars=None: len(str(value)) * len(chars or "") // 100,
-    "urlize": lambda value, *rest, **named: len(str(value).split()) * len(str([rest, named])),
+    "urlize": _linked,
     "wordwrap": _wrapped,
 }
 
 
+def _effort(name: str, value: Any, size: int, given: Sequence[Any]) -> int:
+    """Return the work of going through a filter's value, whose size in characters is `size`."""
+    if name in _SLOW_ON_ALL:
+        return size * _WORK_PER_SLOW_CHARACTER
+    if name in _BY_ITEM and isinstance(value, Sized | Items):
+        steps = sum(each.count(".") + each.count(",") for each in given if isinstance(each, str))
+        return count_of(value) * _WORK_PER_ITEM * (1 + steps)
+    return size * _WORK_PER_CHARACTER if isinstance(value, str) and name not in _FAST_ON_TEXT else 0
+
+
 class Library:
-    """Stands in for the environment and the context that Jinja2's filters are given."""
+    """Calls Jinja2's filters and tests, and stands in for the environment and the context that they are given."""
 
-    __slots__ = ("_budget",)
-    autoescape = is_async = False
+    __slots__ = ("_budget", "autoescape")
+    is_async = False
     newline_sequence, policies, filters, tests = "\n", DEFAULT_POLICIES, FILTERS, TESTS
-    getitem = staticmethod(item)
 
-    def __init__(self, budget: Budget) -> None:
-        self._budget = budget
+    def __init__(self, budget: Budget, is_xml: bool) -> None:
+        self._budget, self.autoescape = budget, is_xml
 
     @property
     def environment(self) -> "Library":
@@ -103,38 +132,46 @@ class Library:
     def undefined(self, *hint: Any, **details: Any) -> Any:
         return MISSING
 
+    def getitem(self, value: Any, key: Any) -> Any:
+        found = item(value, key)
+        if isinstance(value, Opaque):  # What a namespace holds was not measured with the filter's value.
+            self._budget.spend_characters(self._budget.spend_size((found,)))
+        return found
+
     def call_filter(
-        self, name: str, value: Any, args: Sequence[Any] = (), kwargs: Mapping[str, Any] | None = None, **_: Any
+        self, name: str, value: Any, args: Sequence[Any], kwargs: Mapping[str, Any], context: Any = None
     ) -> Any:
-        budget, kwargs = self._budget, kwargs or {}
         if name in QUICK_FILTERS:
             return self._call(FILTERS[name], value, args, kwargs)
         if name not in FILTERS:
             raise ValueError(f"there is no filter {name}")
-        size = spend_size(budget, value, *args, *kwargs.values())
-        is_slow = name not in _FAST_ON_TEXT and (isinstance(value, str) or name in ("pprint", "urlencode", "title"))
-        budget.spend_work(_WORK_PER_CALL + size * (_WORK_PER_CHARACTER if is_slow else 0))
+        budget, given = self._budget, (*args, *kwargs.values())
+        size = budget.spend_size((value, *given))
+        budget.spend_work(_WORK_PER_CALL + _effort(name, value, size, given))
         if name == "format":
             require_room(percent_size(budget, as_text(budget, value), dict(kwargs) or tuple(args)))
         elif name in _BOUNDS:
             require_room(bound := _BOUNDS[name](value, *args, **kwargs))
-            budget.spend_work(max(bound, 0))
+            budget.spend_work(max(bound, 0) * _WORK_PER_CHARACTER)
         result = self._call(FILTERS[name], value, args, kwargs)
-        if isinstance(result, Iterator):
-            return Items(result)
-        return result if result is value else spend_result(budget, result)
+        if name == "safe":
+            return SafeMarkup(spend_result(budget, result))
+        if name == "tojson" and self.autoescape:  # Its quotation marks would end an attribute.
+            result = str(result)
+        if result is value:
+            return result
+        return Items(result) if hasattr(result, "__next__") else spend_result(budget, result)
 
     def call_test(
-        self, name: str, value: Any, args: Sequence[Any] = (), kwargs: Mapping[str, Any] | None = None, **_: Any
+        self, name: str, value: Any, args: Sequence[Any], kwargs: Mapping[str, Any], context: Any = None
     ) -> Any:
         if name not in TESTS:
             raise ValueError(f"there is no test {name}")
-        if name in ("odd", "even", "divisibleby") and isinstance(value, str):  # On a text, % is formatting.
-            ARITHMETIC["%"](self._budget, value, *(args or (kwargs or {}).values() or [2]))
         if name not in QUICK_TESTS:
-            self._budget.spend_work(_WORK_PER_CALL)
-            spend_size(self._budget, value, *args)
-        return self._call(TESTS[name], value, args, kwargs or {})
+            self._budget.spend_work(_WORK_PER_CALL + self._budget.spend_size((value, *args, *kwargs.values())))
+        if name in ("odd", "even", "divisibleby") and isinstance(value, str):  # On a text, % is formatting.
+            ARITHMETIC["%"](self._budget, value, *(args or kwargs.values() or [2]))
+        return self._call(TESTS[name], value, args, kwargs)
 
     def _call(self, function: Callable[..., Any], value: Any, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
         if hasattr(function, "jinja_pass_arg"):
@@ -142,51 +179,21 @@ class Library:
         return function(value, *args, **kwargs)
 
 
-class Function(Opaque):
-    __slots__ = ("_function",)
+def filter_named(name: str, is_xml: bool) -> Callable[[Budget, Any, Sequence[Any], Mapping[str, Any]], Any]:
+    """Return the function that applies a filter. The commonest uses skip what they do not need."""
+    function, on_text = FILTERS.get(name), _ON_PLAIN_TEXT.get(name)
 
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self._function = function
+    def apply(budget: Budget, value: Any, arguments: Sequence[Any], named: Mapping[str, Any]) -> Any:
+        if on_text and type(value) is str and not arguments and not named:
+            budget.spend_work(len(value))
+            budget.spend_characters(len(text := on_text(value)))
+            return text
+        return Library(budget, is_xml).call_filter(name, value, arguments, named)
 
-    def call(self, scope: Budget, arguments: Sequence[Any], named: Mapping[str, Any]) -> object:
-        spend_size(scope, *arguments)
-        return self._function(*arguments, **named)
-
-
-class Cycler(Opaque):
-    __slots__ = ("_items", "_position")
-
-    def __init__(self, first: Any, *others: Any) -> None:
-        self._items, self._position = (first, *others), 0
-
-    def attribute(self, name: str) -> object:
-        methods = {"next": Function(self._next), "reset": Function(self._reset)}
-        return {"current": self._items[self._position], **methods}.get(name, MISSING)
-
-    def _next(self) -> Any:
-        current, self._position = self._items[self._position], (self._position + 1) % len(self._items)
-        return current
-
-    def _reset(self) -> None:
-        self._position = 0
+    if function and name in QUICK_FILTERS and not hasattr(function, "jinja_pass_arg"):
+        return lambda budget, value, arguments, named: function(value, *arguments, **named)
+    return apply
 
 
-def _range(*bounds: int) -> range:
-    numbers = range(*bounds)
-    if numbers[MAX_ITERATIONS:]:
-        raise RenderError(f"A range can have {MAX_ITERATIONS:,} numbers at most.")
-    return numbers
-
-
-def _joiner(sep: Any = ", ") -> Function:
-    first = iter([""])
-    return Function(lambda: next(first, sep))
-
-
-FUNCTIONS: Mapping[str, Function] = {
-    "range": Function(_range),
-    "dict": Function(dict),
-    "namespace": Function(Namespace),
-    "cycler": Function(Cycler),
-    "joiner": Function(_joiner),
-}
+def call_test(name: str, budget: Budget, value: Any, arguments: Sequence[Any], named: Mapping[str, Any]) -> Any:
+    return Library(budget, is_xml=False).call_test(name, value, arguments, named)

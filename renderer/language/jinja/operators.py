@@ -2,19 +2,22 @@
 
 import operator
 import re
-from collections.abc import Callable, Mapping, Sequence
-from string import Formatter
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-from ..limits import Budget, RenderError, require_room
-from .values import MISSING, Method, Opaque, as_text, attribute, count_of, item, spend_size
+from markupsafe import Markup
 
-MAX_BITS = 14_000
+from ..limits import Budget, RenderError, require_room
+from .values import OwnList, OwnMapping, SafeMarkup, as_text, item
+
+MAX_BITS = 4_096
 Operator = Callable[..., Any]
 
+_WORK_PER_FIELD = 100
 _SEQUENCES = (str, list, tuple)
 _SCALARS = (str, int, float, type(None))
-_PERCENT_FIELD = re.compile(r"%(?:\([^)]*+\))?([^a-zA-Z%]*+)")
+# After a key with brackets in it, any number in the text is taken for a width.
+_PERCENT_FIELD = re.compile(r"%(?:\([^()]*+\))?+(\(.*|[^a-zA-Z%]*+)", re.DOTALL)
 
 
 def require_bits(count: float) -> None:
@@ -25,23 +28,25 @@ def require_bits(count: float) -> None:
 def spend_result(budget: Budget, result: Any) -> Any:
     if isinstance(result, _SEQUENCES):
         budget.spend_characters(len(result))
+        if type(result) is SafeMarkup:  # What is made from a safe text may hold other values.
+            return Markup(result)
     elif isinstance(result, int) and (bits := result.bit_length()) > 64:
         require_bits(bits)
         budget.spend_work(bits // 8)
     return result
 
 
-def _width_in(specification: str) -> int:
-    return sum(int(digits[:12]) for digits in re.findall(r"[1-9]\d*", specification))
+def width_in(specification: str) -> int:
+    return sum(int(digits) if len(digits) < 20 else 10**20 for digits in re.findall(r"\d+", specification))
 
 
 def percent_size(budget: Budget, text: str, arguments: Any) -> int:
     """Return a bound on the length of `text % arguments`."""
-    size, fields = spend_size(budget, arguments), _PERCENT_FIELD.findall(text)
-    budget.spend_work(len(text) + 20 * len(fields))
+    budget.spend_work(len(text) + _WORK_PER_FIELD * text.count("%"))
+    size, fields = budget.spend_size((arguments,)), _PERCENT_FIELD.findall(text)
     starred = [each for each in arguments if isinstance(each, int)] if isinstance(arguments, tuple) else []
-    widths = sum(map(_width_in, fields)) + (sum(map(abs, starred)) if "*" in "".join(fields) else 0)
-    return widths + size * (len(fields) if isinstance(arguments, dict) else 1)
+    widths = sum(map(width_in, fields)) + (sum(map(abs, starred)) if "*" in "".join(fields) else 0)
+    return widths + size * (text.count("%") if isinstance(arguments, dict) else 1)
 
 
 def _multiply(budget: Budget, left: Any, right: Any) -> Any:
@@ -60,12 +65,14 @@ def _power(budget: Budget, left: Any, right: Any) -> Any:
 def _modulo(budget: Budget, left: Any, right: Any) -> Any:
     if isinstance(left, str):
         require_room(percent_size(budget, left, right))
+    elif isinstance(left, int):
+        budget.spend_work(left.bit_length() // 8)
     return spend_result(budget, left % right)
 
 
 def _subtract(budget: Budget, left: Any, right: Any) -> Any:
     if not isinstance(left, int | float):  # A mapping's keys are a set.
-        spend_size(budget, left, right)
+        budget.spend_size((left, right))
     return spend_result(budget, left - right)
 
 
@@ -75,10 +82,12 @@ def _counted(function: Operator) -> Operator:
 
 def _comparing(compare: Operator) -> Operator:
     def compared(budget: Budget, left: Any, right: Any) -> Any:
-        if isinstance(left, _SCALARS):
-            budget.spend_reading(right)
-        else:
-            spend_size(budget, left, right)
+        if not isinstance(left, _SCALARS) or isinstance(right, range):
+            budget.spend_size((left, right))
+        elif isinstance(right, str):
+            budget.spend_work(len(right) // 4)
+        elif isinstance(right, Collection) and not isinstance(right, dict):
+            budget.spend_work(len(right) * (3 + (len(left) // 50 if isinstance(left, str) else 0)))
         return compare(left, right)
 
     return compared
@@ -112,89 +121,26 @@ def concatenate(budget: Budget, *values: Any) -> str:
     return "".join(texts)
 
 
+def concatenate_xml(budget: Budget, *values: Any) -> str:
+    """Like `concatenate`, but what is escaped already stays so."""
+    text = concatenate(budget, *values)
+    return Markup().join(values) if any(isinstance(value, Markup) for value in values) else text
+
+
 def subscript(budget: Budget, value: Any, key: Any) -> Any:
     if not isinstance(key, _SCALARS):
-        spend_size(budget, key)
+        budget.spend_size((key,))
     return item(value, key)
 
 
 def sliced(budget: Budget, value: Any, *bounds: Any) -> Any:
-    result = value[slice(*bounds)]
-    budget.spend_reading(result)
-    return result
+    return spend_result(budget, value[slice(*bounds)])
+
+
+def list_of(budget: Budget, *values: Any) -> list[Any]:
+    return OwnList(values)
 
 
 def mapping_of(budget: Budget, *keys_and_values: Any) -> dict[Any, Any]:
-    spend_size(budget, *keys_and_values[::2])
-    return dict(zip(keys_and_values[::2], keys_and_values[1::2], strict=True))
-
-
-class _Formatter(Formatter):
-    """`str.format`, whose own fields could reach any attribute."""
-
-    def __init__(self, budget: Budget) -> None:
-        self._budget = budget
-
-    def get_field(self, field_name: str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> tuple[Any, str]:
-        first = re.split(r"[.\[]", field_name)[0]
-        value = self.get_value(int(first) if first.isdecimal() else first, args, kwargs)
-        for name, key in re.findall(r"\.([^.\[]*)|\[([^\]]*)\]", field_name[len(first) :]):
-            value = attribute(value, name) if name else item(value, int(key) if key.isdecimal() else key)
-        self._budget.spend_work(100)
-        spend_size(self._budget, value)
-        return value, first
-
-    def format_field(self, value: Any, format_spec: str) -> str:
-        require_room(_width_in(format_spec))
-        text: str = spend_result(self._budget, format(value, format_spec))
-        return text
-
-
-def _padded(text: str, width: int = 0, *rest: Any) -> int:
-    return width
-
-
-# The methods that only read. With each is a bound on its result's size, where that can be far over its arguments'.
-_TEXT_METHODS: Mapping[str, Callable[..., int] | None] = {
-    **dict.fromkeys(name for name in dir(str) if name.startswith("is")),
-    **dict.fromkeys(("capitalize", "casefold", "lower", "upper", "swapcase", "title", "format")),
-    **dict.fromkeys(("count", "find", "rfind", "index", "rindex", "startswith", "endswith")),
-    **dict.fromkeys(("split", "rsplit", "splitlines", "partition", "rpartition", "removeprefix", "removesuffix")),
-    **dict.fromkeys(("strip", "lstrip", "rstrip"), lambda text, chars="": len(text) * len(chars or "") // 100),
-    **dict.fromkeys(("center", "ljust", "rjust", "zfill"), _padded),
-    "expandtabs": lambda text, tabsize=8: text.count("\t") * tabsize,
-    "join": lambda text, parts: len(text) * count_of(parts),
-    "replace": lambda text, old, new, count=-1: (text.count(old) if count < 0 else count) * len(new),
-}
-_OTHER_METHODS = {
-    dict: ("get", "items", "keys", "values", "copy"),
-    list: ("count", "index", "copy"),
-    tuple: ("count", "index"),
-}
-METHODS = frozenset({*_TEXT_METHODS, *(name for names in _OTHER_METHODS.values() for name in names)})
-
-
-def call_method(budget: Budget, value: Any, name: str, arguments: Sequence[Any], named: Mapping[str, Any]) -> Any:
-    if isinstance(value, dict) and name in _OTHER_METHODS[dict]:
-        spend_size(budget, *arguments[:1])
-        budget.spend_reading(value if name == "copy" else None)
-    elif isinstance(value, str) and name in _TEXT_METHODS:
-        if name == "format":
-            return _Formatter(budget).vformat(value, arguments, named)
-        budget.spend_work(spend_size(budget, value, *arguments))
-        if bound := _TEXT_METHODS[name]:
-            require_room(bound(value, *arguments, **named))
-    elif isinstance(value, list | tuple) and name in _OTHER_METHODS[list if isinstance(value, list) else tuple]:
-        spend_size(budget, value, *arguments)
-    else:
-        return call(budget, attribute(value, name), arguments, named)
-    result = getattr(value, name)(*arguments, **named)
-    return result if name == "get" or result is value else spend_result(budget, result)
-
-
-def call(budget: Budget, function: Any, arguments: Sequence[Any], named: Mapping[str, Any]) -> Any:
-    if function is MISSING:
-        return MISSING
-    if not isinstance(function, Opaque) or isinstance(function, Method):
-        raise TypeError("only a macro, or a method that reads, can be called")
-    return function.call(budget, arguments, named)
+    budget.spend_size(keys_and_values[::2])
+    return OwnMapping(zip(keys_and_values[::2], keys_and_values[1::2], strict=True))

@@ -3,14 +3,38 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from jinja2 import Undefined
+from jinja2 import TemplateError, Undefined
+from markupsafe import Markup
 
-from ..limits import Budget, RenderError
-from ..values import Family
+from ..kinds import Kind
+from ..limits import Budget, Holder, RenderError
+from ..values import Safe
 
 MISSING = Undefined()
 # In Jinja, `data.items` is the method even where the mapping has that key.
-METHODS_OF_MAPPINGS = frozenset(name for name in dir(dict) if name[0] != "_")
+ATTRIBUTES_OF_MAPPINGS = frozenset(dir(dict))
+# What Python raises for values that do not fit an operation.
+MISFITS = (TypeError, ValueError, ArithmeticError, LookupError, AttributeError, AssertionError, TemplateError)
+_SHORT = (bool, float, type(None))
+_DATA = (str, int, list, tuple, dict, range, *_SHORT)
+
+
+class OwnList(list[Any]):
+    """A list that the template wrote out, and so may change."""
+
+    __slots__ = ()
+
+
+class OwnMapping(dict[Any, Any]):
+    """A mapping that the template wrote out, and so may change."""
+
+    __slots__ = ()
+
+
+class SafeMarkup(Markup, Safe):
+    """What `safe` gives. Jinja's other markup is exempt from escaping only in XML."""
+
+    __slots__ = ()
 
 
 class Opaque:
@@ -55,52 +79,57 @@ class Namespace(Opaque):
         return self.values.get(name, MISSING)
 
 
-class Items(Opaque):
+class Items(Opaque, Holder):
     """What a filter such as `map` gives. As in Jinja, it is always true, and can be gone through once."""
 
-    __slots__ = ("_rest", "items")
+    __slots__ = ("_rest", "held")
     description = "The result of a filter such as map or select needs | list or | join after it. By itself, it"
 
     def __init__(self, items: Iterator[Any]) -> None:
-        self.items = list(items)
-        self._rest = iter(self.items)
+        """Take all the items now, to measure them. A failure waits until it is reached, which `first` may never do."""
+        self.held = []
+        self._rest = iter(self.held)
+        try:
+            self.held.extend(items)
+        except MISFITS as error:
+            self._rest = _failing_after(self.held, error)
 
     def __iter__(self) -> Iterator[Any]:
         return self._rest
 
 
+def _failing_after(items: list[Any], error: Exception) -> Iterator[Any]:
+    yield from items
+    raise error
+
+
 def count_of(value: Any) -> int:
-    return len(value.items if isinstance(value, Items) else value)
+    return len(value.held if isinstance(value, Items) else value)
 
 
 def attribute(value: Any, name: str) -> Any:
     """Return `value.name`."""
+    if isinstance(value, dict) and name not in ATTRIBUTES_OF_MAPPINGS:
+        return value.get(name, MISSING)
     if isinstance(value, Opaque):
         return value.attribute(name)
-    if isinstance(value, dict):
-        return Method(name) if name in METHODS_OF_MAPPINGS else _entry(value, name)
-    if name in getattr(type(value), "_fields", ()):  # One of the pairs that `groupby` gives.
+    if isinstance(value, tuple) and name in getattr(value, "_fields", ()):  # One of the pairs that `groupby` gives.
         return getattr(value, name)
-    return Method(name) if isinstance(value, str | list) and name[:1] != "_" and hasattr(value, name) else MISSING
+    if not isinstance(value, _DATA) or not hasattr(value, name):
+        return MISSING
+    if name.startswith("_") or not callable(getattr(value, name)):
+        raise RenderError(f".{name} is an attribute of Python's, out of a template's reach. A key is [\"{name}\"].")
+    return Method(name)
 
 
 def item(value: Any, key: Any) -> Any:
     """Return `value[key]`."""
+    if isinstance(value, Undefined):
+        return MISSING
     try:
-        found = _entry(value, key) if isinstance(value, dict) else MISSING if value is MISSING else value[key]
+        return value[key]
     except (TypeError, LookupError):
-        found = MISSING
-    return attribute(value, key) if found is MISSING and isinstance(key, str) else found
-
-
-def _entry(mapping: dict[Any, Any], key: Any) -> Any:
-    found = mapping.get(key, MISSING)
-    return MISSING if found is None and isinstance(mapping, Family) else found
-
-
-def spend_size(budget: Budget, *values: Any) -> int:
-    """Spend work on values that are about to be printed, compared or copied, and return their size."""
-    return budget.spend_size([value.items if isinstance(value, Items) else value for value in values])
+        return attribute(value, key) if isinstance(key, str) else MISSING
 
 
 def as_text(budget: Budget, value: Any) -> str:
@@ -108,9 +137,14 @@ def as_text(budget: Budget, value: Any) -> str:
         return value
     if value is MISSING:
         return ""
-    if not isinstance(value, bool | float | None):
-        spend_size(budget, value)
+    if not isinstance(value, _SHORT):
+        budget.spend_size((value,))
     try:
         return str(value)
     except ValueError:
         raise RenderError("A number has too many digits to print.") from None
+
+
+def as_escaped(text: str, kind: Kind) -> str:
+    """Mark a text that statements have made, whose values are escaped already, so that it is not escaped again."""
+    return Markup(text) if kind.is_xml else Safe(text) if kind.encode else text

@@ -1,45 +1,36 @@
 """The parser for Jinja's expressions: one method per precedence level, loosest first."""
 
 import operator
-import re
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container
 from functools import partial
 from typing import Any, cast
 
-from ...language.jinja import operators
-from ...language.jinja.library import FILTERS, QUICK_TESTS, TESTS, Library
+from ...language.jinja import methods, operators
+from ...language.jinja.library import FILTERS, QUICK_TESTS, TESTS, call_test, filter_named
 from ...language.jinja.values import MISSING, attribute
+from ...language.limits import MAX_CHAIN, MAX_NESTING
 from ...language.problems import nearest
 from ..expressions import Expression, Literal, Not
-from ..token_reader import FilterProblem, TokenReader
-from ..tokens import QUOTED, TagError, Token, TokenKind
+from ..token_reader import FilterProblem
+from ..tokens import TagError, TooDeep
+from .calls import Apply, Arguments, binder
 from .expressions import Callee, Conditional, Lookup, Operation, Predicate
+from .loops import path_of
+from .reader import JinjaReader
 
-_DIGITS = r"\d++(?:_\d++)*+"
-_TOKEN = re.compile(
-    rf"""(?P<number>(?<!\.){_DIGITS}(?:(?:\.{_DIGITS})?e[-+]?{_DIGITS}|\.{_DIGITS})
-        |0b(?:_?[01])++|0o(?:_?[0-7])++|0x(?:_?[\da-f])++|[1-9](?:_?\d)*+|0(?:_?0)*+)
-    |(?P<path>\$?[^\x00-\x2f\x3a-\x40\x5b-\x5e\x60\x7b-\x7f\s]++)
-    |(?P<string>{QUOTED})
-    |(?P<operator>[=!<>]=|\*\*|//|\S)""",
-    re.VERBOSE | re.DOTALL | re.IGNORECASE,
-)
 _CONSTANTS = {"true": True, "True": True, "false": False, "False": False, "none": None, "None": None}
 # The methods of loops and cyclers.
 _OWN_METHODS = ("cycle", "changed", "next", "reset")
 _COMPUTE_IT_FIRST = "Work the value out in your own code, and send it as an input."
 
-Arguments = tuple[list[Expression], list[str]]
+# The tokens that end an expression.
+_ENDS = frozenset({"", ")", "]", "}", ",", ":"})
 
 
-class JinjaParser(TokenReader):
-    def __init__(self, tag: str, start: int, end: int, modules: Container[str]) -> None:
-        """`modules` are the names under which blocks have been imported, whose macros are called like methods."""
-        found = _TOKEN.finditer(tag, start, end)
-        super().__init__([*(Token(cast(TokenKind, each.lastgroup), each[0], *each.span()) for each in found)], end)
-        self._tag, self._modules = tag, modules
-
+class JinjaParser(JinjaReader):
     def expression(self, *, conditional: bool = True) -> Expression:
+        if self.after_next.text in _ENDS and self.next.text != "not" and self.next.kind != "operator":
+            return self._primary()  # A fast path: most expressions are one name or one literal.
         result = self._or()
         while conditional and self.accept("if"):
             result = Conditional(result, self._or(), self.expression() if self.accept("else") else Literal(MISSING))
@@ -57,11 +48,6 @@ class JinjaParser(TokenReader):
         while self.accept(",") and self.next.text not in (")", "", "recursive"):
             items.append(self.expression(conditional=conditional))
         return self._operation(lambda scope, *values: values, items, start)
-
-    def name(self, kind: TokenKind = "word") -> Token:
-        if self.next.kind != "path" or not self.next.text.removeprefix("$").isidentifier():
-            raise self.unexpected()
-        return self.take_as(kind)
 
     def _or(self) -> Expression:
         return self.bool_op("or", self._and)
@@ -102,7 +88,8 @@ class JinjaParser(TokenReader):
         start, operands = self.next.start, [self._product()]
         while self.accept("~"):
             operands.append(self._product())
-        return self._operation(operators.concatenate, operands, start) if operands[1:] else operands[0]
+        join = operators.concatenate_xml if self._around.is_xml else operators.concatenate
+        return self._operation(join, operands, start) if operands[1:] else operands[0]
 
     def _product(self) -> Expression:
         return self._arithmetic(("*", "/", "//", "%"), self._power)
@@ -144,7 +131,7 @@ class JinjaParser(TokenReader):
                 result = self._call(result, start)
             else:
                 result = self._attribute(result, start) if self.accept(".") else self._subscript(result, start)
-            if type(result) is Lookup and result.start == start:
+            if isinstance(result, Lookup) and result.start == start:
                 self.tokens[first] = self.tokens[first]._replace(end=result.end)  # It is highlighted as one.
         return result
 
@@ -163,40 +150,11 @@ class JinjaParser(TokenReader):
             self.close(")")
             return inner
         if self.open("["):
-            return self._operation(lambda scope, *values: list(values), self._items("]", self.expression), start)
+            return self._operation(operators.list_of, self._items("]", self.expression), start)
         if self.open("{"):
             pairs = self._items("}", lambda: (self.expression(), self.expression_after(":")))
             return self._operation(operators.mapping_of, [each for pair in pairs for each in pair], start)
         raise self.unexpected()
-
-    def _items(self, closer: str, parse: Callable[[], Any]) -> list[Any]:
-        items = []
-        while self.next.text != closer:
-            items.append(parse())
-            if not self.accept(","):
-                break
-        self.close(closer)
-        return items
-
-    def _number(self) -> float:
-        text = self.take_as("number").text.replace("_", "").lower()
-        try:
-            return float(text) if "." in text or ("e" in text and "x" not in text) else int(text, 0)
-        except ValueError:
-            raise TagError("This number has too many digits.") from None
-
-    def string(self) -> str:
-        """Parse a quoted text, or several side by side."""
-        texts = []
-        while self.next.kind == "string":
-            quoted = re.sub(r"\r\n?", "\n", self.take_as("string").text[1:-1])
-            try:
-                texts.append(quoted.encode("ascii", "backslashreplace").decode("unicode-escape"))
-            except ValueError:
-                raise TagError("A backslash in this text starts no valid escape.") from None
-        if re.search("[\ud800-\udfff]", text := "".join(texts)):
-            raise TagError("This text holds half of a character. Write the character itself.")
-        return text
 
     def _attribute(self, subject: Expression, start: int) -> Expression:
         if self.next.kind == "number" and self.next.text.isdecimal():
@@ -204,12 +162,13 @@ class JinjaParser(TokenReader):
         name = self.name("function" if self.after_next.text == "(" else "path").text
         if self.next.text != "(":
             return self._step(subject, name, start, is_dotted=True)
-        is_macro = isinstance(subject, Lookup) and subject.root in self._modules
-        if name not in operators.METHODS and name not in _OWN_METHODS and not is_macro:
+        root = subject.root if isinstance(subject, Lookup) else ""
+        is_own_change = name in methods.CHANGING_METHODS and root in self._around.own_names
+        if not (
+            name in methods.READING_METHODS or name in _OWN_METHODS or is_own_change or root in self._around.modules
+        ):
             raise TagError(f"There is no method {name}: a template can only read its values. {_COMPUTE_IT_FIRST}")
-        return self._applied(
-            lambda scope, value, *given: operators.call_method(scope, value, name, *given), subject, start
-        )
+        return self._applied(partial(methods.call_method, name), subject, start)
 
     def _subscript(self, subject: Expression, start: int) -> Expression:
         self.open("[")
@@ -224,21 +183,18 @@ class JinjaParser(TokenReader):
         return self._operation(operators.subscript, [subject, bounds[0]], start)
 
     def _step(self, subject: Expression, key: int | str, start: int, *, is_dotted: bool) -> Expression:
-        if type(subject) is Lookup and subject.start == start:
-            return Lookup((*subject.keys, key), (*subject.dotted, is_dotted), start, self.previous.end)
+        if isinstance(subject, Lookup) and subject.start == start and len(subject.keys) < MAX_NESTING:
+            return path_of((*subject.keys, key), (*subject.dotted, is_dotted), start, self.previous.end)
         if is_dotted:
             return self._operation(lambda scope, value: attribute(value, str(key)), [subject], start)
         return self._operation(operators.subscript, [subject, Literal(key)], start)
 
     def _call(self, function: Expression, start: int) -> Expression:
-        return self._applied(operators.call, function, start)
+        return self._applied(methods.call, function, start)
 
     def filter(self, subject: Expression, start: int) -> Expression:
         name = self._known(FILTERS, "filter")
-
-        def apply(scope: Any, value: Any, arguments: Sequence[Any], named: dict[str, Any]) -> Any:
-            return Library(scope).call_filter(name, value, arguments, named)
-
+        apply = filter_named(name, self._around.is_xml)
         return self._applied(apply, subject, start, has_default=name in ("default", "d"))
 
     def _test(self, subject: Expression, start: int) -> Expression:
@@ -247,14 +203,10 @@ class JinjaParser(TokenReader):
         if self.next.text == "is":
             raise TagError("Join these tests with “and”.")
         if self.next.kind in ("path", "string", "number") or self.next.text in ("[", "{"):
-            given = None if self.next.text in ("else", "or", "and") else ([self._postfix()], [])
+            given = None if self.next.text in ("else", "or", "and") else Arguments([self._postfix()], [""])
         if name in QUICK_TESTS and not given and self.next.text != "(":
             return Predicate(TESTS[name], subject)
-
-        def apply(scope: Any, value: Any, arguments: Sequence[Any], named: dict[str, Any]) -> Any:
-            return Library(scope).call_test(name, value, arguments, named)
-
-        return self._applied(apply, subject, start, given, prints_operands=False)
+        return self._applied(partial(call_test, name), subject, start, given, prints_operands=False)
 
     def _known(self, table: Any, noun: str) -> str:
         _, name, start, end = self.name("function")
@@ -265,33 +217,31 @@ class JinjaParser(TokenReader):
         return name
 
     def _applied(
-        self, apply: Callable[..., Any], subject: Expression, start: int, given: Arguments | None = None, **traits: bool
+        self, apply: Apply, subject: Expression, start: int, given: Arguments | None = None, **traits: bool
     ) -> Operation:
-        """Parse any arguments, and return `apply(scope, subject, arguments, named arguments)`."""
-        operands, names = given or self._arguments()
-        count = len(operands) - len(names)
-
-        def function(scope: Any, value: Any, *values: Any, **added: Any) -> Any:
-            return apply(
-                scope, value, values[:count], dict(zip(names, values[count:], strict=True)) | added if names else added
-            )
-
-        return self._operation(function, [subject, *operands], start, **traits)
+        """Parse any arguments, and return the operation that applies a function to the subject and to them."""
+        operands, labels = given or self._arguments()
+        return self._operation(binder(apply, labels), [subject, *operands], start, **traits)
 
     def _arguments(self) -> Arguments:
-        names: list[str] = []
+        labels: list[str] = []
 
         def argument() -> Expression:
             if self.next.kind == "path" and self.after_next.text == "=":
-                names.append(self.name().text)
+                labels.append(self.name().text)
                 self.expect("=")
             elif self.next.text in ("*", "**"):
-                raise TagError("Arguments cannot be unpacked with * or **. Write each one out.")
-            elif names:
+                labels.append(self.take_as("operator").text)
+            elif labels and labels[-1]:
                 raise TagError("An argument without a name cannot follow one that has a name.")
+            else:
+                labels.append("")
             return self.expression()
 
-        return self._items(")", argument) if self.open("(") else [], names
+        return Arguments(self._items(")", argument) if self.open("(") else [], labels)
 
     def _operation(self, function: Callable[..., Any], operands: list[Any], start: int, **traits: bool) -> Operation:
-        return Operation(function, operands, self._tag[start : self.previous.end], **traits)
+        depth = 1 + max((each.depth for each in operands if isinstance(each, Operation)), default=0)
+        if depth > MAX_CHAIN:
+            raise TooDeep(f"An expression can chain {MAX_CHAIN} operators, filters and calls at most.")
+        return Operation(function, operands, self._tag[start : self.previous.end], depth, **traits)

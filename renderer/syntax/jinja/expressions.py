@@ -4,40 +4,52 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from jinja2 import TemplateError, UndefinedError
+from jinja2 import UndefinedError
 
-from ...language.jinja.library import FUNCTIONS
-from ...language.jinja.values import METHODS_OF_MAPPINGS, MISSING, Namespace, attribute, item
+from ...language.jinja.functions import FUNCTIONS
+from ...language.jinja.values import ATTRIBUTES_OF_MAPPINGS, MISFITS, MISSING, Namespace, attribute, item
 from ...language.limits import RenderError
 from ...language.values import Keys
-from ..expressions import NO_FAMILIES, BlockName, EvaluationScope, Expression, Path, PathRef
+from ...language.variables import BLOCKS_ROOT, HEADERS_ROOT
+from ..expressions import NO_FAMILIES, BlockName, EvaluationScope, Expression, Literal, Path, PathRef
 
-# What Python raises for values that do not fit an operation.
-MISFITS = (TypeError, ValueError, ArithmeticError, LookupError, AttributeError, AssertionError, TemplateError)
+_WORK_PER_OPERATION = 150
 
 
 class Lookup(Path):
     """A name with the attributes and literal keys after it."""
 
-    __slots__ = ("_steps", "dotted")
+    __slots__ = ("dotted",)
 
     def __init__(self, keys: Keys, dotted: tuple[bool, ...], start: int, end: int) -> None:
         """`dotted` says of each key after the first whether it is an attribute, and not an item."""
         super().__init__(keys, start, end)
         self.dotted = dotted
-        self._steps = [
-            (key, key not in METHODS_OF_MAPPINGS, attribute if is_dotted else item)
-            for key, is_dotted in zip(self.steps, dotted, strict=True)
-        ]
-        if self.field in METHODS_OF_MAPPINGS:
+        if self.field in ATTRIBUTES_OF_MAPPINGS:
             self.field = None
 
     def evaluate(self, scope: EvaluationScope) -> object:
-        value: Any = scope.names.get(self.root, scope)
-        if value is scope:
-            value = scope.load_json(self.root, MISSING)
-        for key, is_plain, step in self._steps:
-            value = value.get(key, MISSING) if is_plain and type(value) is dict else step(value, key)  # type: ignore[arg-type]
+        try:
+            value: Any = scope.names[self.root]
+        except KeyError:
+            return self._from_outside(scope)
+        if not self.steps:
+            return value
+        if self.field and type(value) is dict:
+            return value.get(self.field, MISSING)
+        return self._follow(value, 0)
+
+    def _from_outside(self, scope: EvaluationScope) -> object:
+        value = scope.load_json(self.root, MISSING)
+        # A block or a header is read only by its written name, so that the check sees each one that is used.
+        if self.root in (BLOCKS_ROOT, HEADERS_ROOT) and self.steps:
+            member = scope.member_of(self.root, str(self.steps[0]))
+            return MISSING if member is None else self._follow(member, 1)
+        return self._follow(value, 0) if self.steps else value
+
+    def _follow(self, value: Any, first: int) -> object:
+        for key, is_dotted in zip(self.steps[first:], self.dotted[first:], strict=True):
+            value = attribute(value, str(key)) if is_dotted else item(value, key)
         return value
 
 
@@ -47,11 +59,18 @@ class Callee(Lookup):
     __slots__ = ()
 
     def evaluate(self, scope: EvaluationScope) -> object:
-        return scope.names.get(self.root, FUNCTIONS.get(self.root, MISSING))
+        found = scope.names.get(self.root, MISSING)
+        if found is MISSING and (found := FUNCTIONS.get(self.root)) is None:
+            raise RenderError(f"There is no macro {self.root}.")
+        return found
 
     def path_refs(self, printed: bool, guarded: bool) -> Iterator[PathRef]:
         if self.root not in FUNCTIONS:
             yield PathRef(self, printed, guarded, is_called=True)
+
+
+def misfit(written: str, error: Exception) -> RenderError:
+    return RenderError(f"{written[:80]} cannot be worked out for these values: {str(error)[:200].rstrip('.')}.")
 
 
 @dataclass(slots=True, eq=False)
@@ -61,18 +80,22 @@ class Operation(Expression):
     function: Callable[..., Any]
     operands: Sequence[Expression]
     written: str
+    depth: int  # how many operations lie under one another in it
     # Whether the operands' text can show in the result, and whether the first may be missing without harm.
     prints_operands: bool = True
     has_default: bool = False
 
     def evaluate(self, scope: EvaluationScope) -> object:
-        values = [operand.evaluate(scope) for operand in self.operands]
+        values = []
+        for operand in self.operands:  # A comprehension would cost one more call.
+            values.append(operand.evaluate(scope))
+        scope.spend_work(_WORK_PER_OPERATION)
         try:
             return self.function(scope, *values)
         except MISFITS as error:
             if isinstance(error, UndefinedError) or any(value is MISSING for value in values):
                 return MISSING
-            raise RenderError(f"{self.written[:80]} cannot be worked out for these values: {error}.") from None
+            raise misfit(self.written, error) from None
 
     def path_refs(self, printed: bool, guarded: bool) -> Iterator[PathRef]:
         for position, operand in enumerate(self.operands):
@@ -82,6 +105,9 @@ class Operation(Expression):
     def narrows(self, outcome: bool) -> frozenset[str]:
         is_only_operand = len(self.operands) == 1 and self.prints_operands
         return self.operands[0].narrows(outcome) if is_only_operand and not self.has_default else NO_FAMILIES
+
+    def ends_in_empty_default(self) -> bool:
+        return self.has_default and all(isinstance(each, Literal) and each.value == "" for each in self.operands[1:2])
 
 
 @dataclass(slots=True, eq=False)
@@ -98,7 +124,7 @@ class Predicate(Expression):
         return self.subject.path_refs(False, guarded)
 
     def narrows(self, outcome: bool) -> frozenset[str]:
-        shows_a_value = type(self.subject) is Lookup and bool(self.function(MISSING)) != outcome
+        shows_a_value = isinstance(self.subject, Lookup) and bool(self.function(MISSING)) != outcome
         return self.subject.narrows(True) if shows_a_value else NO_FAMILIES
 
 
@@ -125,7 +151,7 @@ class Captured(Expression):
     NAME = "the body"
 
     def evaluate(self, scope: EvaluationScope) -> object:
-        return scope.names.pop(self.NAME)
+        return scope.names.pop(self.NAME, MISSING)
 
 
 @dataclass(slots=True, eq=False)
@@ -134,7 +160,7 @@ class Include(Expression):
     with_context: bool
 
     def evaluate(self, scope: EvaluationScope) -> object:
-        return scope.include(self.block.name, with_context=self.with_context)[0]
+        return scope.include(self.block.name, with_context=self.with_context)
 
     def path_refs(self, printed: bool, guarded: bool) -> Iterator[PathRef]:
         yield PathRef(self.block, printed, True)
@@ -144,5 +170,4 @@ class Import(Include):
     __slots__ = ()
 
     def evaluate(self, scope: EvaluationScope) -> object:
-        _, names = scope.include(self.block.name, with_context=self.with_context)
-        return Namespace({name: value for name, value in names.items() if name[0] != "_"})
+        return Namespace(scope.import_names(self.block.name, with_context=self.with_context))

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, cast
 
-from ...language.jinja.library import Function
-from ...language.jinja.values import MISSING, Opaque
+from ...language.jinja.functions import Function
+from ...language.jinja.values import MISSING, Opaque, OwnList, as_escaped
 from ...language.limits import RenderError
 from ...language.schemas import ANYTHING, NUMBER, described, record
+from ...language.values import Keys
 from ..actions import LOOP_FIELDS, Action, Bound, Runner, Statement
-from ..expressions import Expression
-from .statements import Target, assign, names_in, passing
+from ..expressions import EvaluationScope, Expression
+from .expressions import Lookup
+from .statements import WORK_PER_CALL, Target, assign, items_of, names_in
 
 
 class Loop(Opaque):
@@ -29,7 +32,8 @@ class Loop(Opaque):
         return position < len(self.seen)
 
     def __len__(self) -> int:
-        self.seen += self._rest
+        if self._rest is not _NO_MORE:  # Otherwise `seen` may be the caller's own list.
+            self.seen += self._rest
         return len(self.seen)
 
     def changed(self, *values: Any) -> bool:
@@ -51,7 +55,7 @@ _ATTRIBUTES: Mapping[str, Callable[[Loop], Any]] = {
     "revindex": lambda loop: len(loop) - loop.index0,
     "revindex0": lambda loop: len(loop) - loop.index0 - 1,
     "first": lambda loop: not loop.index0,
-    "last": lambda loop: not loop.has(loop.index0 + 1),
+    "last": lambda loop: loop.index0 + 1 >= len(loop.seen) and not loop.has(loop.index0 + 1),
     "length": len,
     "depth": lambda loop: loop.depth0 + 1,
     "depth0": lambda loop: loop.depth0,
@@ -60,6 +64,7 @@ _ATTRIBUTES: Mapping[str, Callable[[Loop], Any]] = {
     "cycle": lambda loop: Function(lambda *values: values[loop.index0 % len(values)]),
     "changed": lambda loop: Function(loop.changed),
 }
+_NO_MORE: Iterator[Any] = iter(())
 _SCHEMA = record(
     {
         **LOOP_FIELDS,
@@ -75,6 +80,26 @@ _SCHEMA = record(
 )
 
 
+class LoopField(Lookup):
+    """A path like `loop.index`. This is a fast path."""
+
+    __slots__ = ("_read",)
+
+    def __init__(self, name: str, start: int, end: int) -> None:
+        super().__init__(("loop", name), (True,), start, end)
+        self._read = _ATTRIBUTES[name]
+
+    def evaluate(self, scope: EvaluationScope) -> object:
+        loop = scope.names.get("loop")
+        return self._read(loop) if type(loop) is Loop else super().evaluate(scope)
+
+
+def path_of(keys: Keys, dotted: tuple[bool, ...], start: int, end: int) -> Lookup:
+    if keys[0] == "loop" and dotted == (True,) and keys[1] in _ATTRIBUTES:
+        return LoopField(str(keys[1]), start, end)
+    return Lookup(keys, dotted, start, end)
+
+
 @dataclass(slots=True, eq=False)
 class JinjaFor(Action):
     target: Target
@@ -82,46 +107,71 @@ class JinjaFor(Action):
     written: str
     condition: Expression | None
     is_recursive: bool
+    work: int  # the cost of each turn, besides its body
 
     def run(self, scope: Runner, statement: Statement) -> None:
         self._write(scope, statement, self.items.evaluate(scope), 0)
 
     def _write(self, scope: Runner, statement: Statement, value: Any, depth0: int) -> None:
-        if value is not None and not isinstance(value, Iterable):
-            what = (
-                value.description if isinstance(value, Opaque) else f"{self.written} is no list, mapping or text, and"
-            )
-            raise RenderError(f"{what} cannot be looped over.")
-        items, outer = list(value or ()), scope.names
-        scope.spend_iterations(len(items), statement.work + (len(outer) if statement.assigns else 0))
-
-        def again(inner: Any) -> str:
-            return scope.capture(lambda: self._write(scope, statement, inner, depth0 + 1), outer.copy())
-
-        seen, rest = ([], passing(scope, self.target, items, self.condition)) if self.condition else (items, iter(()))
-        loop = Loop(seen, rest, depth0, again if self.is_recursive else None)
-        scope.names = outer.copy()
-        if seen or loop.has(0):
-            scope.write(statement.body, self._turns(scope.names, outer if statement.assigns else None, loop))
+        items, outer = items_of(value, self.written), scope.names
+        scope.spend_iterations(len(items), statement.work + self.work + (2 * len(outer) if statement.assigns else 0))
+        again = partial(self._again, scope, statement, outer, depth0 + 1) if self.is_recursive else None
+        if self.condition:
+            loop = Loop([], self._passing(scope, items, self.condition), depth0, again)
+        else:
+            loop = Loop(cast("list[Any]", items), _NO_MORE, depth0, again)
+        scope.names = names = scope.inner_names()
+        if loop.seen or loop.has(0):
+            scope.write(statement.body, self._turns(names, outer if statement.assigns else None, loop))
         else:
             scope.write(statement.otherwise)
         scope.names = outer
+        if type(value) is OwnList and len(value) != len(items):
+            raise RenderError(f"{self.written} cannot be changed inside a loop over it.")
+
+    def _again(self, scope: Runner, statement: Statement, names: dict[str, Any], depth0: int, value: Any) -> str:
+        scope.spend_work(WORK_PER_CALL)
+        text = scope.capture(partial(self._write, scope, statement, value, depth0), names)
+        return as_escaped(text, scope.origin[0].kind)
+
+    def _passing(self, scope: Runner, items: Iterable[Any], condition: Expression) -> Iterator[Any]:
+        """Return the items that meet the condition. Each is tested only when it is needed, as in Jinja."""
+        names = scope.inner_names()
+
+        def passes(item: Any) -> bool:
+            outer, scope.names = scope.names, names
+            assign(names, self.target, item)
+            result = bool(condition.evaluate(scope))
+            scope.names = outer
+            return result
+
+        return filter(passes, items)
 
     def _turns(self, names: dict[str, Any], start: dict[str, Any] | None, loop: Loop) -> Iterator[None]:
         """Set the names for each turn. What one turn sets is gone in the next, which begins again from `start`."""
-        target, seen, position = self.target, loop.seen, 0
         names["loop"] = loop
-        while position < len(seen) or loop.has(position):
-            if start is not None and position:
+        target, items = self.target, loop.seen
+        if type(target) is str and start is None and not self.condition:  # a fast path
+            for loop.index0, names[target] in enumerate(items):
+                yield
+            return
+        while True:
+            assign(names, target, items[loop.index0])
+            yield
+            if not loop.has(loop.index0 + 1):
+                return
+            loop.index0 += 1
+            if start is not None:
                 names.clear()
                 names.update(start, loop=loop)
-            loop.index0 = position
-            if type(target) is str:
-                names[target] = seen[position]
-            else:
-                assign(names, target, seen[position])
-            position += 1
-            yield
+
+    def preview(self, scope: Runner, *, is_inside: bool) -> None:
+        if is_inside:
+            items = items_of(self.items.evaluate(scope), self.written)
+            loop = Loop([], self._passing(scope, items, self.condition) if self.condition else iter(items), 0, None)
+            scope.spend_iterations(len(items), self.work)
+            if len(loop):
+                next(self._turns(scope.names, None, loop))
 
     def bound_inside(self) -> Iterable[Bound]:
         looped = self.items if isinstance(self.target, str) else None

@@ -9,8 +9,13 @@ from ...language.limits import MAX_JINJA_TAG_LENGTH, MAX_TAG_LENGTH
 from ...language.problems import Finding, Fix, nearest, rename_fix
 from .. import errors
 from ..actions import MESSAGE_KEYWORDS, Tag, TagContent
+from ..expressions import PathRef
+from ..nodes import Body
 from ..pairing import OPENERS
-from ..tokens import QUOTED, TagError
+from ..tokens import QUOTED, TagError, Token
+from .frames import reserve_names, unscoped_sections
+from .loops import path_of
+from .reader import Surroundings
 from .statement_parser import STATEMENTS, StatementParser
 
 BARE = ("else", *(f"end{keyword}" for keyword in OPENERS))
@@ -24,6 +29,10 @@ _LEFT_OUT = {
 }
 
 _OPENER = re.compile(r"\{[{%#]")
+# Most tags are a plain path, which needs no parser.
+_PLAIN_OR_OPENER = re.compile(
+    r"\{(?:\{ *+(?!(?:[tT]rue|[fF]alse|[nN]one|not)\b)((?a:[A-Za-z_]\w*+(?:\.[A-Za-z_]\w*+){0,9})) *+\}\}|[{%#])"
+)
 _HEAD = re.compile(r"\{.[-+]?\s*+")
 _WORD = re.compile(r"\w*+")
 _UP_TO_A_BRACE = re.compile(rf"""(?:[^'"{{}}%]++|%(?!\}})|{QUOTED})*+""", re.DOTALL)
@@ -44,12 +53,22 @@ class JinjaScanner:
         self.findings: list[Finding] = []
         self._kind, self._options = kind, options
         self._parsed: dict[str, TagContent] = {}
-        self._modules: set[str] = set()
+        self._around = Surroundings(kind.is_xml, set(), set())
         # The closers that the rest of the source is known to lack, so that none is searched for twice.
         self._lacks: set[str] = set()
         position = 0
-        while opener := _OPENER.search(self.source, position):
-            position = self._comment(opener.start()) if opener[0] == "{#" else self._tag(opener.start())
+        while opener := _PLAIN_OR_OPENER.search(self.source, position):
+            if opener.lastindex:
+                position = self._plain(opener)
+            else:
+                position = self._comment(opener.start()) if opener[0] == "{#" else self._tag(opener.start())
+
+    def finish(self, body: Body) -> list[Finding]:
+        """Apply the rules that need the whole tree, and return what they find."""
+        keywords = {tag.keyword for tag in self.tags}
+        if not keywords.isdisjoint(("set", "macro", "import", "from")):
+            reserve_names(body)
+        return list(unscoped_sections(body)) if "block" in keywords else []
 
     def text(self, start: int, end: int) -> str:
         text = self.source[start:end]
@@ -59,6 +78,8 @@ class JinjaScanner:
         source, start, end = self.source, tag.start, tag.end
         left, right = self._signs(start, end)
         is_statement = source[start + 1] != "{"
+        if not (left or right or (is_statement and self._options)):
+            return start, end
         if left == "-":
             start = text_start + len(source[text_start:start].rstrip())
         elif not left and is_statement and "lstrip_blocks" in self._options:
@@ -76,6 +97,15 @@ class JinjaScanner:
         left = self.source[start + 2] if self.source[start + 2] in "-+" else ""
         right = self.source[end - 3] if end - 3 >= start + 2 + len(left) else ""
         return left, right if right == "-" or (right == "+" and self.source[start + 1] != "{") else ""
+
+    def _plain(self, match: re.Match[str]) -> int:
+        if (content := self._parsed.get(match[0])) is None:
+            keys, start, end = tuple(match[1].split(".")), match.start(1) - match.start(), match.end(1) - match.start()
+            path = path_of(keys, (True,) * (len(keys) - 1), start, end)
+            content = TagContent(path, (PathRef(path, True, False),), (Token("path", match[1], start, end),))
+            self._parsed[match[0]] = content
+        self.tags.append(Tag("output", *match.span(), content))
+        return match.end()
 
     def _comment(self, start: int) -> int:
         end = -1 if "#}" in self._lacks else self.source.find("#}", start + 2)
@@ -130,7 +160,7 @@ class JinjaScanner:
     def _with_content(self, start: int, end: int, keyword: str, rest: tuple[int, int]) -> None:
         text = self.source[start:end]
         if (content := self._parsed.get(text)) is None:
-            parser = StatementParser(text, rest[0] - start, max(rest) - start, self._modules)
+            parser = StatementParser(text, rest[0] - start, max(rest) - start, self._around)
             content = self._parsed[text] = parser.content(keyword)
         if content.error:
             message = f"This {keyword or 'tag'} stays as typed. {content.error}"

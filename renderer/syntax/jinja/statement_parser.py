@@ -11,8 +11,22 @@ from ..tokens import TagError, TooDeep, is_name
 from .expression_parser import JinjaParser
 from .expressions import Captured, Import, Include, Operation
 from .loops import JinjaFor
-from .statements import NO_DEFAULT, CallBlock, DefineMacro, Entry, FilterBlock, FromImport, Set, Target, With, names_in
+from .reader import Surroundings
+from .statements import (
+    NO_DEFAULT,
+    CallBlock,
+    DefineMacro,
+    Entry,
+    FilterBlock,
+    FromImport,
+    Section,
+    Set,
+    Target,
+    With,
+    names_in,
+)
 
+_WORK_PER_TOKEN = 10
 _NOT_NAMES = ("true", "false", "none", "True", "False", "None")
 
 
@@ -23,9 +37,8 @@ def block_name_for(file: str) -> str:
 
 
 class StatementParser(JinjaParser):
-    def __init__(self, tag: str, start: int, end: int, modules: set[str]) -> None:
-        super().__init__(tag, start, end, modules)
-        self._imported_as = modules
+    def __init__(self, tag: str, start: int, end: int, around: Surroundings) -> None:
+        super().__init__(tag, start, end, around)
         # The expressions that see only the names around the statement, and those that see its own too.
         self._outer: list[Expression] = []
         self._inner: list[Expression] = []
@@ -53,7 +66,8 @@ class StatementParser(JinjaParser):
         for expression in self._outer:
             yield from expression.path_refs(printed, False)
         for expression in self._inner:
-            yield from (ref._replace(is_inner=True) for ref in expression.path_refs(False, False))
+            # In a loop's condition, `loop` is still what it was outside.
+            yield from (ref._replace(is_inner=ref.path.root != "loop") for ref in expression.path_refs(False, False))
 
     def _read(self, expression: Expression) -> Expression:
         self._outer.append(expression)
@@ -85,10 +99,12 @@ class StatementParser(JinjaParser):
         start, items = self.next.start, self._read(self.tuple(conditional=False))
         written = self._tag[start : self.previous.end]
         self._inner = [self.expression()] if self.accept("if") else []
-        return JinjaFor(target, items, written, next(iter(self._inner), None), self.accept("recursive"))
+        condition, work = next(iter(self._inner), None), _WORK_PER_TOKEN * len(self.tokens)
+        return JinjaFor(target, items, written, condition, self.accept("recursive"), work)
 
     def _set(self) -> Action:
         target = self._target(allows_entry=True)
+        self._around.own_names.update(names_in(target))
         return Set(target, self._read(self.tuple() if self.accept("=") else self._filters()))
 
     def _filters(self, *, needs_bar: bool = True) -> Expression:
@@ -110,8 +126,7 @@ class StatementParser(JinjaParser):
     def _block(self) -> Action:
         """With no `extends`, a named section just prints its text."""
         self.name()
-        self.accept("scoped")
-        return With(())
+        return Section(self.accept("scoped"))
 
     def _parameters(self) -> dict[str, Expression]:
         def parameter() -> tuple[str, Expression]:
@@ -153,12 +168,13 @@ class StatementParser(JinjaParser):
         block = self._block_name()
         if self.accept("ignore"):
             self.expect("missing")
+            block.may_be_missing = True
         return self._read(Include(block, self._with_context(default=True)))
 
     def _import(self) -> Action:
         block = self._block_name()
         self.expect("as")
-        self._imported_as.add(name := self._new_name())
+        self._around.modules.add(name := self._new_name())
         return Set(name, self._read(Import(block, self._with_context(default=False))))
 
     def _from(self) -> Action:

@@ -1,14 +1,19 @@
 """What Jinja's statements do when they are rendered, and which names they bind."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ...language.jinja.values import MISSING, Namespace, Opaque, attribute
+from jinja2 import Undefined, UndefinedError
+
+from ...language.jinja.values import MISFITS, MISSING, Namespace, Opaque, as_escaped, attribute
 from ...language.limits import RenderError
-from ..actions import Action, Bound, Runner, Statement
+from ..actions import RESERVED, Action, Bound, Runner, Statement
 from ..expressions import Expression, Literal
-from .expressions import MISFITS, Captured, Operation
+from .expressions import Captured, Operation, misfit
+
+NO_DEFAULT = Literal(MISSING)
+WORK_PER_CALL = 1000
 
 
 class Entry(NamedTuple):
@@ -30,11 +35,30 @@ def assign(names: dict[str, Any], target: Target, value: Any) -> None:
             raise RenderError(f"{target.namespace} is no namespace. Make it one first: namespace({target.name}=…).")
         namespace.values[target.name] = value
     else:
-        parts = [MISSING] * len(target) if value is MISSING else list(value) if isinstance(value, Iterable) else []
+        parts = [MISSING] * len(target) if value is MISSING else items_of(value, "A value that is unpacked")
         if len(parts) != len(target):
             raise RenderError(f"A value of {len(parts)} parts cannot be unpacked into {', '.join(names_in(target))}.")
         for inner, part in zip(target, parts, strict=True):
             assign(names, inner, part)
+
+
+def items_of(value: Any, written: str) -> Sequence[Any]:
+    """Return what a loop goes through. `written` names the value in an error."""
+    if type(value) is list or type(value) is tuple:
+        return value
+    if value is not None and not hasattr(value, "__iter__"):
+        what = value.description if isinstance(value, Opaque) else f"{written} is no list, mapping or text, and"
+        raise RenderError(f"{what} cannot be looped over.")
+    try:
+        return list(value or ())
+    except UndefinedError:
+        return ()
+    except MISFITS as error:
+        raise misfit(written, error) from None
+
+
+def body_text(scope: Runner, statement: Statement) -> str:
+    return as_escaped(scope.capture(statement.body, scope.inner_names()), scope.origin[0].kind)
 
 
 def names_in(target: Target) -> list[str]:
@@ -56,8 +80,12 @@ class Set(Action):
 
     def run(self, scope: Runner, statement: Statement) -> None:
         if not statement.tag.content.stands_alone:
-            scope.names[Captured.NAME] = scope.capture(statement.body, scope.names.copy())
+            scope.names[Captured.NAME] = body_text(scope, statement)
         assign(scope.names, self.target, self.value.evaluate(scope))
+
+    def preview(self, scope: Runner, *, is_inside: bool) -> None:
+        if not is_inside:
+            assign(scope.names, self.target, self.value.evaluate(scope))
 
     def bound_after(self) -> Iterable[Bound]:
         return _bound(self.target, self.value)
@@ -82,15 +110,46 @@ class With(Action):
     assignments: Sequence[tuple[Target, Expression]]
 
     def run(self, scope: Runner, statement: Statement) -> None:
-        outer, inner = scope.names, scope.names.copy()
+        outer, inner = scope.names, scope.inner_names()
         for target, value in self.assignments:
             assign(inner, target, value.evaluate(scope))
         scope.names = inner
         scope.write(statement.body)
         scope.names = outer
 
+    def preview(self, scope: Runner, *, is_inside: bool) -> None:
+        for target, value in self.assignments if is_inside else ():
+            assign(scope.names, target, value.evaluate(scope))
+
     def bound_inside(self) -> Iterable[Bound]:
         return [bound for target, value in self.assignments for bound in _bound(target, value)]
+
+
+class Section(With):
+    """A `block` statement. With no `extends`, it just prints its text."""
+
+    __slots__ = ("is_scoped",)
+
+    def __init__(self, is_scoped: bool) -> None:
+        super().__init__(())
+        self.is_scoped = is_scoped
+
+
+@dataclass(slots=True, eq=False)
+class Reserve(Action):
+    """Takes the value from names that the body around it goes on to set. See `frames`."""
+
+    names: Sequence[str]
+
+    def run(self, scope: Runner, statement: Statement) -> None:
+        names: dict[str, Any] = scope.names
+        scope.spend_work(WORK_PER_CALL + len(reserved := names.get(RESERVED, ())))
+        unset = Undefined()  # Not MISSING, which a set may give too.
+        names[RESERVED] = [*reserved, *((name, unset, names.get(name, unset)) for name in self.names)]
+        names.update(dict.fromkeys(self.names, unset))
+
+    def bound_after(self) -> Iterable[Bound]:
+        return _bound(list(self.names))
 
 
 @dataclass(slots=True, eq=False)
@@ -98,7 +157,7 @@ class FilterBlock(Action):
     filters: Expression
 
     def run(self, scope: Runner, statement: Statement) -> None:
-        scope.names[Captured.NAME] = scope.capture(statement.body, scope.names.copy())
+        scope.names[Captured.NAME] = body_text(scope, statement)
         scope.write_value(self.filters.evaluate(scope), statement.tag)
 
 
@@ -110,7 +169,7 @@ class Macro(Opaque):
         self._statement, self._parameters = statement, parameters
 
     def call(self, scope: Runner, arguments: Sequence[Any], named: Mapping[str, Any]) -> object:
-        scope.spend_iterations(1, _WORK_PER_CALL + self._statement.work + len(self._closure))
+        scope.spend_iterations(1, WORK_PER_CALL + self._statement.work + 2 * len(self._closure))
         given = dict(zip(self._parameters, arguments, strict=False))
         others = {name: value for name, value in named.items() if name not in self._parameters or name in given}
         given = {name: named[name] for name in self._parameters if name in named} | given
@@ -121,11 +180,7 @@ class Macro(Opaque):
             if name not in given:
                 names[name] = default.evaluate(scope)
         scope.names = outer
-        return scope.capture(self._statement.body, names, self._origin)
-
-
-_WORK_PER_CALL = 200
-NO_DEFAULT = Literal(MISSING)
+        return as_escaped(scope.capture(self._statement.body, names, self._origin), self._origin[0].kind)
 
 
 @dataclass(slots=True, eq=False)
@@ -161,17 +216,3 @@ class CallBlock(Action):
 
     def bound_inside(self) -> Iterable[Bound]:
         return _bound([*self.parameters, "varargs", "kwargs"])
-
-
-def passing(scope: Runner, target: Target, items: Iterable[Any], condition: Expression) -> Iterator[Any]:
-    """Yield the items that meet a loop's condition. Each is tested only when it is needed, as in Jinja."""
-    names = scope.names.copy()
-
-    def passes(item: Any) -> bool:
-        outer, scope.names = scope.names, names
-        assign(names, target, item)
-        result = bool(condition.evaluate(scope))
-        scope.names = outer
-        return result
-
-    return filter(passes, items)
