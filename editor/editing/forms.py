@@ -4,11 +4,11 @@ from typing import Any
 
 from django import forms
 
-from editor.common.forms import form_field
-from editor.models import Draft, Endpoint, Team
-from editor.models.fields import json_object
+from editor.models import Endpoint, Team
+from editor.models.fields import validator_for
+from galley.records.versions import SETTINGS
 from galley.text.tidying import with_lf
-from renderer import MAX_SOURCE_LENGTH
+from renderer import MAX_SOURCE_LENGTH, SYNTAXES
 
 
 class SourceField(forms.CharField):
@@ -22,28 +22,36 @@ class SourceField(forms.CharField):
         return with_lf(super().to_python(value) or "")
 
 
-class SourceForm(forms.Form):
+class WorkForm(forms.Form):
+    """The text and its settings. The inputs and the config may be half typed, so only saving checks them."""
+
     source = SourceField()
+    syntax = forms.ChoiceField(choices=SYNTAXES, required=False)
+    options = forms.CharField(required=False, max_length=200, validators=[validator_for(SETTINGS["options"])])
+    inputs = SourceField()
+    config = SourceField()
+
+    def clean(self) -> None:
+        """Gather the settings under `settings`. One that was not sent is left out, and so stays as it is."""
+        typed = {name: self.cleaned_data.pop(name, "") for name in SETTINGS}
+        sent = {name: text or SETTINGS[name].default or "" for name, text in typed.items() if name in self.data}
+        self.cleaned_data["settings"] = sent
 
 
-class CompletionForm(SourceForm):
+class CompletionForm(WorkForm):
     caret = forms.IntegerField(min_value=0)
 
 
-class SaveForm(SourceForm):
-    config = SourceField()
+class SaveForm(WorkForm):
     base_version = forms.IntegerField(min_value=0)
     note = forms.CharField(required=False)
     key = forms.SlugField(required=False)
 
 
-class DraftForm(forms.ModelForm[Draft]):
-    source = SourceField()
-
-    class Meta:
-        model = Draft
-        fields = ["key", "source", "config", "base_version", "typed_at"]
-        formfield_callback = form_field
+class DraftForm(WorkForm):
+    key = forms.SlugField(max_length=50)
+    base_version = forms.IntegerField(min_value=0, max_value=2**31 - 1)
+    typed_at = forms.IntegerField(min_value=0, max_value=2**63 - 1)
 
 
 class DiscardForm(forms.Form):
@@ -51,15 +59,15 @@ class DiscardForm(forms.Form):
     typed_at = forms.IntegerField(min_value=0)
 
 
-class ModelRunForm(SourceForm):
-    config = SourceField()
+class ModelRunForm(WorkForm):
     model = forms.CharField()
     production = forms.BooleanField(required=False)
 
     def __init__(self, data: Any, team: Team) -> None:
         super().__init__(data)
         self.team = team
-        self.fields["config"].validators.append(json_object)
+        for name in ("inputs", "config"):
+            self.fields[name].validators.append(validator_for(SETTINGS[name]))
 
     def clean_model(self) -> tuple[Endpoint, str]:
         slug, _, model = self.cleaned_data["model"].partition("/")

@@ -1,7 +1,7 @@
 """The text being typed, with everything around it that a preview needs."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -18,21 +18,20 @@ from editor.common.templates import (
     role_in,
     roles_of,
 )
+from editor.editing.typed_settings import to_render_with
 from editor.models import Role, Scenario, Team, Template
 from editor.models.serialization import serialize
 from editor.publishing.impact import served_text
 from editor.publishing.queries import unpublished
-from galley.errors import Refused
 from galley.proving.expectations import Outcome, outcomes
 from galley.records.record_type import Fields
 from galley.records.templates import BLOCK_KINDS, SLOTS
 from galley.records.versions import Settings
-from galley.serving.labels import DEFAULT_BLOCKS, PRODUCTION, parsed_blocks
+from galley.serving.labels import DEFAULT_BLOCKS, PRODUCTION, parsed_blocks, variables_read
 from galley.serving.scenarios import scenario_inputs, scenario_values
-from galley.serving.selection import select_prompt
-from galley.serving.snapshots import TemplateSnapshot, as_received, joint_config, message_slots, runs_of
-from galley.serving.values import for_run
-from renderer import Catalog, RenderContext, Trace, blocks_needed
+from galley.serving.snapshots import TemplateSnapshot, as_received, message_slots, runs_of
+from galley.serving.values import Values, for_run
+from renderer import Catalog, Inputs, RenderContext, Trace, blocks_needed
 
 
 @dataclass
@@ -40,8 +39,10 @@ class PreviewContext:
     template: Template
     source: str
     scenario: Scenario
-    # Left out, they are the latest version's.
-    settings: Settings | None = None
+    # Any that is left out is the latest version's.
+    settings: Settings = field(default_factory=Settings)
+    # The inputs to leave out, as a caller may.
+    absent: Collection[str] = ()
 
     @cached_property
     def store(self) -> TeamStore:
@@ -49,8 +50,13 @@ class PreviewContext:
 
     @cached_property
     def snapshot(self) -> TemplateSnapshot:
-        settings = self.settings or self.template.latest_snapshot.settings
+        settings = to_render_with(self.settings, self.template.latest_snapshot.settings)
         return TemplateSnapshot(self.template.name, self.template.kind, 0, self.source, is_typed=True, **settings)
+
+    @cached_property
+    def typed_content(self) -> dict[str, str]:
+        """The content as it is typed. The snapshot's differs while the inputs are no schema."""
+        return self.snapshot.content | {"inputs": self.settings.get("inputs", self.snapshot.inputs)}
 
     @cached_property
     def parsed(self) -> renderer.Template:
@@ -82,10 +88,26 @@ class PreviewContext:
         return blocks | {self.template.name: self.parsed} if self.template.is_block else blocks
 
     @cached_property
-    def templates_used(self) -> list[renderer.Template]:
-        """The text, and the blocks that it leads to."""
+    def blocks_used(self) -> dict[str, renderer.Template]:
+        """The other blocks that the text leads to."""
         blocks = parsed_blocks(DEFAULT_BLOCKS) | self.blocks
-        return [self.parsed, *(blocks[name] for name in blocks_needed(self.parsed, blocks) & blocks.keys())]
+        names = (blocks_needed(self.parsed, blocks) & blocks.keys()) - {self.template.name}
+        return {name: blocks[name] for name in sorted(names)}
+
+    @cached_property
+    def templates_used(self) -> list[renderer.Template]:
+        return [self.parsed, *self.blocks_used.values()]
+
+    @cached_property
+    def inputs_used(self) -> dict[str, Inputs]:
+        """Each input that the text or one of its blocks reads, with the first declaration that has it."""
+        declared = {name: each.inputs for each in reversed(self.templates_used) for name in each.inputs.properties}
+        read = (name for each in self.templates_used for name in each.free_names) if declared else ()
+        return {name: declared[name] for name in read if name in declared}
+
+    @cached_property
+    def variables_used(self) -> set[str]:
+        return variables_read(self.parsed, self.blocks_used)
 
     @cached_property
     def catalog(self) -> Catalog:
@@ -96,11 +118,21 @@ class PreviewContext:
 
     @cached_property
     def context(self) -> RenderContext:
-        scenario = serialize(self.scenario)
-        values = for_run(scenario_values(self.store, scenario, self.role), self.run)
+        values = for_run(scenario_values(self.store, self._picks, self.role), self.run)
+        given = self.examples | (self._picks["inputs"] or {})
+        inputs = {name: value for name, value in given.items() if name not in self.absent}
+        return RenderContext(values, self.blocks, None if self.template.is_prompt else self.run, inputs)
+
+    @cached_property
+    def examples(self) -> Values:
+        """The inputs' values where the scenario gives none."""
         others = latest_slots(self.store, self.role).values() if self.role else ()
-        inputs = scenario_inputs(scenario, [self.parsed, *(each.parsed for each in others)], self.blocks)
-        return RenderContext(values, self.blocks, self.run, inputs)
+        templates = [self.parsed, *(each.parsed for each in others)]
+        return scenario_inputs(self._picks | {"inputs": None}, templates, self.blocks)
+
+    @cached_property
+    def _picks(self) -> dict[str, Any]:
+        return serialize(self.scenario)
 
     @cached_property
     def trace(self) -> Trace:
@@ -118,21 +150,6 @@ class PreviewContext:
         for speaker, snapshot in message_slots(slots, self.run):
             yield speaker, snapshot, self.trace if snapshot is self.snapshot else snapshot.parsed.trace(self.context)
 
-    def to_send(self, config: str) -> tuple[list[dict[str, str]], dict[str, Any]]:
-        """Return the messages and config to send to a model, using the text and config being typed."""
-        prompt = list(self.full_prompt())
-        if not prompt:
-            raise Refused("There is no message to send. Pick an agent whose role has templates.")
-        configs = (config if snapshot is self.snapshot else snapshot.config for _, snapshot, _ in prompt)
-        return [{"role": speaker, "content": trace.text} for speaker, _, trace in prompt], joint_config(configs)
-
-    def to_send_from_production(self) -> tuple[list[dict[str, str]], dict[str, Any]]:
-        own = {self.template.kind: self.template.name} if self.template.kind in SLOTS else {}
-        selection = select_prompt(self.store, {"slug": "", **(self.role or {}), **own}, self.run, PRODUCTION)
-        context = self.context.with_blocks(selection.blocks)
-        messages = [{"role": speaker, "content": each.parsed.render(context)} for speaker, each in selection.messages]
-        return messages, joint_config(each.config for _, each in selection.messages)
-
     def expectations(self) -> list[Outcome]:
         return list(outcomes(self.store, self.snapshot, self.block_snapshots))
 
@@ -144,7 +161,7 @@ class PreviewContext:
 
     def unpublished_blocks(self) -> list[TemplateSnapshot]:
         """Return the blocks in this preview that production does not have at the version shown."""
-        used = (blocks_needed(self.parsed, self.blocks) - {self.template.name}) & self.block_snapshots.keys()
+        used = self.blocks_used.keys() & self.block_snapshots.keys()
         behind = used & self.store.cached(_unpublished_blocks) if used else ()
         return [self.block_snapshots[name] for name in sorted(behind)]
 

@@ -5,6 +5,7 @@ import { load, post } from "../common/http.js";
 import { toast } from "../common/overlays.js";
 import { refresh } from "./live.js";
 import { urlOf } from "./state.js";
+import { choiceAndWork } from "./work.js";
 
 const form = byId("choice");
 
@@ -14,32 +15,33 @@ function changed() {
 }
 
 /** Let the server draw the pickers again: a project brings one of its tasks, and a scenario brings everything. */
-async function redraw(action, picked) {
+async function redraw(action, values) {
   const focused = document.activeElement.id;
   // Block input, since the redraw would overwrite anything typed meanwhile.
-  form.inert = true;
-  await load("POST", urlOf(action), { source: form, target: form, values: { picked } });
-  form.inert = false;
+  form.inert = byId("values").inert = true;
+  await load("POST", urlOf(action), { source: form, target: form, values });
+  form.inert = byId("values").inert = false;
   if (document.activeElement === document.body) byId(focused)?.focus();
   changed();
 }
 
-export const showCase = (sectionAndKey) => redraw("choose/", sectionAndKey);
+/** Settle the pickers after one was used, or show one of coverage's cases, given as its section and key. */
+export const choose = (picked) => redraw("choose/", { picked });
 
 const remember = debounced(300, () => post(urlOf("choose/"), new FormData(form)));
 
 async function saveScenario() {
   const field = byId("scenario-name");
-  await redraw("scenario/", "");
+  await redraw("scenario/", choiceAndWork());
   if (!field.isConnected) toast(`Saved the scenario ${field.value}.`);
 }
 
-form.addEventListener("galley:picked", ({ detail }) => redraw("choose/", detail));
+form.addEventListener("galley:picked", ({ detail }) => choose(detail));
 // A newly declared name needs an input of its own.
-document.addEventListener("galley:saved", () => redraw("choose/", ""));
+document.addEventListener("galley:saved", () => choose(""));
 form.addEventListener("submit", (event) => event.preventDefault());
-on(form, "change", "[name=run]", () => redraw("choose/", "run"));
-on(form, "click", "#drop-capture", () => redraw("choose/", "captured"));
+on(form, "change", "[name=run]", () => choose("run"));
+on(form, "click", "#drop-capture", () => choose("captured"));
 on(form, "click", "#save-scenario", saveScenario);
 on(form, "keydown", "#scenario-name", (_, event) => event.key === "Enter" && !event.isComposing && saveScenario());
 

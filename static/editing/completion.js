@@ -6,6 +6,7 @@ import { replace } from "./edits.js";
 import { float } from "./mirror.js";
 import { urlOf } from "./state.js";
 import { toCodePoints, toUnits } from "./text.js";
+import { choiceAndWork } from "./work.js";
 
 const MOST_SHOWN = 100;
 const WORD = /^[\p{L}\p{N}_$-]*/u;
@@ -44,11 +45,7 @@ async function ask() {
   const request = { before: beforeCaret() };
   asked = request;
   const text = source.value;
-  const fields = [
-    ...new FormData(byId("choice")),
-    ["source", text],
-    ["caret", toCodePoints(text, request.before.length)],
-  ];
+  const fields = { ...choiceAndWork(), caret: toCodePoints(text, request.before.length) };
   const { data } = await post(urlOf("completions/"), fields);
   if (asked !== request || !data?.suggestions.length) return;
   request.reply = { ...data, start: toUnits(text, data.start) };

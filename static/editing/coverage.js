@@ -3,10 +3,11 @@
 import { byId, debounced, element, on } from "../common/dom.js";
 import { stream } from "../common/http.js";
 import { showTab } from "../common/tabs.js";
-import { showCase } from "./choice.js";
+import { choose } from "./choice.js";
 import { select } from "./edits.js";
 import { urlOf } from "./state.js";
 import { toUnits } from "./text.js";
+import { choiceAndWork, onSettingsChange } from "./work.js";
 
 const source = byId("source");
 const results = byId("coverage");
@@ -21,11 +22,7 @@ async function survey() {
   const text = source.value;
   progress.hidden = false;
   progress.removeAttribute("value");
-  for await (const event of stream(
-    urlOf("coverage/"),
-    [...new FormData(byId("choice")), ["source", text]],
-    running.signal,
-  )) {
+  for await (const event of stream(urlOf("coverage/"), choiceAndWork(), running.signal)) {
     if (event.total) {
       progress.value = event.done / event.total;
       continue;
@@ -48,10 +45,11 @@ function outdate() {
 byId("views").addEventListener("galley:shown", survey);
 byId("choice").addEventListener("galley:chosen", outdate);
 source.addEventListener("input", outdate);
+onSettingsChange(outdate);
 
 on(results, "click", "[data-case]", ({ dataset }) => {
   showTab(byId("views").firstElementChild);
-  showCase(dataset.case);
+  choose(dataset.case);
 });
 
 on(results, "click", "[data-start]", ({ dataset }) => {

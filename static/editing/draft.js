@@ -1,16 +1,17 @@
-// Unsaved text goes to the browser's storage on each keystroke, and to the server after a pause.
+// Unsaved work goes to the browser's storage on each keystroke, and to the server after a pause.
 
 import { byId, debounced, element } from "../common/dom.js";
 import { post } from "../common/http.js";
-import { replaceAll, replaceConfig } from "./edits.js";
+import { replaceAll } from "./edits.js";
 import { refresh } from "./live.js";
 import { follow } from "./mirror.js";
 import { state, urlOf } from "./state.js";
 import { DraftStorage } from "./storage.js";
 import { report } from "./trouble.js";
+import { undoable } from "./undo.js";
+import { onSettingsChange, sameWork, setSettings, work } from "./work.js";
 
 const source = byId("source");
-const config = byId("config");
 const storage = new DraftStorage(state.storageKey);
 // The draft's key is new for each page load, so that no two pages, not even a duplicated tab, write to one draft.
 const key = crypto.getRandomValues(new Uint32Array(3)).join("-");
@@ -20,21 +21,12 @@ let typedAt = 0;
 // Other pages' drafts that this page continues. They are deleted once this page's draft is stored.
 const continued = [];
 let atRisk = false;
-// Drafts whose text the page has replaced, which Ctrl+Z can bring back.
-const replaced = [];
 // A page that continues another's draft deletes it, and announces that here in case the other is still open.
 const dropped = new BroadcastChannel(state.storageKey);
 let requests = Promise.resolve();
 
-export const current = () => ({
-  key,
-  source: source.value,
-  config: config.value,
-  base_version: base,
-  typed_at: typedAt,
-});
-const sameText = (a, b) => a.source === b.source && a.config === b.config;
-export const isUnsaved = () => !sameText(current(), state.saved);
+export const current = () => ({ key, ...work(), base_version: base, typed_at: typedAt });
+export const isUnsaved = () => !sameWork(current(), state.saved);
 
 /** Run requests about the text one after another, so that an old draft never lands after a save. */
 export function inTurn(request) {
@@ -61,7 +53,7 @@ function changed() {
 
 async function send() {
   const draft = current();
-  const unsaved = !sameText(draft, state.saved);
+  const unsaved = !sameWork(draft, state.saved);
   const reply = await (unsaved ? post(urlOf("draft/"), draft) : drop(draft));
   report("draft", reply.ok ? null : reply);
   if (draft.typed_at !== typedAt) return;
@@ -92,23 +84,18 @@ export function rebase(saved) {
   changed();
 }
 
-export function setText(draft) {
-  replaced.push(current());
-  // Make this one undo step: in the text if that changes, else in the config.
-  if (draft.source === source.value) replaceConfig(draft.config);
-  if (draft.config !== config.value) config.value = draft.config;
-  if (draft.source !== source.value) replaceAll(draft.source);
-  base = draft.base_version;
-  changed();
+/** Change some parts of the work, or the version that it starts from, as one step that Ctrl+Z undoes. */
+export function change(parts) {
+  const before = current();
+  if ("source" in parts && parts.source !== source.value) replaceAll(parts.source);
+  setRest(parts);
+  undoable(before, current(), setRest);
 }
 
-/** After Ctrl+Z, restore the rest of the draft too: its config and the version that it started from. */
-function followUndo(event) {
-  const isBack = (draft) => (event.target === config ? sameText(draft, current()) : draft.source === source.value);
-  const undone = event.inputType === "historyUndo" && replaced.findLast(isBack);
-  if (!undone) return;
-  if (event.target === source) config.value = undone.config;
-  base = undone.base_version;
+function setRest(parts) {
+  setSettings(parts);
+  base = parts.base_version ?? base;
+  changed();
 }
 
 function offer(draft) {
@@ -141,7 +128,7 @@ export function setAside() {
 function switchTo(draft) {
   setAside();
   continued.push(draft);
-  setText(draft);
+  change(draft);
 }
 
 /** Open on this tab's own text, else on the newest from anywhere, and offer whatever else there is. */
@@ -154,14 +141,14 @@ export function restore() {
   if (own && !drafts.some((draft) => draft.key === own.key)) drafts.push(own);
   for (const draft of drafts) {
     const superseded =
-      opened && (sameText(draft, opened) || (draft.key === opened.key && draft.typed_at <= opened.typed_at));
-    if (superseded || sameText(draft, state.saved)) continued.push(draft);
+      opened && (sameWork(draft, opened) || (draft.key === opened.key && draft.typed_at <= opened.typed_at));
+    if (superseded || sameWork(draft, state.saved)) continued.push(draft);
     else offer(draft);
   }
-  if (opened && !sameText(opened, state.saved)) base = opened.base_version;
+  if (opened && !sameWork(opened, state.saved)) base = opened.base_version;
   if (opened && !typedEarly) {
     source.value = opened.source;
-    config.value = opened.config;
+    setSettings(opened);
   }
   if (source.value !== source.defaultValue) {
     follow();
@@ -170,9 +157,7 @@ export function restore() {
   if (opened || typedEarly) changed();
 
   dropped.addEventListener("message", ({ data }) => data === key && isUnsaved() && changed());
-  for (const box of [source, config]) {
-    box.addEventListener("input", followUndo);
-    box.addEventListener("input", changed);
-  }
+  source.addEventListener("input", changed);
+  onSettingsChange(changed);
   addEventListener("beforeunload", (event) => atRisk && event.preventDefault());
 }

@@ -39,13 +39,3 @@ export function replaceAll(text) {
   const { start, oldEnd, newEnd } = difference([...old], [...text]);
   replace(toUnits(old, start), toUnits(old, oldEnd), text.slice(toUnits(text, start), toUnits(text, newEnd)));
 }
-
-export function replaceConfig(text) {
-  const config = byId("config");
-  // A block has no Config tab.
-  if (text === config.value || !byId("config-tab")) return;
-  showTab(byId("config-tab"));
-  config.focus();
-  config.select();
-  document.execCommand(text ? "insertText" : "delete", false, text);
-}

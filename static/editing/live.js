@@ -5,6 +5,7 @@ import { highlighted } from "./mirror.js";
 import "./patch.js";
 import { difference, toUnits } from "./text.js";
 import { report } from "./trouble.js";
+import { choiceAndWork, onSettingsChange } from "./work.js";
 
 const previewer = byId("previewer");
 const source = byId("source");
@@ -12,6 +13,7 @@ const source = byId("source");
 let answered = source.defaultValue;
 let asked;
 let parsedNotes;
+const listeners = [];
 
 export const currentView = () => byId("views").querySelector("[aria-selected=true]").dataset.view;
 
@@ -33,12 +35,14 @@ export function locate(startPoint, endPoint) {
   return start >= change.oldEnd ? [start + shift, end + shift] : null;
 }
 
+export const onReply = (listener) => listeners.push(listener);
+
 export const isCurrent = () => answered === source.value;
 
 previewer.addEventListener("htmx:configRequest", ({ detail }) => {
-  asked = source.value.toWellFormed();
-  detail.parameters.source = asked;
-  detail.parameters.view = currentView();
+  const fields = choiceAndWork();
+  asked = fields.source;
+  Object.assign(detail.parameters, fields, { view: currentView() });
 });
 
 // Update in the same browser task as the swap, so that text typed since the request never flickers away.
@@ -47,6 +51,7 @@ previewer.addEventListener("htmx:afterSwap", () => {
   parsedNotes = null;
   highlighted(answered);
   report("preview", null);
+  for (const listener of listeners) listener();
 });
 
 previewer.addEventListener("galley:failed", (event) => {
@@ -56,6 +61,7 @@ previewer.addEventListener("galley:failed", (event) => {
 });
 
 source.addEventListener("input", refresh);
+onSettingsChange(refresh);
 byId("views").addEventListener("galley:shown", refresh);
 // Records may have changed in another tab.
 document.addEventListener("visibilitychange", () => document.hidden || refresh());

@@ -5,7 +5,9 @@ import "./coverage.js";
 import "./hover.js";
 import "./run.js";
 import "./panels.js";
+import "./problems.js";
 import "./result.js";
+import "./values.js";
 import { watchOthers } from "./presence.js";
 import { startSaving } from "./save.js";
 

@@ -1,22 +1,15 @@
-// The problems list, and the Variables and Use panels.
+// The Variables and Use panels.
 
 import { byId, debounced, on } from "../common/dom.js";
 import { load } from "../common/http.js";
 import { mayBeInTag } from "./completion.js";
-import { replace, select } from "./edits.js";
-import { locate } from "./live.js";
+import { replace } from "./edits.js";
 import { urlOf } from "./state.js";
+import { choiceAndWork, onSettingsChange } from "./work.js";
 
 const source = byId("source");
 const panel = byId("variables-panel");
 const filter = panel.querySelector("input");
-
-on(byId("problems"), "click", "[data-start]", ({ dataset }) => {
-  const place = locate(Number(dataset.start), Number(dataset.end));
-  if (!place) return;
-  if (dataset.text === undefined) select(...place);
-  else replace(...place, dataset.text);
-});
 
 function applyFilter() {
   for (const entry of byId("variables").children) {
@@ -29,11 +22,12 @@ function drawOnDemand(name) {
   const source = byId(`${name}-panel`);
   const draw = () => {
     if (source.hidden) return;
-    const values = Object.fromEntries(new FormData(byId("choice")));
-    load("POST", urlOf(`${name}/`), { source, target: byId(name), values });
+    load("POST", urlOf(`${name}/`), { source, target: byId(name), values: choiceAndWork() });
   };
   byId(`${name}-tab`).addEventListener("galley:shown", draw);
-  byId("choice").addEventListener("galley:chosen", debounced(200, draw));
+  const drawSoon = debounced(200, draw);
+  byId("choice").addEventListener("galley:chosen", drawSoon);
+  onSettingsChange(drawSoon);
 }
 
 drawOnDemand("variables");

@@ -4,11 +4,19 @@ import { byId, on } from "../common/dom.js";
 import { load } from "../common/http.js";
 import { copy, toast } from "../common/overlays.js";
 import { select } from "./edits.js";
-import { currentView, locate, notes } from "./live.js";
+import { dump, JsonObject, parse } from "./json.js";
+import { currentView, locate, notes, onReply } from "./live.js";
 
 const copyButton = byId("copy");
 
-function messages() {
+/** Return a prompt's messages from their cards. One with more than a role and a text carries its own JSON. */
+function messagesOfCards() {
+  return [...byId("preview").children].map(({ dataset: { role, fields }, textContent }) =>
+    fields ? parse(fields) : new JsonObject(Object.entries({ role, content: textContent })),
+  );
+}
+
+function fullPrompt() {
   const found = [];
   for (const part of byId("full").children) {
     if (part.dataset.speaker) found.push({ role: part.dataset.speaker, content: "" });
@@ -39,13 +47,19 @@ document.addEventListener("copy", (event) => {
 });
 
 copyButton.addEventListener("click", () => {
-  copy(currentView() === "full" ? JSON.stringify(messages(), null, 2) : byId("preview").textContent);
+  if (currentView() === "full") copy(JSON.stringify(fullPrompt(), null, 2));
+  else copy(notes().hasMessages ? dump(messagesOfCards()) : byId("preview").textContent);
 });
 
-byId("views").addEventListener("galley:shown", () => {
-  copyButton.textContent = currentView() === "full" ? "Copy as JSON" : "Copy";
+function labelCopyButton() {
+  const label = currentView() === "full" || notes().hasMessages ? "Copy as JSON" : "Copy";
+  if (copyButton.textContent !== label) copyButton.textContent = label;
   copyButton.hidden = !byId(currentView()).matches(".rendered");
-});
+}
+
+byId("views").addEventListener("galley:shown", labelCopyButton);
+onReply(labelCopyButton);
+labelCopyButton();
 
 on(document, "keydown", ".rendered", (rendered, event) => {
   if (!(event.ctrlKey || event.metaKey) || event.key !== "a") return;
@@ -63,7 +77,7 @@ on(document, "click", ".rendered [data-tag]", (piece, event) => {
 byId("expect")?.addEventListener("click", ({ target }) => {
   const typed = { scenario: byId("choice").querySelector(".scenario").dataset.slug, text: selectedText() ?? "" };
   if (!typed.scenario) {
-    toast("An expectation belongs to a scenario. Save these records as one first.");
+    toast("An expectation belongs to a scenario. Save this preview as one first.");
     // Open the menu after this click, which closes every menu.
     setTimeout(() => byId("scenario-name").closest("details").setAttribute("open", ""));
   } else if (typed.text.length > 1000) toast("Select at most 1,000 characters.", "error");

@@ -3,6 +3,7 @@
 import { byId, element, on } from "../common/dom.js";
 import { load, stream } from "../common/http.js";
 import { urlOf } from "./state.js";
+import { choiceAndWork } from "./work.js";
 
 const panel = byId("run");
 let running;
@@ -34,14 +35,13 @@ async function answer(title, fields, signal) {
 on(panel, "submit", "#run-form", async (form, event) => {
   event.preventDefault();
   running = new AbortController();
-  const typed = { source: byId("source").value, config: byId("config").value, model: form.model.value };
-  const fields = [...new FormData(byId("choice")), ...Object.entries(typed)];
+  const fields = { ...choiceAndWork(), model: form.model.value };
   [form.start.hidden, form.stop.hidden] = [true, false];
   form.stop.focus();
   byId("answers").replaceChildren();
   await Promise.all([
     answer("Your text", fields, running.signal),
-    form.beside.checked && answer("Production", [...fields, ["production", "on"]], running.signal),
+    form.beside.checked && answer("Production", { ...fields, production: "on" }, running.signal),
   ]);
   const hadFocus = document.activeElement === form.stop;
   [form.start.hidden, form.stop.hidden] = [false, true];

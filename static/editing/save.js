@@ -1,7 +1,7 @@
 import { byId, on } from "../common/dom.js";
 import { load, post } from "../common/http.js";
 import { closeMenus, showDialog, toast } from "../common/overlays.js";
-import { current, inTurn, isUnsaved, rebase, restore, setAside, setText } from "./draft.js";
+import { change, current, inTurn, isUnsaved, rebase, restore, setAside } from "./draft.js";
 import { state, urlOf } from "./state.js";
 import { report } from "./trouble.js";
 
@@ -23,7 +23,7 @@ function offerMerge(reply, sent) {
 }
 
 function takeMerge({ saved, merged, status }) {
-  setText({ ...merged, base_version: saved.base_version });
+  change({ ...merged, base_version: saved.base_version });
   rebase(saved);
   showStatus(status);
 }
@@ -53,7 +53,7 @@ async function catchUp() {
 }
 
 async function publish() {
-  if (!isUnsaved() || (await save())) {
+  if (!(isUnsaved() || state.saved.is_example) || (await save())) {
     load("GET", urlOf(`publish/?version=${current().base_version}`), { target: "#dialog" });
   }
 }
@@ -71,13 +71,13 @@ export function startSaving() {
   });
   byId("main").addEventListener("input", () => report("save", null));
   byId("discard").addEventListener("click", () => {
-    setText(state.saved);
+    change(state.saved);
     toast("Draft discarded. Ctrl+Z brings it back.");
   });
   byId("reset")?.addEventListener("click", () => {
     closeMenus();
     setAside();
-    setText({ ...state.saved, source: state.defaultSource });
+    change({ ...state.saved, ...state.builtinDefault });
     save("Reset to the default");
   });
   byId("catch-up").addEventListener("click", catchUp);

@@ -1,18 +1,23 @@
 // Drafts in the browser. The tab's own storage holds its text across reloads; the shared storage holds what the
 // server has not confirmed, which outlives the tab.
 
+// An older release kept drafts without these settings, and this is what its versions have.
+const OLDER_SETTINGS = { syntax: "galley", options: "", inputs: "" };
+
+const read = (text) => text && { ...OLDER_SETTINGS, ...JSON.parse(text) };
+
 export class DraftStorage {
   constructor(prefix) {
     this.prefix = prefix;
   }
 
   get own() {
-    return attempt(() => JSON.parse(sessionStorage.getItem(this.prefix)));
+    return attempt(() => read(sessionStorage.getItem(this.prefix)));
   }
 
   get unsent() {
     const names = attempt(() => Object.keys(localStorage)) ?? [];
-    return names.filter((name) => name.startsWith(`${this.prefix}:`)).map((name) => JSON.parse(localStorage[name]));
+    return names.filter((name) => name.startsWith(`${this.prefix}:`)).map((name) => read(localStorage[name]));
   }
 
   /** Store a draft, and return whether the browser had room for it. */

@@ -2,9 +2,9 @@ from playwright.sync_api import expect
 
 
 class EditorPage:
-    def __init__(self, page, name):
+    def __init__(self, page, name, team="demo"):
         self.page = page
-        self.url = f"/t/demo/templates/{name}/"
+        self.url = f"/t/{team}/templates/{name}/"
         self.source = page.get_by_label("Template", exact=True)
         self.preview = page.get_by_role("region", name="Preview")
         self.problems = page.get_by_role("region", name="Problems")
@@ -33,6 +33,13 @@ class EditorPage:
 
     def chip(self, label):
         return self.page.locator("#choice summary").filter(has=self.page.get_by_text(label, exact=True))
+
+    def value_of(self, name):
+        """An input's field above the preview."""
+        return self.page.locator("#values").get_by_role("textbox", name=name, exact=True)
+
+    def input_row(self, place):
+        return self.page.locator("#input-rows > li").nth(place)
 
     def save(self, expected="Saved version"):
         self.page.evaluate("document.getElementById('toasts').replaceChildren()")

@@ -4,8 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from editor.accounts.actions.members import invite
-from editor.models import Agent, Level, Project, Role, Scenario, Skill, Team
+from editor.models import Agent, Level, Project, Role, Scenario, Skill, Team, Template
 from editor.publishing.actions import request_review
+from editor.records.actions.changes import save_record
 from tests.browser.editor_page import EditorPage
 from tests.browser.tour import OF_THE_DEMO, OUTSIDE, WITHOUT_RECORDS
 
@@ -55,6 +56,23 @@ def test_axe_finds_nothing_in_the_editors_tabs_and_dialogs(page, scheme):
         expect(editor.dialog).to_be_visible()
         found += violations(page)
         editor.press("Escape")
+    assert not found, "\n".join(found)
+
+
+def test_axe_finds_nothing_in_a_prompts_inputs_and_messages(page, admin):
+    save_record(admin, Template(name="helper", kind="prompt"))
+    editor = EditorPage(page, "helper")
+    editor.source.fill(editor.source.input_value().replace("{{ question }}", "{{ one }} {{ two }}"))
+    editor.value_of("product").fill("a kettle")
+    editor.click("Inputs", "tab")
+    page.get_by_text("As JSON Schema").click()
+    page.get_by_text("Whitespace").click()
+    expect(editor.preview).to_contain_text("a kettle")
+    found = []
+    for scheme, width in (("light", 1280), ("dark", 390)):
+        page.emulate_media(color_scheme=scheme)
+        page.set_viewport_size({"width": width, "height": 800})
+        found += violations(page)
     assert not found, "\n".join(found)
 
 

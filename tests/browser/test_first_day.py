@@ -12,6 +12,7 @@ def test_an_empty_team_leads_from_nothing_to_a_published_prompt_in_eight_clicks(
     expect(page.get_by_label("Name", exact=True)).to_be_focused()
     page.keyboard.type("greeter")
     click("Save")
+    page.get_by_label("Template", exact=True).clear()
     for number, text in enumerate(["Hello at {{ global.timestamp }}", " Be kind."], 1):
         page.get_by_label("Template", exact=True).press_sequentially(text)
         expect(page.get_by_role("region", name="Preview")).to_contain_text("Hello at 20")

@@ -105,7 +105,9 @@ def test_completion_leaves_a_condition_and_a_bracket_open(chat):
     chat.source.fill("")
     for typed in ("{% if agent.mo", '!= "" %}{{ nope | defa', "agent.na"):
         chat.type(typed)
-        expect(chat.page.get_by_role("option", selected=True)).to_contain_text(typed.rpartition(" ")[2])
+        expect(chat.page.get_by_role("listbox").get_by_role("option", selected=True)).to_contain_text(
+            typed.rpartition(" ")[2]
+        )
         chat.press("Enter")
     chat.type(") }}{% endif %}")
     chat.expect_preview("Builder")

@@ -1,3 +1,4 @@
+import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -103,3 +104,33 @@ def test_an_archived_template_takes_no_version(client):
     client.post("/t/demo/templates/common-mistakes/remove/")
     reply = client.post("/t/demo/templates/common-mistakes/save/", {"source": "x", "base_version": 1})
     assert (reply.status_code, "archived" in reply.text) == (422, True)
+
+
+def inputs(*required, **properties):
+    schema = {"type": "object", "properties": properties} | ({"required": list(required)} if required else {})
+    return json.dumps(schema, indent=2) if properties else ""
+
+
+@pytest.mark.parametrize(
+    ("base", "mine", "theirs", "merged", "clashes"),
+    [
+        (inputs(), inputs("a", a={}), inputs("b", b={}), inputs("b", "a", b={}, a={}), False),
+        (inputs("a", a={}), inputs(), inputs("a", a={}, b={}), inputs(b={}), False),
+        (
+            inputs(a={}),
+            inputs(a={"default": 1}),
+            inputs(a={"title": "A"}),
+            inputs(a={"title": "A", "default": 1}),
+            False,
+        ),
+        (inputs(a={}), inputs(a={"default": 1}), inputs(a={"default": True}), inputs(a={"default": 1}), True),
+    ],
+    ids=["each adds one", "one removes", "different keywords", "the same keyword"],
+)
+def test_two_peoples_settings_are_merged(client, base, mine, theirs, merged, clashes):
+    save(client, "Text", syntax="jinja", inputs=base)
+    save(client, "Text", base=2, options="lstrip_blocks", inputs=theirs)
+    reply = save(client, "Text", base=2, options="trim_blocks", inputs=mine).json()
+    settings = {"syntax": "jinja", "options": "trim_blocks lstrip_blocks", "inputs": merged, "config": ""}
+    assert reply["merged"] == {"source": "Text", **settings}
+    assert ("You both changed" in reply["dialog"]) == clashes

@@ -1,5 +1,6 @@
 """A traced render as HTML whose text is exactly the render. Markers hold no text: CSS draws their labels."""
 
+import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
@@ -7,12 +8,16 @@ from html import escape
 from django.utils.safestring import SafeString, mark_safe
 
 from galley.serving.holes import variable_of
-from renderer import Piece, Trace
+from renderer import Piece, Template, Trace
 
 # The browser lays out only the chunks in view, and replaces only those that changed.
 LINES_PER_CHUNK = 200
 # Marks beyond this many would slow typing, and no one reads them. The text goes on, unmarked.
 MAX_MARKS = 5000
+_CARD = (
+    '<div class="message" role="group" aria-label="{role} message" data-role="{role}" data-fields="{fields}">'
+    '<header data-speaker="{role}" data-label="{remarks}"></header>{body}</div>'
+)
 
 Reason = Callable[[Piece], tuple[str, str]]
 
@@ -68,8 +73,29 @@ class Marker:
 
     def html(self, trace: Trace, *, edited: bool) -> SafeString:
         """Return a trace as HTML. `edited` says that the traced template is the one in the editor."""
-        self._out, self._text, self._edited = _Chunks(), trace.text, edited
-        self._write(trace.pieces)
+        return self._chunks(trace.text, trace.pieces, edited=edited)
+
+    def cards(self, trace: Trace, template: Template) -> SafeString:
+        """Return a card for each message of the prompt in the editor."""
+        passing = {tag.start for tag in template.tree.tags if tag.keyword == "messages"}
+        cards = []
+        for message, pieces in trace.messages:
+            role, text = str(message.fields["role"]), message.text
+            passed = [piece.name for piece in pieces if piece.start in passing and not piece.block]
+            remarks = [f"from {name or 'a list'}, untouched" for name in passed]
+            remarks += ["cached up to here"] if message.is_cached else []
+            # Copy builds a message from its card's role and text, unless there is more to it.
+            is_plain = message.fields == {"role": role, "content": text}
+            fields = "" if is_plain else json.dumps(message.fields, ensure_ascii=False)
+            body = self._chunks(text, pieces, edited=True)
+            cards.append(
+                _CARD.format(role=escape(role), remarks=escape(" · ".join(remarks)), fields=escape(fields), body=body)
+            )
+        return mark_safe("".join(cards))
+
+    def _chunks(self, text: str, pieces: Sequence[Piece], *, edited: bool) -> SafeString:
+        self._out, self._text, self._edited = _Chunks(), text, edited
+        self._write(pieces)
         return mark_safe("".join(self._out.html) + "</div>")
 
     def _write(self, pieces: Sequence[Piece]) -> None:

@@ -3,7 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from django.template.defaultfilters import pluralize
+
+from editor.editing.preview_context import PreviewContext
+from editor.editing.typed_settings import fault_of
+from galley.serving.configs import config_problems
 from galley.serving.declarations import Declarable, Declarations, declaration_for, unknown_names
 from renderer import Problem, Template
 
@@ -25,10 +31,39 @@ class Row:
         return name if self.problem.code == "unknown-variable" and root == "context" and "." not in name else ""
 
 
+class SettingRow(NamedTuple):
+    """A problem of the inputs or the config. It has no place in the text, and leads to that setting's tab."""
+
+    setting: str
+    severity: str
+    message: str
+    unused_inputs: Sequence[str] = ()
+
+
+def setting_rows(preview: PreviewContext) -> list[SettingRow]:
+    rows = []
+    for name in ("inputs", "config"):
+        if fault := fault_of(name, preview.typed_content[name]):
+            is_used = preview.typed_content[name] == getattr(preview.snapshot, name)
+            meanwhile = "" if is_used else f" The preview has the saved {name} meanwhile."
+            rows.append(SettingRow(name, "error", f"The {name} cannot be saved. {fault}{meanwhile}"))
+    rows += (SettingRow("config", each.severity, each.message) for each in config_problems(preview.snapshot.config))
+    declared = preview.parsed.inputs
+    if unused := [name for name in declared.properties if name not in preview.inputs_used]:
+        required = [name for name in unused if name in declared.required]
+        burden = f" Callers must still send {', '.join(required)}." if required else ""
+        message = f"The text does not use the input{pluralize(unused)} {', '.join(unused)}.{burden}"
+        rows.append(SettingRow("inputs", "warning" if required else "hint", message, unused))
+    return rows
+
+
 class ProblemList:
     """Problems by severity, then in source order."""
 
-    def __init__(self, template: Template, problems: Sequence[Problem], declared: Declarations) -> None:
+    def __init__(
+        self, template: Template, problems: Sequence[Problem], declared: Declarations, of_settings: Sequence[SettingRow]
+    ) -> None:
+        self.of_settings = of_settings
         # Drop "may be empty" where the same tag is already reported as empty.
         empty = {problem.start for problem in problems if problem.code == "empty-value"}
         self.problems = [p for p in problems if p.code != "maybe-empty" or p.start not in empty]
@@ -43,4 +78,7 @@ class ProblemList:
             if row.problem.code == "unknown-variable" and row.problem.name in unknown:
                 row.declarable = declaration_for(row.problem.name, declared)
         self.hidden = len(rows) - len(self.rows)
-        self.counts = list(Counter(row.problem.severity for row in rows.values()).items())
+        severities = [*(row.problem.severity for row in rows.values()), *(row.severity for row in of_settings)]
+        self.counts = list(Counter(sorted(severities, key=SEVERITIES.index)).items())
+        fixes = (fix for problem in self.problems for fix in problem.fixes if not fix.syntax)
+        self.could_be_inputs = list(dict.fromkeys(name for fix in fixes for name in fix.inputs))

@@ -13,8 +13,10 @@ from editor.common.refusals import described
 from editor.common.replies import first_error, form_status, refusal, sent_name
 from editor.common.scenarios import likely_task, opening_scenario
 from editor.editing.actions.workspace import remember_choice
+from editor.editing.forms import WorkForm
 from editor.editing.preview_context import PreviewContext
-from editor.editing.views.common import preview_for_choice
+from editor.editing.preview_values import pickers_used
+from editor.editing.views.common import Chosen, Sent, posted_by_editor
 from editor.models import Ability, Agent, Level, Member, RememberedChoice, Scenario, Step, Team, Template
 from editor.models.sealing import unseal
 from editor.records.actions.changes import save_record
@@ -29,10 +31,18 @@ from renderer import KINDS
 def opening_choice(member: Member, template: Template) -> ChoiceForm:
     remembered = RememberedChoice.objects.filter(member=member, template=template).first()
     if not remembered:
-        return _choice_of(member.team, opening_scenario(template))
+        return _choice_of(member.team, _first_scenario(template))
     choice = _without_missing_records(ChoiceForm(remembered.fields, team=member.team))
     has_moved = choice.instance.task and str(choice.instance.project_id) != remembered.fields.get("project")
     return _settled(choice, "") if has_moved else choice
+
+
+def _first_scenario(template: Template) -> Scenario:
+    """Open a prompt on its own examples, and with no records unless its saved text uses some."""
+    blank = Scenario(team=template.team)
+    if template.is_prompt and not pickers_used(PreviewContext(template, template.latest_snapshot.source, blank)):
+        return blank
+    return opening_scenario(template)
 
 
 def _choice_of(team: Team, scenario: Scenario) -> ChoiceForm:
@@ -93,6 +103,8 @@ def _settled(choice: ChoiceForm, picked: str) -> ChoiceForm:
     fields, scenario = choice.as_posted(), choice.instance
     if picked in (*PICKED, "captured"):
         fields["captured"] = ""  # Captured values would override the record that was just picked.
+    if picked == "captured":
+        fields[ChoiceForm.INPUT_VALUES] = ""
     if picked == "project" and fields["project"] != str(scenario.project_id):
         task = likely_task(int(fields["project"]) if fields["project"] else None)
         fields["task"] = str(task.pk) if task else ""
@@ -102,21 +114,26 @@ def _settled(choice: ChoiceForm, picked: str) -> ChoiceForm:
 
 
 def _pickers(request: HttpRequest, template: Template, choice: ChoiceForm, status: int = 200) -> HttpResponse:
-    context = choice_context(choice, preview_for_choice(template, "", choice))
+    context = choice_context(choice, PreviewContext(template, "", Chosen.of(choice).scenario))
     return render(request, "editing/choice.html", context | {"template": template}, status=status)
 
 
-@require_POST
-@team_view(Level.EDITOR)
-def save_scenario(request: HttpRequest, member: Member, name: str) -> HttpResponse:
+@posted_by_editor(WorkForm, Level.EDITOR)
+def save_scenario(request: HttpRequest, member: Member, template: Template, sent: Sent) -> HttpResponse:
     """Save the choice under a name. Under the picked scenario's own name, that one is updated."""
-    template = find_template(member, name)
     choice = ChoiceForm(request.POST, team=member.team)
     if not choice.is_valid():
         return refusal(first_error(choice), form_status(choice))
     scenario, picked = choice.instance, choice.cleaned_data["scenario"]
     scenario.name = tidy_name(sent_name(request.POST, "scenario_name"))
-    scenario.run = preview_for_choice(template, "", choice).run
+    preview = Chosen.of(choice).preview(template, sent)
+    if name := next((name for name in preview.inputs_used if name in preview.absent and name in preview.examples), ""):
+        return refusal(f"A scenario cannot leave out {name}, since it would get its example. Tick it, then save.")
+    given = {
+        name: value for name, value in (json_text.load(scenario.inputs) or {}).items() if name not in preview.absent
+    }
+    scenario.inputs = json_text.replacement(scenario.inputs, given)
+    scenario.run = "" if template.is_prompt else preview.run
     if picked and picked.name == scenario.name:
         scenario.pk, scenario.slug, scenario.run = picked.pk, picked.slug, picked.run
     elif not scenario.name or Scenario.of(member.team).filter(name=scenario.name).exists():
@@ -141,6 +158,7 @@ def open_capture(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     agent = Agent.of(member.team).filter(slug=content["agent"]).first()
     choice = {
         "captured": json_text.dump(content["values"]),
+        ChoiceForm.INPUT_VALUES: json_text.replacement("", content.get("inputs") or {}),
         "run": content["run"] or "",
         "agent": str(agent.pk if agent else ""),
     }

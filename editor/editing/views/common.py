@@ -12,17 +12,18 @@ from editor.common.store import store_of
 from editor.editing.preview_context import PreviewContext
 from editor.models import Level, Member, Scenario, Team, Template
 from editor.records.forms.scenarios import ChoiceForm
+from galley.records.versions import CONTENT
 
 Sent = dict[str, Any]
 EditorView = Callable[[HttpRequest, Member, Template, Sent], HttpResponseBase]
 Pickers = tuple[tuple[str, str], ...]
 T = TypeVar("T")
-_TYPED = ("source", "config", "caret", "view")
+_TYPED = (*CONTENT, "caret", "view")
 _LONGEST_CACHED = 4000
 
 
 def posted_by_editor(
-    form_class: type[forms.Form] | type[forms.ModelForm[Any]], level: Level = Level.VIEWER
+    form_class: type[forms.Form], level: Level = Level.VIEWER
 ) -> Callable[[EditorView], Callable[..., HttpResponseBase]]:
     """Decorate a view that the editor's script posts to. It gets the template and the form's validated fields."""
 
@@ -39,16 +40,21 @@ def posted_by_editor(
 
 
 class Chosen(NamedTuple):
-    """The pickers' state: an unsaved scenario of the valid inputs, and a notice for each invalid one."""
+    """The pickers' state: an unsaved scenario of the valid fields, and a notice for each invalid one."""
 
     scenario: Scenario
+    absent: list[str]
     notices: list[str]
     names_a_missing_record: bool
 
     @classmethod
     def of(cls, choice: ChoiceForm) -> "Chosen":
         notices = [f"{field.label}: {error}" for field in choice for error in field.errors] if choice.errors else []
-        return cls(choice.instance, notices, choice.names_a_missing_record)
+        return cls(choice.instance, choice.cleaned_data.get("absent", []), notices, choice.names_a_missing_record)
+
+    def preview(self, template: Template, work: Sent) -> PreviewContext:
+        """Return the preview of what a `WorkForm` holds."""
+        return PreviewContext(template, work["source"], self.scenario, work["settings"], self.absent)
 
 
 def for_the_pickers(request: HttpRequest, member: Member, read: Callable[..., T], *arguments: Hashable) -> T:
@@ -67,9 +73,5 @@ def validated(team: Team, pickers: Pickers) -> Chosen:
     return Chosen.of(ChoiceForm(dict(pickers), team=team))
 
 
-def posted_preview(request: HttpRequest, member: Member, template: Template, source: str) -> PreviewContext:
-    return PreviewContext(template, source, chosen_in(request, member).scenario)
-
-
-def preview_for_choice(template: Template, source: str, choice: ChoiceForm) -> PreviewContext:
-    return PreviewContext(template, source, Chosen.of(choice).scenario)
+def posted_preview(request: HttpRequest, member: Member, template: Template, sent: Sent) -> PreviewContext:
+    return chosen_in(request, member).preview(template, sent)

@@ -9,7 +9,7 @@ from editor.common.lookups import find_template
 from editor.editing.actions.versions import duplicate_template
 from editor.editing.forms import DraftForm
 from editor.editing.views.choice import choice_context, opening_choice
-from editor.editing.views.common import Chosen, preview_for_choice
+from editor.editing.views.common import Chosen
 from editor.editing.views.preview import reply_context
 from editor.editing.views.saving import saved_state
 from editor.models import Level, Member
@@ -17,6 +17,8 @@ from editor.records.pages import type_of
 from editor.records.views.changing import copy_page
 from editor.records.views.reading import type_context
 from editor.serving.queries import recent_holes
+from galley.records.versions import SETTINGS
+from renderer import JINJA_OPTIONS, SYNTAXES
 
 
 @ensure_csrf_cookie
@@ -25,28 +27,31 @@ def editor_page(request: HttpRequest, member: Member, name: str) -> HttpResponse
     template = find_template(member, name)
     writable = member.can_edit and not template.archived
     own_drafts = template.drafts.filter(member=member) if writable else []
-    drafts = [model_to_dict(draft, DraftForm.Meta.fields) for draft in own_drafts]
+    drafts = [model_to_dict(draft, list(DraftForm.base_fields)) for draft in own_drafts]
     saved = saved_state(template)
     shown = drafts[0] if drafts else saved
     choice = opening_choice(member, template)
-    preview = preview_for_choice(template, shown["source"], choice)
+    chosen = Chosen.of(choice)
+    preview = chosen.preview(
+        template, {"source": shown["source"], "settings": {name: shown[name] for name in SETTINGS}}
+    )
     context = {
         "template": template,
         "writable": writable,
         "shown": shown,
+        "syntaxes": SYNTAXES.items(),
+        "jinja_options": JINJA_OPTIONS.items(),
         "holes": recent_holes(member.team, template),
         "state": {
             "storageKey": f"galley:{member.pk}:{template.uuid}",
             "url": reverse("editor", args=[member.team.slug, template.uuid]),
             "saved": saved,
             "drafts": drafts,
-            "defaultSource": template.default_source,
+            "builtinDefault": template.snapshot(None).content,
         },
     }
     context |= (
-        type_context(member, type_of(template))
-        | choice_context(choice, preview)
-        | reply_context(preview, Chosen.of(choice))
+        type_context(member, type_of(template)) | choice_context(choice, preview) | reply_context(preview, chosen)
     )
     return render(request, "editing/page.html", context)
 

@@ -11,22 +11,24 @@ from django.urls import reverse
 
 from editor.common.diff import diff_html
 from editor.common.highlighting import highlighted_lines
-from editor.editing.forms import SourceForm
+from editor.editing.forms import WorkForm
+from editor.editing.markup.changes import settings_diffs
 from editor.editing.markup.preview import Marker, just_empty
-from editor.editing.markup.problems import ProblemList
+from editor.editing.markup.problems import ProblemList, setting_rows
 from editor.editing.preview_context import PreviewContext
+from editor.editing.preview_values import input_fields, inputs_refusal, pickers_used
 from editor.editing.views.common import Chosen, Sent, chosen_in, posted_by_editor
 from editor.models import Member, Template
 from galley.text.tidying import estimate_tokens, shorten
-from renderer import KINDS, Analysis, Piece, RenderError, peek
+from renderer import KINDS, Analysis, Piece, RenderError, Trace
 
 VALUE_LENGTH = 240
 
 
-@posted_by_editor(SourceForm)
+@posted_by_editor(WorkForm)
 def preview_reply(request: HttpRequest, member: Member, template: Template, sent: Sent) -> HttpResponse:
     chosen = chosen_in(request, member)
-    preview = PreviewContext(template, sent["source"], chosen.scenario)
+    preview = chosen.preview(template, sent)
     context = reply_context(preview, chosen, request.POST.get("view", "")) | {"template": template}
     return render(request, "editing/reply.html", context, status=404 if chosen.names_a_missing_record else 200)
 
@@ -39,6 +41,8 @@ def reply_context(preview: PreviewContext, chosen: Chosen, view: str = "") -> di
         reason=partial(_why_empty, preview, analysis),
     )
     notices = list(chosen.notices)
+    if refusal := inputs_refusal(preview):
+        notices.append(f"The API would refuse this call: {refusal}")
     problems = list(analysis.problems)
     try:
         result = _VIEWS.get(view, _preview)(preview, marker)
@@ -46,7 +50,8 @@ def reply_context(preview: PreviewContext, chosen: Chosen, view: str = "") -> di
     except RenderError as error:
         result = {}
         notices.append(str(error))
-    listed, expectations = ProblemList(preview.parsed, problems, preview.store.declarations), preview.expectations()
+    listed = ProblemList(preview.parsed, problems, preview.store.declarations, setting_rows(preview))
+    expectations = preview.expectations()
     return result | {
         "view": view,
         "lines": highlighted_lines(preview.parsed, analysis),
@@ -61,7 +66,11 @@ def reply_context(preview: PreviewContext, chosen: Chosen, view: str = "") -> di
 
 def _preview(preview: PreviewContext, marker: Marker) -> dict[str, Any]:
     trace = preview.received()
-    return {"rendered": marker.html(trace, edited=trace is preview.trace), **_size(trace.text)}
+    if preview.template.is_prompt:
+        rendered = marker.cards(trace, preview.parsed)
+    else:
+        rendered = marker.html(trace, edited=trace is preview.trace)
+    return {"rendered": rendered, **_size(_sent_text(trace))}
 
 
 def _full_prompt(preview: PreviewContext, marker: Marker) -> dict[str, Any]:
@@ -81,16 +90,23 @@ def _full_prompt(preview: PreviewContext, marker: Marker) -> dict[str, Any]:
 
 def _changes(preview: PreviewContext, marker: Marker) -> dict[str, Any]:
     live, live_text = preview.in_production()
-    text = preview.received().text
+    trace = preview.received()
+    before = (live or preview.template.snapshot(None)).content
     return {
         "live": live,
-        "source_diff": diff_html(live.source if live else "", preview.source, unfoldable=False),
-        "rendered_diff": diff_html(live_text, text, unfoldable=False),
-        **_size(text),
+        "source_diff": diff_html(before["source"], preview.source, unfoldable=False),
+        "settings_diffs": settings_diffs(before, preview.typed_content),
+        "rendered_diff": diff_html(live_text, trace.text, unfoldable=False),
+        **_size(_sent_text(trace)),
     }
 
 
 _VIEWS = {"full": _full_prompt, "changes": _changes}
+
+
+def _sent_text(trace: Trace) -> str:
+    """Return the messages' text, without the headings that a trace puts between them."""
+    return "".join(each.message.text for each in trace.messages)
 
 
 def _size(text: str) -> dict[str, int]:
@@ -105,19 +121,24 @@ def _why_empty(preview: PreviewContext, analysis: Analysis, piece: Piece) -> tup
         return status, "unknown"
     if status == "out-of-scope":
         is_secret = analysis.references[place].name.startswith("headers.")  # Other headers are in every scope.
-        return status, "secret" if is_secret else f"not in {KINDS[preview.run].label.lower()}"
+        place_name = "a prompt" if preview.template.is_prompt else KINDS[preview.run].label.lower()
+        return status, "secret" if is_secret else f"not in {place_name}"
     return just_empty(piece)
 
 
 def _notes(preview: PreviewContext, analysis: Analysis, listed: ProblemList) -> dict[str, Any]:
-    """Return what the page shows on hover."""
+    """Return what the page's script draws: the tips on hover, the inputs' fields, and which pickers to show."""
     described = {reference.name: reference.description for reference in analysis.references}
     return {
         "references": [(reference.start, reference.end, reference.name) for reference in analysis.references],
         "about": {name: (description, value_now(preview, name)) for name, description in described.items()},
         "problems": [(problem.start, problem.end, problem.severity, problem.message) for problem in listed.problems],
+        "inputs": input_fields(preview),
+        "hiding": [name for name in preview.parsed.inputs.properties if preview.catalog.has(name)],
+        "pickers": pickers_used(preview) if preview.template.is_prompt else None,
+        "hasMessages": preview.parsed.has_messages,
     }
 
 
 def value_now(preview: PreviewContext, name: str) -> str:
-    return shorten(peek(name, preview.template.kind, preview.context), VALUE_LENGTH)
+    return shorten(preview.parsed.peek(name, preview.context), VALUE_LENGTH)

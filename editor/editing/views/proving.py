@@ -13,13 +13,14 @@ from django.views.decorators.http import require_POST
 from editor.common.access import team_view
 from editor.common.lookups import find_template
 from editor.common.replies import first_error, refusal
+from editor.editing import sending
 from editor.editing.coverage import CoverageRun
-from editor.editing.forms import ModelRunForm, SourceForm
+from editor.editing.forms import ModelRunForm, WorkForm
 from editor.editing.markup.chart import histogram
-from editor.editing.views.common import Sent, posted_by_editor, posted_preview
+from editor.editing.views.common import Sent, chosen_in, posted_by_editor, posted_preview
 from editor.models import Endpoint, Level, Member, Template
 from editor.outbound.chat import stream_chat
-from galley.errors import Refused
+from galley.errors import NotFound, Refused
 from galley.text import json_text
 from renderer import RenderError
 
@@ -34,9 +35,9 @@ def _streamed(events: Generator[dict[str, Any]]) -> StreamingHttpResponse:
     return StreamingHttpResponse(lines(), content_type="application/x-ndjson", headers={"X-Accel-Buffering": "no"})
 
 
-@posted_by_editor(SourceForm)
+@posted_by_editor(WorkForm)
 def coverage(request: HttpRequest, member: Member, template: Template, sent: Sent) -> HttpResponseBase:
-    coverage_run = CoverageRun(posted_preview(request, member, template, sent["source"]))
+    coverage_run = CoverageRun(posted_preview(request, member, template, sent))
 
     def events() -> Generator[dict[str, Any]]:
         yield from ({"done": done, "total": coverage_run.total} for done in coverage_run.run())
@@ -58,7 +59,7 @@ def coverage(request: HttpRequest, member: Member, template: Template, sent: Sen
 @team_view()
 def run_panel(request: HttpRequest, member: Member, name: str) -> HttpResponse:
     template = find_template(member, name)
-    agent = posted_preview(request, member, template, "").scenario.agent
+    agent = chosen_in(request, member).scenario.agent
     wanted = (json_text.load(template.latest_snapshot.config) or {}).get("model") or (agent and agent.model)
     return render(
         request, "editing/run.html", {"template": template, "endpoints": Endpoint.of(member.team), "wanted": wanted}
@@ -73,10 +74,10 @@ def run(request: HttpRequest, member: Member, name: str) -> HttpResponseBase:
     if not form.is_valid():
         return refusal(first_error(form))
     sent = form.cleaned_data
-    preview = posted_preview(request, member, template, sent["source"])
+    preview = posted_preview(request, member, template, sent)
     try:
-        messages, config = preview.to_send_from_production() if sent["production"] else preview.to_send(sent["config"])
-    except (Refused, RenderError) as error:
+        messages, config = sending.from_production(preview) if sent["production"] else sending.as_typed(preview)
+    except (NotFound, Refused, RenderError) as error:
         return refusal(str(error))
     endpoint, model = sent["model"]
     return _streamed(stream_chat(endpoint, model, messages, config))

@@ -14,15 +14,18 @@ from editor.common.refusals import described
 from editor.common.replies import refusal
 from editor.editing.actions import workspace
 from editor.editing.actions.versions import StaleBase, save_version
+from editor.editing.example import starting_point
 from editor.editing.forms import DiscardForm, DraftForm, SaveForm
+from editor.editing.markup.changes import settings_diffs
+from editor.editing.merging import merge_content
 from editor.editing.views.common import Sent, posted_by_editor
 from editor.models import Draft, Level, Member, Template
-from galley.text.merge import merge
 
 
 def saved_state(template: Template) -> dict[str, Any]:
-    snapshot = template.latest_snapshot
-    return {"source": snapshot.source, "config": snapshot.config, "base_version": snapshot.version}
+    snapshot = starting_point(template, template.latest)
+    is_example = template.is_prompt and not template.latest
+    return {**snapshot.content, "base_version": snapshot.version, "is_example": is_example}
 
 
 def status_html(request: HttpRequest, template: Template) -> str:
@@ -31,7 +34,8 @@ def status_html(request: HttpRequest, template: Template) -> str:
 
 @posted_by_editor(DraftForm, Level.EDITOR)
 def keep_draft(request: HttpRequest, member: Member, template: Template, sent: Sent) -> HttpResponse:
-    workspace.keep_draft(member, template, Draft(**sent))
+    settings = sent.pop("settings")
+    workspace.keep_draft(member, template, Draft(**sent, **settings))
     return HttpResponse(status=204)
 
 
@@ -48,10 +52,10 @@ def save(request: HttpRequest, member: Member, template: Template, sent: Sent) -
             member,
             template,
             sent["source"],
-            config=sent["config"],
             base_version=sent["base_version"],
             note=sent["note"],
             draft_key=sent["key"],
+            **sent["settings"],
         )
     except StaleBase:
         return _merged(request, template, sent, status=409)
@@ -67,20 +71,19 @@ def catch_up(request: HttpRequest, member: Member, template: Template, sent: Sen
 
 
 def _merged(request: HttpRequest, template: Template, sent: Sent, status: int = 200) -> HttpResponse:
-    base = template.snapshot(template.versions.filter(number=sent["base_version"]).first())
-    theirs = template.latest_snapshot
-    source = merge(base.source, sent["source"], theirs.source)
-    config = merge(base.config, sent["config"], theirs.config)
+    base = starting_point(template, template.versions.filter(number=sent["base_version"]).first()).content
+    theirs = starting_point(template, template.latest).content
+    merged, clashes = merge_content(base, base | {"source": sent["source"], **sent["settings"]}, theirs)
     context = {
         "latest": template.latest,
         "was_saving": status == 409,
-        "clashes": source.clashes + config.clashes,
-        "their_change": [diff_html(base.source, theirs.source), diff_html(base.config, theirs.config)],
-        "my_change": [diff_html(theirs.source, source.text), diff_html(theirs.config, config.text)],
+        "clashes": clashes,
+        "their_change": [("", diff_html(base["source"], theirs["source"])), *settings_diffs(base, theirs)],
+        "my_change": [("", diff_html(theirs["source"], merged["source"])), *settings_diffs(theirs, merged)],
     }
     reply = {
         "saved": saved_state(template),
-        "merged": {"source": source.text, "config": config.text},
+        "merged": merged,
         "status": status_html(request, template),
         "dialog": render_to_string("editing/conflict.html", context, request),
     }

@@ -7,7 +7,7 @@ from django import forms
 from editor.common.pickers import Picker
 from editor.common.store import store_of
 from editor.models import Declared, Scenario, Team
-from editor.models.fields import as_validation_error
+from editor.models.fields import as_validation_error, json_object
 from editor.models.scenarios import DECLARED, in_range, shaped_as_values
 from editor.records.forms.base import RecordForm
 from galley.records.fields import PlainSample
@@ -42,6 +42,13 @@ class DeclaredField(forms.CharField):
         return value
 
 
+class NamesField(forms.CharField):
+    """Names, one to a line."""
+
+    def clean(self, value: Any) -> list[str]:
+        return with_lf(super().clean(value)).split("\n") if value else []
+
+
 class RunForm(RecordForm):
     class Meta(RecordForm.Meta):
         model = Scenario
@@ -59,6 +66,7 @@ class RunForm(RecordForm):
         # Validate these in the form too, since a preview uses the instance even when the model's checks fail.
         self.fields["scheduled_at"].validators = [in_range]
         self.fields["captured"].validators = [shaped_as_values]
+        self.fields["inputs"].validators = [json_object]
         self.declared = store_of(team).cached(_declared)
         for group, rows in self.declared.items():
             given = json_text.load(getattr(self.instance, group)) or {}
@@ -86,6 +94,13 @@ class ChoiceForm(RunForm):
     """The pickers above a preview. Its instance holds whatever was valid, so a half-typed value stops nothing."""
 
     scenario = forms.ModelChoiceField(Scenario.objects.all(), label="Scenario", required=False, widget=Picker)
+    absent = NamesField(label="Inputs left out", required=False, strip=False)
+
+    # The scenario's inputs are posted under this name, since the version's own `inputs` are in the same request.
+    INPUT_VALUES = "input_values"
+
+    def add_prefix(self, field_name: str) -> str:
+        return self.INPUT_VALUES if field_name == "inputs" else field_name
 
     def clean(self) -> None:
         super().clean()
@@ -95,7 +110,7 @@ class ChoiceForm(RunForm):
 
     def as_posted(self) -> dict[str, str]:
         """Return the text of each input, as the browser would post it."""
-        return {field.name: "" if field.value() is None else str(field.value()) for field in self}
+        return {field.html_name: "" if field.value() is None else str(field.value()) for field in self}
 
 
 class ExpectationForm(RecordForm):

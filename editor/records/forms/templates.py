@@ -17,21 +17,22 @@ class TemplateForm(RecordForm):
         models.Role.objects.all(), label="Role", required=False, help_text="The role that will use it."
     )
 
-    kinds: Sequence[str] = SLOTS
+    kinds: Sequence[str] = ("prompt", *SLOTS)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         choices = [(kind, f"{KINDS[kind].label}: {KINDS[kind].description}") for kind in self.kinds]
         self.fields["kind"] = forms.ChoiceField(choices=choices, widget=forms.RadioSelect)
-        self.initial["kind"] = self.initial.get("kind") or self.kinds[0]
+        self.initial["kind"] = self.initial.get("kind") or (SLOTS if self.initial.get("role") else self.kinds)[0]
         self.fields["name"].disabled = self.fields["kind"].disabled = self.instance.is_fixed
-        if self.instance.name or self.kinds != SLOTS:
+        if self.instance.name or self.kinds == BLOCK_KINDS or not models.Role.of(self.team).exists():
             del self.fields["role"]
         if not self.instance.pk:
             del self.fields["size_budget"]
 
     def store(self, member: models.Member) -> None:
-        if not (role := self.cleaned_data.get("role")):
+        # A prompt has no role, and its form hides that field.
+        if self.instance.is_prompt or not (role := self.cleaned_data.get("role")):
             super().store(member)
         elif not add_template(member, role, self.instance):
             self.caveat = f"It is not in {role} yet, since that role has live agents. Publish it, then add it there."
