@@ -128,9 +128,8 @@ class Checker:
         return self._kind.has_messages and not (diagnosis.replacement and runs_with((root,)) == ALL_RUNS)
 
     def _syntax_findings(self) -> list[Finding]:
-        if self._tree.is_jinja:
-            return list(self._tree.findings)
-        return [*OtherTools(self._tree, self._has_value).findings(), *unlike_jinja(self._tree, self._resolver)]
+        findings = OtherTools(self._tree, self._has_value).findings()
+        return findings if self._tree.is_jinja else [*findings, *unlike_jinja(self._tree, self._resolver)]
 
     def _has_value(self, keys: Keys) -> bool:
         symbol = self._resolver.resolve(keys)

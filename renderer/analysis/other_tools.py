@@ -1,4 +1,4 @@
-"""Make another tool's syntax an error in a template in Galley's, with fixes that convert it or keep it as text."""
+"""Report another tool's syntax in a template, with fixes that convert it or keep it as text."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -54,9 +54,9 @@ class OtherTools:
             return finding
         if handlebars := _HANDLEBARS.match(source, start, start + MAX_TAG_LENGTH):
             message = "This is Handlebars or Mustache, so it stays as typed."
-            fixes = (*self._offer(self._from_handlebars), escape_fix(start))
-            return Finding("syntax", message, start, handlebars.end(), fixes)
-        if self._errors >= _MOST_ERRORS:
+            keep = finding.fixes if self._tree.is_jinja else (escape_fix(start),)
+            return Finding("syntax", message, start, handlebars.end(), (*self._offer(self._from_handlebars), *keep))
+        if self._tree.is_jinja or self._errors >= _MOST_ERRORS:
             return finding
         if not source.startswith(("{{", "{%"), start):  # It is about a filter inside a tag.
             start = max(source.rfind(opener, max(start - MAX_TAG_LENGTH, 0), start) for opener in ("{{", "{%"))
@@ -97,7 +97,8 @@ class OtherTools:
         tree = self._tree
         if tree.kind.is_field or any(tag.kind in ("output", "statement") for tag in tree.tags):
             return
-        if any(each.code != "stray-braces" for each in tree.findings):
+        # A format string doubles the braces of JSON. Any other finding is about what was meant as a tag.
+        if not all(each.code == "stray-braces" or _NO_JINJA.match(tree.source, each.start) for each in tree.findings):
             return
         skipped, ahead = iter(tree.tags), None
         for field in FIELD_AS_A_WORD.finditer(self._source):
@@ -127,8 +128,10 @@ class OtherTools:
         return self._convert(convert)
 
     def _convert(self, convert: Callable[[str], Converted]) -> Fix | None:
-        # To the other tool, Galley's statements and comments are text: converted, they would reach the model.
-        if self._tree.kind.is_field or any(tag.kind in ("statement", "comment") for tag in self._tree.tags):
+        if self._tree.kind.is_field or self._tree.options:  # An option would change the converted text's whitespace.
+            return None
+        # To the other tool, our statements and comments are text: converted, they would reach the model.
+        if any(tag.kind in ("statement", "comment") for tag in self._tree.tags):
             return None
         converted = convert(self._source)
         members = {(root, member) for root, member in _MEMBER.findall(self._source) if (root,) in FAMILIES}

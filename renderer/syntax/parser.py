@@ -52,7 +52,7 @@ class Tree:
         self, source: str, kind: Kind, syntax: str = GALLEY, inputs: Inputs = NO_INPUTS, options: Collection[str] = ()
     ) -> None:
         self.source, self.kind, self.syntax, self.inputs = source, kind, syntax, inputs
-        self.is_jinja = syntax == JINJA
+        self.is_jinja, self.options = syntax == JINJA, options
         self.is_verbatim = kind.encode is None and not kind.is_field
         scanned = scan(source, kind, syntax, options)
         self.as_text = scanned.as_text

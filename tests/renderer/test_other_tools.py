@@ -74,6 +74,14 @@ def test_it_can_be_kept_as_text(source):
     assert kept_as_text(source) == source
 
 
+@pytest.mark.parametrize("source", ["{{#if who}}\nHi {{who}} {}\n{{/if}}\n", 'Hi {who} {{"a": 1}}\n'])
+def test_a_text_pasted_into_jinja_syntax_converts_too(source):
+    fix = Template(source, "prompt", "jinja").check()[0].fixes[0]
+    assert (fix.title, fix.inputs) == ("Convert", ("who",))
+    converted = Template(fix.apply(source), "prompt", "jinja", {"properties": {"who": {}}})
+    assert (converted.check(), render(converted, who="Bo")[:6]) == ([], "Hi Bo ")
+
+
 def test_convert_never_turns_a_comment_or_statement_into_text():
     assert [fix.title for fix in problems("{# private #}{{#a}}")[0].fixes] == ["Keep as text"]
 

@@ -67,7 +67,8 @@ _ROUTINE = """\
 {% endif %}
 """
 _SELF = """\
-<agent name="{{ agent.name }}" llm_model_name="{{ agent.model }}" description="{{ role_local.description }}"/>
+<agent name="{{ agent.name }}" llm_model_name="{{ agent.model | default("") }}" \
+description="{{ role_local.description | default("") }}"/>
 """
 # The XML blocks that an import adds if its templates need them: the name in Nenjo, the source, and its inputs.
 ADDED_BLOCKS = {
