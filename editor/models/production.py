@@ -7,8 +7,13 @@ from django.db import models
 from editor.models.fields import Sealed
 from editor.models.people import Team
 from editor.models.templates import Template
+from galley.serving.labels import PRODUCTION
 
 SHAPES_LAST = timedelta(days=7)
+
+
+def hole_key(template: str, variable: str) -> str:
+    return f"{template}: {variable}"
 
 
 class Sighting(models.Model):
@@ -25,9 +30,10 @@ class Sighting(models.Model):
 
 
 class Hole(Sighting):
-    """How often one variable was empty, or one fetcher failed, in one version on one day. It holds no value."""
+    """How often one variable was empty, or one fetcher failed, in one version at one label on one day."""
 
     template = models.ForeignKey(Template, models.CASCADE, related_name="holes", db_index=False)
+    label = models.CharField(max_length=50, default=PRODUCTION)
     version = models.PositiveIntegerField()
     variable = models.CharField(max_length=200)
     is_failed_fetch = models.BooleanField()
@@ -37,13 +43,13 @@ class Hole(Sighting):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["template", "day", "version", "variable", "is_failed_fetch"], name="one_hole"
+                fields=["template", "day", "label", "version", "variable", "is_failed_fetch"], name="one_hole"
             )
         ]
         indexes = [models.Index(fields=["team", "day"], name="hole_by_day")]
 
     def __str__(self) -> str:
-        return self.variable
+        return hole_key(self.template.name, self.variable)
 
 
 class ShapeCount(models.Model):
@@ -69,6 +75,9 @@ class Capture(Sighting):
 
     title = models.TextField()
     content = Sealed()
+    task_slug = models.CharField(max_length=200, blank=True)
+    # A `hole_key` for each of its holes, with a line end before and after each.
+    holes = models.TextField(blank=True)
 
     class Meta:
         ordering = ["-seen_at"]

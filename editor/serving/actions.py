@@ -1,4 +1,4 @@
-"""Turning the capture of real renders on and off."""
+"""Turning the capture of real renders on and off, and deleting one."""
 
 from datetime import timedelta
 
@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from editor.common.actions import action
 from editor.common.activity import Verb, log
-from editor.models import Level, Member, Team
+from editor.models import Capture, Level, Member, Team
 
 
 @action(Level.ADMIN)
@@ -21,3 +21,9 @@ def set_capture(member: Member, minutes: int) -> None:
         [("capture", "", f"on for {minutes} minutes" if minutes else "off")],
         noun="team",
     )
+
+
+@action(Level.ADMIN, changes_team=False)
+def delete_capture(member: Member, capture: Capture) -> None:
+    if Capture.objects.filter(team=member.team, pk=capture.pk).delete()[0]:
+        log(member, Verb.CHANGED, member.team, [("captured render", capture.title, "")], noun="team")

@@ -11,7 +11,6 @@ from django.db import connection
 from editor.models import Team
 from galley.folders.files import checksum
 from galley.records.record_type import Fields
-from galley.serving.labels import LATEST, PRODUCTION
 from galley.serving.rendering import Served
 from galley.serving.shapes import shape_of
 from galley.serving.store import Store
@@ -38,7 +37,7 @@ class Seen(NamedTuple):
 def shapes_seen(team: Team, store: Store, served: Served, headers: Fields, day: date) -> Iterator[Seen]:
     """Yield a render's shape for each of its messages' templates, if it was at a label that a release can move."""
     request = served.request
-    if request.version is not None or request.label == LATEST:
+    if not (label := request.live_label):
         return
     shape = shape_of(request.values, headers, served.from_records, store.declarations)
     if "$conversation" in served.values:
@@ -46,7 +45,7 @@ def shapes_seen(team: Team, store: Store, served: Served, headers: Fields, day: 
     if sum(map(len, shape)) <= MOST_CHARACTERS_OF_NAMES:
         names = tuple(sorted(shape.items()))
         for _, snapshot in served.selection.messages:
-            yield Seen(team.pk, snapshot.name, request.label or PRODUCTION, day, names)
+            yield Seen(team.pk, snapshot.name, label, day, names)
 
 
 def add_counts(counts: Counter[Seen]) -> None:

@@ -7,14 +7,14 @@ import logging
 import threading
 from collections import Counter, deque
 from datetime import timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import DatabaseError, connection, transaction
 from django.db.models import F
 from django.utils import timezone
 
 from editor.models import Capture, Hole, ShapeCount, Team, Template
-from editor.models.production import SHAPES_LAST
+from editor.models.production import SHAPES_LAST, hole_key
 from editor.models.sealing import seal
 from editor.serving.shapes import Seen, add_counts, shapes_seen
 from galley.records.record_type import Fields
@@ -31,10 +31,17 @@ MOST_WAITING_CAPTURES = 1000
 logger = logging.getLogger("django.galley")
 
 
+class Blamed(NamedTuple):
+    template: str
+    version: int
+    variable: str
+    is_failed_fetch: bool
+
+
 class Telemetry:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._holes: dict[tuple[int, str, int, str, bool], tuple[int, dict[str, Any]]] = {}
+        self._holes: dict[tuple[int, str, Blamed], tuple[int, dict[str, Any]]] = {}
         self._shapes: Counter[Seen] = Counter()
         self._captures: deque[Capture] = deque(maxlen=MOST_WAITING_CAPTURES)
         self._is_due = False
@@ -42,14 +49,17 @@ class Telemetry:
     def note(self, team: Team, store: Store, served: Served, headers: Fields) -> None:
         """`headers` are all that the caller brought, declared or not."""
         now = timezone.now()
-        faults = [notice for notice in served.notices if notice.code in ("empty-value", "fetcher-failed")]
+        faults = {
+            _blamed(store, served, each) for each in served.notices if each.code in ("empty-value", "fetcher-failed")
+        }
+        label = served.request.live_label
         is_capturing = team.capture_until is not None and team.capture_until > now
         shapes = list(shapes_seen(team, store, served, headers, now.date()))
         sighting = {"team_id": team.pk, "seen_at": now, **_ids(served)} if faults or is_capturing else {}
-        capture = is_capturing and Capture(title=served.title, content=seal(without_secrets(store, served)), **sighting)
+        capture = is_capturing and _capture(store, served, faults, sighting)
         with self._lock:
             self._shapes.update(shapes)
-            for key in {(team.pk, *_blamed(store, served, notice)) for notice in faults}:
+            for key in ((team.pk, label, fault) for fault in faults) if label else ():
                 self._holes[key] = self._holes.get(key, (0,))[0] + 1, sighting
             if capture:
                 self._captures.append(capture)
@@ -75,10 +85,13 @@ class Telemetry:
             self._captures.clear()
         with transaction.atomic():
             # Update rows in sorted order, so that two nodes never wait for each other's rows.
-            for (team_id, name, version, variable, is_failed_fetch), (count, sighting) in sorted(holes.items()):
+            for (team_id, label, (name, version, variable, is_failed_fetch)), (count, sighting) in sorted(
+                holes.items()
+            ):
                 for template in Template.objects.filter(team=team_id, name=name):
                     where = {
                         "template": template,
+                        "label": label,
                         "version": version,
                         "variable": variable,
                         "is_failed_fetch": is_failed_fetch,
@@ -100,8 +113,23 @@ def forget_the_old() -> None:
     ShapeCount.objects.filter(day__lte=now.date() - SHAPES_LAST).delete()
 
 
+def _capture(store: Store, served: Served, faults: set[Blamed], sighting: Fields) -> Capture:
+    content = without_secrets(store, served)
+    return Capture(
+        title=served.title,
+        content=seal(content),
+        task_slug=str(_task(served).get("slug") or "")[:200],
+        holes="".join(f"\n{hole_key(fault.template, fault.variable)}\n" for fault in sorted(faults)),
+        **{**sighting, "run_id": str(content["values"]["global"]["run_id"])[:200]},
+    )
+
+
+def _task(served: Served) -> Fields:
+    return served.values.get("task") or served.values.get("cron", {}).get("task") or {}
+
+
 def _ids(served: Served) -> dict[str, str]:
-    task = served.values.get("task") or served.values.get("cron", {}).get("task") or {}
+    task = _task(served)
     ids = {
         "conversation_id": served.reply["conversation_id"],
         "run_id": served.values.get("global", {}).get("run_id"),
@@ -110,7 +138,7 @@ def _ids(served: Served) -> dict[str, str]:
     return {name: str(value or "")[:200] for name, value in ids.items()}
 
 
-def _blamed(store: Store, served: Served, notice: Notice) -> tuple[str, int, str, bool]:
+def _blamed(store: Store, served: Served, notice: Notice) -> Blamed:
     """Return the template version that holds the hole, or the first that uses the fetcher that failed."""
     snapshots = served.selection.snapshots
     fetched = notice.variable.removeprefix("contextVariable.")
@@ -121,4 +149,4 @@ def _blamed(store: Store, served: Served, notice: Notice) -> tuple[str, int, str
         or (not notice.template and fetched in store.declarations.context_variables_in(each.parsed.uses))
     )
     snapshot = next(holders, snapshots[0])
-    return snapshot.name, snapshot.version, notice.variable[:200], notice.code == "fetcher-failed"
+    return Blamed(snapshot.name, snapshot.version, notice.variable[:200], notice.code == "fetcher-failed")

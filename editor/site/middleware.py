@@ -5,6 +5,7 @@ from django.conf import settings
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse
 
+from editor.accounts.views.people import sign_in_for_form
 from editor.common.error_pages import error_page, is_api_call, json_error
 from editor.common.replies import from_script, refusal
 from galley.folders.files import MAX_BYTES
@@ -45,4 +46,6 @@ class SignInRequired(LoginRequiredMiddleware):
         # A script would follow the redirect and take the sign-in page for its answer.
         if from_script(request):
             return refusal("Your sign-in has expired.", 401)
+        if request.method == "POST":
+            return sign_in_for_form(request)
         return super().handle_no_permission(request, view_func)

@@ -10,6 +10,7 @@ from django.core.exceptions import BadRequest, DisallowedHost, RequestDataTooBig
 from django.db import InterfaceError, OperationalError, connection
 from django.http import HttpRequest, HttpResponse
 
+from editor.accounts.held_forms import HeldForm
 from editor.common.error_pages import error_page, is_api_call
 from editor.common.replies import from_script
 from renderer import MAX_SOURCE_LENGTH
@@ -63,6 +64,8 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def expired_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    if held := HeldForm.of(request):
+        return held.offer(request, 403)
     advice = "Nothing was saved. Go back, copy what you typed, reload the page and try again."
     return error_page(request, 403, "This page is too old to send", advice)
 

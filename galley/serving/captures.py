@@ -18,8 +18,13 @@ def without_secrets(store: Store, served: Served) -> dict[str, Any]:
     # A value that only field templates use may be a key, so drop it even if the prompt uses the object around it.
     sent_on = {_keys(name) for name in _names_in_fields(store)} - used
     fetched = _pruned(served.values["contextVariable"], used, sent_on)
+    given = {name: value for name, value in served.values.get("global", {}).items() if value is not None}
     return {
-        "values": {**served.values, "contextVariable": fetched},
+        "values": {
+            **served.values,
+            "contextVariable": fetched,
+            "global": {**served.context.generated_globals(), **given},
+        },
         "inputs": served.inputs,
         "agent": served.request.agent,
         "run": served.run,

@@ -11,7 +11,7 @@ from galley.serving.context_variables import Notice, Send, fetch_nothing, gather
 from galley.serving.declarations import Declarations
 from galley.serving.field_templates import FieldTemplate, header_fields, map_leaves
 from galley.serving.holes import holes_in, variable_of
-from galley.serving.labels import PRODUCTION
+from galley.serving.labels import LATEST, PRODUCTION
 from galley.serving.request_headers import accepted_headers
 from galley.serving.request_values import SortedValues
 from galley.serving.scenarios import mark_absent_records, sample_values, scenario_inputs
@@ -44,6 +44,11 @@ class Request:
     messages: Sequence[Fields] = ()
     credentials: bool = False
 
+    @property
+    def live_label(self) -> str | None:
+        """The label whose published versions it asks for; None if it tries out others."""
+        return None if self.version is not None or self.label == LATEST else self.label or PRODUCTION
+
 
 @dataclass
 class Served:
@@ -59,6 +64,7 @@ class Served:
     # The templates' own messages, each with its template's name.
     messages: list[Fields] = field(default_factory=list)
     reply: dict[str, Any] = field(default_factory=dict)
+    context: RenderContext = field(default_factory=RenderContext)
 
     @property
     def title(self) -> str:
@@ -203,6 +209,7 @@ def _render(store: Store, served: Served) -> None:
         served.reply["messages"] = [*standing, *served.request.messages, *messages[len(standing) :]]
         if len(standing) == len(messages):
             served.notices.append(Notice("empty-slot", "", f"This agent's role has no {run} template."))
+    served.context = context
     conversation_id = served.values.get("$conversation", {}).get("id")
     served.reply |= {
         "config": joint_config(snapshot.config for _, snapshot in selection.messages),

@@ -3,6 +3,7 @@
 import { csrfToken, messageOf } from "./http.js";
 import { toast } from "./overlays.js";
 import "./fields.js";
+import "./forms.js";
 import "./keys.js";
 import "./pickers.js";
 import "./tabs.js";

@@ -7,8 +7,12 @@ import { showDialog } from "./overlays.js";
 document.addEventListener("keydown", (event) => {
   if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "k" || byId("dialog").open) return;
   event.preventDefault();
-  byId("open-finder")?.click();
+  openFinder();
 });
+
+// It is in the page already, so that the very next letter goes into its box.
+const openFinder = () => byId("finder") && showDialog(byId("finder").innerHTML);
+on(document, "click", "#open-finder", openFinder);
 
 on(document, "input", ".finder input", (box) => search(box));
 on(document, "keydown", ".finder", steer);

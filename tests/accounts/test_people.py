@@ -143,3 +143,12 @@ def test_a_sign_in_link_works_once_and_until_it_expires(admin):
 def test_a_member_who_opens_an_invitation_is_told_that_it_was_not_used(admin, editor, client_of):
     reply = client_of(editor).get(f"/join/{invite(admin, Level.ADMIN)}/", follow=True)
     assert "in this team already, at the editor level" in text(reply)
+
+
+@pytest.mark.parametrize("origin", ["http://testserver", "https://other.example"])
+def test_a_stale_form_is_offered_again_only_from_this_site_and_without_its_secrets(admin, origin):
+    browser = Client(enforce_csrf_checks=True, headers={"Origin": origin})
+    for _ in ("signed out", "signed in"):
+        page = browser.post("/t/demo/endpoints/new/", {"name": "Typed by me", "credential": "sample-hush"})
+        assert ("Typed by me" in page.text, "sample-hush" in page.text) == (origin == "http://testserver", False)
+        browser.force_login(admin.user)

@@ -49,7 +49,7 @@ URLS = {
     **dict.fromkeys(["coverage", "run-panel"], (VIEWER, POST)),
     "run": (EDITOR, POST),
     **dict.fromkeys(["captures", "capture"], (ADMIN, GET)),
-    **dict.fromkeys(["set-capture", "open-capture"], (ADMIN, POST)),
+    **dict.fromkeys(["set-capture", "open-capture", "delete-capture"], (ADMIN, POST)),
 }
 FIELDS = {"from": 1, "to": 1, "level": 1, "base_version": 1, "caret": 0}
 
@@ -79,7 +79,9 @@ def test_every_url_lets_in_exactly_who_it_should(admin, team, join, outsider, cl
     pks |= dict.fromkeys(["change-level", "remove-member"], members[VIEWER].pk)
     create_token(admin, "Sample", VIEWER)
     pks["revoke-token"] = Token.objects.get().pk
-    pks["capture"] = pks["open-capture"] = Capture.objects.create(team=team, seen_at=timezone.now()).pk
+    pks["capture"] = pks["open-capture"] = pks["delete-capture"] = Capture.objects.create(
+        team=team, seen_at=timezone.now()
+    ).pk
     keys = {"move-step": "merge", "export-role": "support", "fetch-now": "customer", "keep-sample": "customer"}
     values = {
         "kind": "fetcher_url",

@@ -9,11 +9,26 @@ import pytest
 from django.apps import apps
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
+from django.utils import timezone
 
 import editor
 from editor.accounts.actions import members, people, teams, tokens
 from editor.editing.actions import versions, workspace
-from editor.models import Draft, Invitation, Level, Member, MergeBase, Project, Role, Skill, Step, Team, Template, Token
+from editor.models import (
+    Capture,
+    Draft,
+    Invitation,
+    Level,
+    Member,
+    MergeBase,
+    Project,
+    Role,
+    Skill,
+    Step,
+    Team,
+    Template,
+    Token,
+)
 from editor.models.base import MODELS
 from editor.publishing import actions as publishing
 from editor.publishing.proposals import fingerprint, still_to_move
@@ -57,6 +72,7 @@ ACTIONS = {
     ordering.move: (EDITOR, lambda at: [Step.objects.get(slug="merge"), {"up": True}]),
     ordering.reorder: (EDITOR, lambda at: [list(Step.objects.get(slug="merge").siblings)[::-1]]),
     serving.set_capture: (ADMIN, lambda at: [15]),
+    serving.delete_capture: (ADMIN, lambda at: [saved(Capture(team=at.team, seen_at=timezone.now()))]),
     versions.save_version: (EDITOR, lambda at: [at.template, "Newer"]),
     versions.restore_version: (EDITOR, lambda at: [at.template, at.template.versions.last()]),
     versions.create_template: (
@@ -73,7 +89,7 @@ ACTIONS = {
 }
 # No render or preview reads what these write, so they leave the team's cache alone.
 KEEP_THE_CACHE = {
-    *(publishing.comment, transfer.note_export),
+    *(publishing.comment, transfer.note_export, serving.delete_capture),
     *(workspace.keep_draft, workspace.discard_draft, workspace.remember_choice, workspace.be_present),
 }
 # No member does these. An export only reads, and then calls an action.

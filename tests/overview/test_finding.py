@@ -77,3 +77,13 @@ def test_drafts_presence_and_unchanged_forms_leave_no_entry(client, team):
 def test_an_entry_cannot_be_written_over(team):
     with pytest.raises(IntegrityError):
         team.activity.first().save()
+
+
+def test_search_finds_a_record_as_a_template_names_it_and_says_when_there_is_more(client, write):
+    for query, name in [("context.house_style", "house_style"), ("headers.x-customer", "x-customer-id")]:
+        assert text(client.get("/t/demo/search/", {"q": query}), "a span").startswith(name)
+    for number in range(7):
+        assert "More templates" not in client.get("/t/demo/search/", {"q": "zebra"}).text
+        write(f"zebra-{number}" if number % 2 else f"other-{number}", "A zebra")
+    more = soup(client.get("/t/demo/search/", {"q": "zebra"})).select("a")[-1]
+    assert ("More templates match" in more.text, len(soup(client.get(more["href"])).select("tbody tr"))) == (True, 7)

@@ -210,6 +210,7 @@ class World:
             tokens.create_token: lambda: ["Mine", Level.ADMIN],
             tokens.revoke_token: lambda: [None],
             serving.set_capture: lambda: [15],
+            serving.delete_capture: lambda: [None],
         }
 
     def act(self):
@@ -218,7 +219,7 @@ class World:
         attempts = self.attempts(member)
         often = [changes.put_record, changes.save_fields, changes.remove_record, publishing.publish]
         action = self.one([*attempts, *often * 12, *[publishing.remove_label, transfer.import_package] * 5])
-        named = {ordering.move: {"up": True}, versions.create_template: {"config": None, "note": ""}}.get(action, {})
+        named = {ordering.move: {"up": True}, versions.create_template: {"note": ""}}.get(action, {})
         try:
             given = attempts[action]()
         except IndexError:

@@ -55,7 +55,7 @@ def test_a_captured_render_is_found_and_opens_in_the_editor(api, client, telemet
     assert Capture.objects.count() == 1
     url = soup(client.get("/t/demo/captures/?q=T-9")).select_one("tbody a")["href"]
     editor = client.post(
-        soup(client.get(url)).select_one("main form")["action"], {"template": "developer-task"}, follow=True
+        soup(client.get(url)).select_one("main section form")["action"], {"template": "developer-task"}, follow=True
     )
     assert soup(editor).select_one("#preview").get_text() == served
     typed = form_fields(editor, "#choice") | {"source": "{{ task.title }} {{ parent_task }}", "parent_task": "Typed"}
@@ -101,3 +101,39 @@ def test_a_capture_holds_only_the_fetched_values_that_the_prompt_names(api, clie
     telemetry.write()
     kept = unseal(Capture.objects.get().content)["values"]["contextVariable"]
     assert kept == {"session": {"name": "A"}, "account": {"owner": {"name": "B"}}}
+
+
+def test_only_holes_in_what_is_live_are_shown(api, client, telemetry):
+    def shown():
+        telemetry.write()
+        return [
+            text
+            for each in soup(client.get("/t/demo/")).select("li")
+            if "was empty" in (text := " ".join(each.text.split()))
+        ]
+
+    api.publish("t", "{{ task.title }}", "task_task")
+    api.publish("t", "{{ task.slug }}", "task_task", label="staging")
+    for asked in ({"label": "latest"}, {"version": 2}):
+        api.render(template="t", **asked)
+    assert shown() == []
+    api.render(template="t")
+    api.render(template="t", label="staging")
+    assert [each.partition(", last")[0][-15:] for each in sorted(shown())] == ["t v3 at staging", " yesterday t v2"]
+    api.publish("t", "{{ task.title | default('None') }}", "task_task")
+    assert ["task.slug" in each for each in shown()] == [True]
+
+
+def test_a_hole_leads_to_its_captured_render_which_keeps_its_time_and_can_be_deleted(api, client, telemetry):
+    api.publish("t", "{{ global.run_id }} {{ global.timestamp }} {{ task.description }}", "task_task")
+    client.post("/t/demo/captures/set/", {"minutes": "15"})
+    served = api.render(template="t", task="look-into-slow-search")["text"]
+    api.render(template="t", task="explain-refund-timing")
+    telemetry.write()
+    (link,) = soup(client.get(soup(client.get("/t/demo/")).find("a", string="See a render")["href"])).select("tbody a")
+    for query in ("look-into-slow-search", served.split()[0]):
+        assert soup(client.get("/t/demo/captures/", {"q": query})).select("tbody a") == [link]
+    editor = client.post(f"{link['href']}open/", {"template": "t"}, follow=True)
+    assert " ".join(served.split()) in text(editor, "#preview")
+    client.post(f"{link['href']}delete/")
+    assert list(Capture.objects.values_list("task_slug", flat=True)) == ["explain-refund-timing"]

@@ -4,14 +4,16 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, SetPasswordForm
 from django.contrib.auth.views import LoginView, PasswordResetConfirmView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_GET
 
 from editor.accounts.actions import people as accounts
 from editor.accounts.forms import ForgottenPasswordForm, ProfileForm
+from editor.accounts.held_forms import HeldForm
 from editor.common.access import signed_in
 from editor.common.error_pages import error_page
 from editor.common.replies import form_status, posted
@@ -29,7 +31,23 @@ class SignIn(LoginView):
     template_name = "accounts/sign_in.html"
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
-        return super().get_context_data(can_mail=bool(settings.EMAIL_HOST), **context)
+        return super().get_context_data(can_mail=bool(settings.EMAIL_HOST), held=self.held, **context)
+
+    @property
+    def held(self) -> HeldForm | None:
+        return HeldForm.unpack(self.request.POST.get("held", ""))
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        onward = super().form_valid(form)
+        return self.held.offer(self.request) if self.held else onward
+
+
+def sign_in_for_form(request: HttpRequest) -> HttpResponse:
+    """Answer a form that came with no sign-in. The usual redirect would lose it, and come back with a GET."""
+    if (held := HeldForm.of(request)) and request.path != reverse("sign-out"):
+        context = {"form": AuthenticationForm(request), "can_mail": bool(settings.EMAIL_HOST), "held": held}
+        return render(request, SignIn.template_name, context, status=401)
+    return redirect("sign-in")
 
 
 @login_not_required

@@ -1,42 +1,58 @@
 import re
-from collections.abc import Iterator
-from typing import Any
+from typing import NamedTuple
+from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 
 from editor.common.access import team_view
-from editor.models import Member, Record, Template
-from editor.records.pages import readable_by
-from renderer import VARIABLES
+from editor.models import Member, Record, Team, Template
+from editor.records.pages import RecordPages, readable_by
+from renderer import BLOCKS_ROOT, FETCHED_ROOT, HEADERS_ROOT, VARIABLES
 
 PER_TYPE = 6
 AROUND = 40
+# What a template writes before the name of a record of each of these types.
+_ROOTS = {"blocks": BLOCKS_ROOT, "headers": HEADERS_ROOT, "context-variables": FETCHED_ROOT}
+
+
+class Match(NamedTuple):
+    record: Record
+    noun: str
+    # For a match in a template's text.
+    excerpt: tuple[str, ...] | None = None
 
 
 @team_view()
 def search(request: HttpRequest, member: Member) -> HttpResponse:
-    if "q" not in request.GET:
-        return render(request, "overview/search.html")
-    query = request.GET["q"].strip()
-    found = sorted(_records(member, query), key=lambda match: not match["by_name"]) if query else []
-    variables = [variable for variable in VARIABLES if query and query.lower() in variable.name][:PER_TYPE]
-    return render(request, "overview/search.html#results", {"query": query, "found": found, "variables": variables})
+    query, slug = request.GET.get("q", "").strip(), member.team.slug
+    found, more = [], []
+    for record_type in readable_by(member).values() if query else ():
+        name = query.removeprefix(f"{_ROOTS[record_type.section]}.") if record_type.section in _ROOTS else query
+        matches = _matches(member.team, record_type, name, query)
+        found += matches[:PER_TYPE]
+        if matches[PER_TYPE:]:
+            more.append(
+                (record_type.plural, f"{reverse('records', args=[slug, record_type.section])}?{urlencode({'q': name})}")
+            )
+    variables = [variable for variable in VARIABLES if query and query.lower() in variable.name]
+    if variables[PER_TYPE:]:
+        more.append(("variables", reverse("reference", args=[slug])))
+    found.sort(key=lambda match: match.excerpt is not None)
+    context = {"query": query, "found": found, "variables": variables[:PER_TYPE], "more": more}
+    return render(request, "overview/search.html", context)
 
 
-def _records(member: Member, query: str) -> Iterator[dict[str, Any]]:
-    for record_type in readable_by(member).values():
-        model = record_type.model
-        rows = record_type.rows(member.team)
-        named = list(rows.filter(model.matching(query, model.declaration.searched[:1]))[:PER_TYPE])
-        if model is Template:
-            in_text = rows.filter(model.matching(query)).exclude(pk__in=[row.pk for row in named])
-            yield from (_match(row, record_type.noun, _excerpt(row, query)) for row in in_text[:PER_TYPE])
-        yield from (_match(row, record_type.noun) | {"by_name": True} for row in named)
-
-
-def _match(record: Record, noun: str, excerpt: tuple[str, ...] = ()) -> dict[str, Any]:
-    return {"record": record, "noun": noun, "excerpt": excerpt, "by_name": False}
+def _matches(team: Team, record_type: RecordPages, name: str, query: str) -> list[Match]:
+    """Return the matches by name, then those in a text. There are more than PER_TYPE if not all can be shown."""
+    model, rows = record_type.model, record_type.rows(team)
+    named = list(rows.filter(model.matching(name, model.declaration.searched[:1]))[: PER_TYPE + 1])
+    matches = [Match(row, record_type.noun) for row in named]
+    if model is Template:
+        in_text = rows.filter(model.matching(query)).exclude(pk__in=[row.pk for row in named])
+        matches += (Match(row, record_type.noun, _excerpt(row, query)) for row in in_text[: PER_TYPE + 1 - len(named)])
+    return matches
 
 
 def _excerpt(template: Template, query: str) -> tuple[str, ...]:

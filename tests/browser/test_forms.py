@@ -1,0 +1,100 @@
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+from editor.accounts.actions.people import make_sign_in_link, set_password
+from editor.models import Comment, Invitation, Release, Skill, Template, Token
+from editor.publishing.actions import request_review
+
+
+@pytest.fixture
+def review(editor):
+    template = Template.objects.get(name="reviewer-system")
+    return f"/t/demo/releases/{request_review(editor, 'production', {template: template.latest}).pk}/"
+
+
+def click_twice(page, name):
+    """Click, and click again while the reply is 250 ms on its way. Return the number of forms that were sent."""
+    posts = []
+
+    def delay(route):
+        if route.request.method == "POST" and not route.request.url.endswith(("/presence/", "/preview/", "/draft/")):
+            posts.append(route.request.url)
+            time.sleep(0.25)
+        route.continue_()
+
+    page.route("**/*", delay)
+    button = page.get_by_role("button", name=name, exact=True)
+    button.evaluate("button => { button.click(); setTimeout(() => button.click(), 100) }")
+    return posts
+
+
+def test_a_form_that_is_clicked_twice_acts_once(page, review):
+    for url, field, button, done, model in [
+        ("/t/demo/skills/new/", "Name", "Save", "Saved Twice", Skill),
+        ("/t/demo/tokens/", "Name", "Make the token", "Twice", Token),
+        (review, "Your comment", "Comment", "Twice", Comment),
+        ("/t/demo/members/", None, "Make a link", "Revoke", Invitation),
+    ]:
+        page.unroute("**/*")
+        page.goto(url)
+        before = model.objects.count()
+        if field:
+            page.get_by_label(field, exact=True).fill("Twice")
+        with page.expect_navigation():
+            posts = click_twice(page, button)
+        expect(page.locator("body")).to_contain_text(done)
+        assert (len(posts), model.objects.count()) == (1, before + 1), url
+
+
+def test_a_dialog_that_is_clicked_twice_acts_once(page):
+    page.goto("/t/demo/templates/reviewer-system/")
+    page.get_by_role("button", name="Publish…").click()
+    before, posts = Release.objects.count(), click_twice(page, "Publish to production")
+    expect(page.locator("#toasts")).to_contain_text("Published reviewer-system v2")
+    assert (len(posts), Release.objects.count()) == (1, before + 1)
+
+
+def test_the_second_click_of_a_double_click_does_nothing_on_the_next_page(page, review):
+    page.goto(review)
+    page.get_by_role("button", name="Approve and publish").click()
+    page.get_by_role("button", name="Roll back").dispatch_event("click", {"detail": 2})
+    page.reload()
+    expect(page.get_by_role("button", name="Roll back")).to_be_visible()
+
+
+@pytest.mark.parametrize("by_link", [False, True])
+def test_a_comment_outlives_a_change_of_layout_and_the_end_of_the_sign_in(visit, admin, review, by_link):
+    set_password(admin.user, "a sample password")
+    page, typed = visit(admin), "Two <b>lines</b>\n\n of it"
+    page.goto(review)
+    page.get_by_label("Your comment").fill(typed)
+    page.get_by_role("link", name="Side by side").click()
+    expect(page.get_by_role("link", name="Side by side")).to_have_attribute("aria-current", "page")
+    page.context.clear_cookies()
+    page.get_by_role("button", name="Comment").click()
+    expect(page.locator("main")).to_contain_text("Two <b>lines</b>")
+    if by_link:
+        page.context.new_page().goto(f"/sign-in/{make_sign_in_link(admin.user)}/")
+        page.reload()
+    else:
+        for password in ("wrong", "a sample password"):
+            page.get_by_label("Username").fill(admin.user.username)
+            page.get_by_label("Password").fill(password)
+            with page.expect_navigation():
+                page.get_by_role("button", name="Sign in").click()
+    page.get_by_role("button", name="Send it").click()
+    expect(page.get_by_role("heading", name="Comments")).to_be_visible()
+    assert Comment.objects.get().text == typed
+
+
+def test_letters_straight_after_ctrl_k_go_into_the_search(chat):
+    source = chat.page.get_by_label("Template", exact=True)
+    before = source.input_value()
+    source.click()
+    chat.page.route("**/search/*", lambda route: None)
+    chat.page.keyboard.press("Control+k")
+    chat.page.keyboard.type("gate")
+    expect(chat.page.get_by_role("dialog").get_by_role("searchbox")).to_have_value("gate")
+    assert source.input_value() == before
