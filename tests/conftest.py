@@ -147,6 +147,6 @@ def every_type(admin, endpoint):
 def telemetry(monkeypatch):
     """In this process a test calls `write` itself: the timer's own connection could not see its transaction."""
     fresh = Telemetry()
-    fresh.write_soon = lambda: None
+    fresh.write_soon = lambda seconds: None
     monkeypatch.setattr("editor.serving.rendering.telemetry", fresh)
     return fresh

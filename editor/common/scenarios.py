@@ -9,8 +9,7 @@ from django.db.models.lookups import IsNull
 from editor.common.store import store_of
 from editor.common.templates import latest_blocks, playable_runs, roles_of
 from editor.models import Agent, Expectation, Project, Role, Scenario, Step, Task, Template
-from galley.serving.labels import parsed_blocks, variables_read
-from renderer import blocks_needed
+from galley.serving.labels import parsed_blocks, variables_read, with_blocks
 
 SAMPLE_MESSAGE = "What should I work on next?"
 SAMPLE_OUTPUT = "The change is made, and the tests pass."
@@ -33,8 +32,11 @@ def fitting_scenarios(template: Template, roles: Sequence[Role]) -> QuerySet[Sce
 def _is_meant_for(template: Template) -> Q:
     """Match the scenarios that have one of a template's inputs or expectations, or records if it reads any."""
     parsed, blocks = template.latest_snapshot.parsed, parsed_blocks(store_of(template.team).cached(latest_blocks))
-    parts = [parsed, *(blocks[name] for name in blocks_needed(parsed, blocks) if name in blocks)]
-    keys = (json.dumps(name, ensure_ascii=False) for part in parts for name in part.inputs.properties)
+    keys = (
+        json.dumps(name, ensure_ascii=False)
+        for part in with_blocks([parsed], blocks)
+        for name in part.inputs.properties
+    )
     expected = Expectation.objects.filter(template=template.pk).values("scenario")
     meant = Q(*(("inputs__contains", key) for key in keys), ("pk__in", expected), _connector=Q.OR)
     if template.is_prompt and all(name.startswith(("global.", "context.")) for name in variables_read(parsed, blocks)):

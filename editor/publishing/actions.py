@@ -12,6 +12,7 @@ from editor.models import Comment, Label, Level, Member, Move, Release, Template
 from editor.models.publishing import check_label_name
 from editor.publishing.affected import AffectedTemplates, Changes
 from editor.publishing.approval import needing_approval, rollback_skips_review
+from editor.publishing.callers import mismatches
 from editor.publishing.objections import Objections
 from editor.publishing.proposals import fingerprint, live_versions, still_to_move
 
@@ -178,8 +179,14 @@ def _draw_up(member: Member, label: str, changes: Changes, note: str = "", *, is
 def _apply(member: Member, release: Release, verb: Verb, reason: str = "") -> Release:
     changes = release.changes
     moves = _note_what_was_live(release, _current(release.label, changes))
-    affected = _point(member, release.label, changes)
-    waived = [] if verb is Verb.UNPUBLISHED else Objections.to(affected).overrule(reason)
+    affected, waived = _point(member, release.label, changes), []
+    if verb is not Verb.UNPUBLISHED:
+        waived = Objections.to(affected).overrule(reason)
+    elif callers := list(mismatches(affected)):
+        advice = (
+            f"Callers would get production's version, which does not fit them. Publish that to {release.label} first."
+        )
+        raise ValidationError([advice, *map(str, callers)])
     release.reason = reason if waived else ""
     release.clean_fields()
     release.state, release.published_at = State.PUBLISHED, timezone.now()

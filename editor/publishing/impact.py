@@ -11,7 +11,7 @@ from editor.models import Role, Scenario, Template
 from editor.models.serialization import serialize
 from editor.publishing.affected import AffectedTemplates
 from galley.records.record_type import Fields
-from galley.serving.labels import parsed_blocks
+from galley.serving.labels import parsed_blocks, with_blocks
 from galley.serving.scenarios import scenario_inputs, scenario_values
 from galley.serving.snapshots import TemplateSnapshot, as_received
 from galley.serving.values import for_run
@@ -50,9 +50,18 @@ def served_text(template: Template, snapshots: Mapping[str, TemplateSnapshot], c
         return f"[The render stops: {error}]"
 
 
-def _inputs(scenario: Fields, template: Template, snapshots: Mapping[str, TemplateSnapshot]) -> dict[str, Any]:
-    own = [snapshots[template.name].parsed] if template.name in snapshots else []
-    return scenario_inputs(scenario, own, parsed_blocks(snapshots))
+def _inputs(scenario: Fields, template: Template, *sides: Mapping[str, TemplateSnapshot]) -> dict[str, Any]:
+    """Return one set of inputs for both sides. One whose default changes has no example, so that the change shows."""
+    examples: dict[str, Any] = {}
+    defaults = []
+    for snapshots in sides:
+        own, blocks = [snapshots[template.name].parsed] if template.name in snapshots else [], parsed_blocks(snapshots)
+        examples |= scenario_inputs(scenario, own, blocks)
+        defaults.append(
+            {name: repr(value) for part in with_blocks(own, blocks) for name, value in part.inputs.defaults.items()}
+        )
+    changed = {name for name, _ in defaults[0].items() ^ defaults[1].items() if name in defaults[0]}
+    return {name: value for name, value in examples.items() if name not in changed} | (scenario["inputs"] or {})
 
 
 def effects(affected: AffectedTemplates) -> Iterator[Effect]:
@@ -74,7 +83,7 @@ def effects(affected: AffectedTemplates) -> Iterator[Effect]:
             fields = serialize(scenario)
             values = scenario_values(store, fields, role_in(store, scenario, template))
             run = scenario.run or next(iter(playable_runs(template, roles)))
-            inputs = _inputs(fields, template, before) | _inputs(fields, template, after)
+            inputs = _inputs(fields, template, before, after)
             context = RenderContext(for_run(values, run), None, run, inputs)
             texts = (served_text(template, side, context) for side in (before, after))
             renderings.append(Rendering(scenario, *texts))

@@ -8,6 +8,7 @@ from editor.models.serialization import serialize
 from editor.publishing.affected import AffectedTemplates
 from editor.publishing.callers import mismatches
 from editor.publishing.objections import Objections
+from galley.proving.callers import types_taken
 from galley.records.fields import Line
 from galley.serving.declarations import Declaration, Declarations
 
@@ -39,4 +40,4 @@ def check_callers(member: Member, stored: Declared | None, declared: Declared) -
 
 def _demands(declaration: Declaration) -> tuple[object, ...]:
     has_value = declaration.default is not None or bool(declaration.fetcher)
-    return declaration.name, declaration.schema.get("type"), declaration.required, has_value
+    return declaration.name, types_taken(declaration.schema), declaration.required, has_value

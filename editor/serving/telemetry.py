@@ -4,6 +4,7 @@ Notes wait in memory for a moment and are written by a timer, so that no render 
 """
 
 import logging
+import math
 import threading
 from collections import Counter, deque
 from datetime import timedelta
@@ -27,6 +28,7 @@ CAPTURES_LAST = timedelta(days=7)
 HOLES_LAST = timedelta(days=30)
 WAIT_SECONDS = 1
 MOST_WAITING_CAPTURES = 1000
+MOST_SHAPES_MET = 100_000
 
 logger = logging.getLogger("django.galley")
 
@@ -44,7 +46,10 @@ class Telemetry:
         self._holes: dict[tuple[int, str, Blamed], tuple[int, dict[str, Any]]] = {}
         self._shapes: Counter[Seen] = Counter()
         self._captures: deque[Capture] = deque(maxlen=MOST_WAITING_CAPTURES)
-        self._is_due = False
+        # The hashes of the shapes that this process has met. A new one is stored at once, so no release misses it.
+        self._met: set[int] = set()
+        self._due_in: float = math.inf
+        self._writing = threading.Lock()
 
     def note(self, team: Team, store: Store, served: Served, headers: Fields) -> None:
         """`headers` are all that the caller brought, declared or not."""
@@ -63,25 +68,34 @@ class Telemetry:
                 self._holes[key] = self._holes.get(key, (0,))[0] + 1, sighting
             if capture:
                 self._captures.append(capture)
-            if not self._is_due:
-                self._is_due = True
-                self.write_soon()
+            if (wait := self._wait_for(shapes)) < self._due_in:
+                self._due_in = wait
+                self.write_soon(wait)
 
-    def write_soon(self) -> None:
+    def _wait_for(self, shapes: list[Seen]) -> float:
+        if self._met.issuperset(hashes := set(map(hash, shapes))):
+            return WAIT_SECONDS
+        if len(self._met) > MOST_SHAPES_MET:
+            self._met.clear()
+        self._met |= hashes
+        return 0
+
+    def write_soon(self, seconds: float) -> None:
         def write_and_close() -> None:
             try:
-                self.write()
+                with self._writing:
+                    self.write()
             except DatabaseError:
                 logger.exception("The counts of the last second's renders could not be stored.")
             finally:
                 connection.close()
 
-        threading.Timer(WAIT_SECONDS, write_and_close).start()
+        threading.Timer(seconds, write_and_close).start()
 
     def write(self) -> None:
         with self._lock:
             holes, shapes, captures = self._holes, self._shapes, list(self._captures)
-            self._holes, self._shapes, self._is_due = {}, Counter(), False
+            self._holes, self._shapes, self._due_in = {}, Counter(), math.inf
             self._captures.clear()
         with transaction.atomic():
             # Update rows in sorted order, so that two nodes never wait for each other's rows.

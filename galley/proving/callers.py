@@ -7,13 +7,17 @@ from typing import NamedTuple
 
 from galley.serving.context_variables import uses_with_fetchers
 from galley.serving.declarations import Declarations
-from galley.serving.shapes import INPUT, RECORD, Shape, brings
+from galley.serving.labels import overlap, variables_read, with_blocks
+from galley.serving.request_values import meant_by
+from galley.serving.shapes import INPUT, RECORD, Shape, brings, json_type
 from galley.text.schemas import Schema
-from renderer import VARIABLES, Template, blocks_needed
+from renderer import VARIABLES, Template
 from renderer.language.variables import canonical
 
 # The other built-in variables have a value whatever a caller brings.
 _FROM_CALLERS = frozenset(each.name for each in VARIABLES if not each.name.startswith(("global.", "role_local.")))
+_ALL_TYPES = ("object", "array", "string", "boolean", "integer", "number", "null")
+_MESSAGES = {"type": ["array", "null"]}
 
 
 @dataclass
@@ -25,6 +29,15 @@ class Demands:
     # Without one of these it has a hole.
     printed: set[str] = field(default_factory=set)
     schemas: list[tuple[str, Schema]] = field(default_factory=list)
+    # The inputs and variables that it reads at all, and the keys of `values` that it knows.
+    used: set[str] = field(default_factory=set)
+    known: set[str] = field(default_factory=set)
+
+    def misspelt(self, shape: Shape) -> set[tuple[str, str]]:
+        """Return each name for which a render would be refused, since it lacks that and has a key like it."""
+        lacking = [name.removeprefix(INPUT) for name in self.used if not _brings(shape, name)]
+        unused = (key for key in shape if lacking and not key.startswith((INPUT, "headers.")) and key not in self.known)
+        return {(name, "") for key in unused if shape[key] != RECORD and (name := meant_by(key, lacking))}
 
     def refused(self, shape: Shape) -> set[tuple[str, str]]:
         """Return each name in a shape whose type a schema refuses, with that type."""
@@ -38,24 +51,52 @@ class Demands:
 
 
 def _takes(schema: Schema, sent: str) -> bool:
-    declared = schema.get("type", sent.split(" or "))
+    return not types_taken(schema).isdisjoint(sent.split(" or "))
+
+
+def types_taken(schema: Schema) -> set[str]:
+    """Return the JSON types of which a schema may take a value."""
+    if not isinstance(schema, Mapping):
+        return set(_ALL_TYPES if schema else ())
+    declared = schema.get("type", _ALL_TYPES)
     types = {declared} if isinstance(declared, str) else set(declared)
-    return any(each in types or (each == "integer" and "number" in types) for each in sent.split(" or "))
+    types |= {"integer"} if "number" in types else set()
+    for choices in filter(None, map(schema.get, ("anyOf", "oneOf"))):
+        types &= set().union(*map(types_taken, choices))
+    for part in schema.get("allOf", ()):
+        types &= types_taken(part)
+    if listed := schema.get("enum", [schema["const"]] if "const" in schema else ()):
+        types &= set(map(json_type, listed))
+    return types
+
+
+def _brings(shape: Shape, name: str) -> bool:
+    return brings(shape, name, is_built_in=name in _FROM_CALLERS)
 
 
 def demands_of(template: Template, blocks: Mapping[str, Template], declared: Declarations) -> Demands:
     demands = Demands(schemas=[(f"headers.{name}", each.schema) for name, each in declared.headers.items()])
-    parts = [template, *(blocks[name] for name in sorted(blocks_needed(template, blocks) & blocks.keys()))]
-    uses = {name for part in parts for name in part.uses}
+    parts, uses = with_blocks([template], blocks), variables_read(template, blocks)
+    demands.known = {*declared.sendable, *(name for part in parts for name in part.inputs.properties)}
+    demands.used = {INPUT + name for part in parts for name in part.inputs_used}
+    # A family must be sent as an object, where it is read.
+    demands.schemas += ((name, {"type": "object"}) for name in declared.families if overlap(uses, [name]))
     for name in declared.headers_in(uses_with_fetchers(declared, uses, {})):
         if declared.headers[name].required:
             demands.required.add(f"headers.{name}")
     for name in filter(None, (_variable_holding(used, declared) for used in uses)):
+        demands.used.add(name)
         if declaration := declared.sendable.get(name):
             demands.schemas.append((name, declaration.schema))
     for part in parts:
         demands.required |= {INPUT + name for name in part.inputs.required}
         demands.schemas += ((INPUT + name, schema) for name, schema in part.inputs.properties.items())
+        passed_on = (
+            use for use in part.tree.uses if use.tag.keyword == "messages" and len(use.tag.content.tokens) == 1
+        )
+        demands.schemas += (
+            (INPUT + use.path.root, _MESSAGES) for use in passed_on if not use.is_local and not use.path.steps
+        )
         around = [other for other in parts if other is not part and other.blocks]
         demands.printed.update(_printed(part, around if part is not template else (), declared))
     return demands
@@ -119,9 +160,11 @@ def misfits(before: Demands, after: Demands, renders: Iterable[tuple[Shape, int]
     needed = (after.required - before.required) | (after.printed - before.printed - before.required)
     found: Counter[tuple[str, str]] = Counter()
     for shape, count in renders:
-        lacking = {(name, "") for name in needed if not brings(shape, name, is_built_in=name in _FROM_CALLERS)}
+        lacking = {(name, "") for name in needed if not _brings(shape, name)}
         # A required input is there even as null, unless its schema refuses that.
         lacking -= {(name, "") for name in after.required - after.printed if name.startswith(INPUT) and name in shape}
-        for name, refused_type in lacking | (after.refused(shape) - before.refused(shape)):
-            found[name.removeprefix(INPUT), refused_type] += count
+        faults = (
+            lacking | (after.refused(shape) - before.refused(shape)) | (after.misspelt(shape) - before.misspelt(shape))
+        )
+        found.update({(name.removeprefix(INPUT), refused_type): count for name, refused_type in faults})
     return found

@@ -1,6 +1,6 @@
 """Which version of each template a label serves."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from galley.serving.snapshots import TemplateSnapshot
@@ -49,11 +49,17 @@ def parsed_blocks(snapshots: Mapping[str, TemplateSnapshot]) -> dict[str, Templa
     return {name: snapshot.parsed for name, snapshot in snapshots.items() if snapshot.is_block}
 
 
+def with_blocks(templates: Sequence[Template], blocks: Mapping[str, Template]) -> list[Template]:
+    """Return the templates, and then those of these blocks that they use at any depth."""
+    names = {name for template in templates for name in blocks_needed(template, blocks)}
+    return [*templates, *(blocks[name] for name in sorted(names & blocks.keys()))]
+
+
 def variables_read(template: Template, blocks: Mapping[str, Template]) -> set[str]:
     """Return what a template and its blocks read, but for what the template's inputs hide."""
     hidden = template.inputs.properties
     blocks = {**parsed_blocks(DEFAULT_BLOCKS), **blocks} if template.blocks else {}
-    used = (blocks[name] for name in blocks_needed(template, blocks) if name in blocks)
+    _, *used = with_blocks([template], blocks)
     return {*template.uses, *(name for block in used for name in block.uses if name.partition(".")[0] not in hidden)}
 
 

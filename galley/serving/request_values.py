@@ -1,6 +1,6 @@
 """Sorts the `values` that a caller brings into inputs, variables, and keys that nothing uses."""
 
-from collections.abc import Container, Iterator, Set
+from collections.abc import Collection, Container, Iterator, Set
 from functools import cached_property
 from typing import Any
 
@@ -85,8 +85,7 @@ class SortedValues:
         unused = self._unused[:_MOST_WARNINGS]
         lacking = [*self._lacking(inputs, values)] if unused else []
         for name in unused:
-            misplaced = (each for each in lacking if each.endswith(f".{name}"))
-            if near := next(misplaced, None) or nearest(name, lacking, _LIKENESS_OF_A_TYPO):
+            if near := meant_by(name, lacking):
                 raise _no_such(name, near)
         for snapshot in self._selection.snapshots:
             if missing := sorted(snapshot.parsed.inputs.required - inputs.keys()):
@@ -105,6 +104,12 @@ class SortedValues:
         for name in (*self._declarations.sendable, *sorted(self._declarations.families)):
             if not name.startswith("global") and look_up(values, name) is None and self._is_used(name):
                 yield name
+
+
+def meant_by(key: str, lacking: Collection[str]) -> str | None:
+    """Return the name, among those that a render uses and has no value for, that an unused key is a slip for."""
+    misplaced = (name for name in lacking if name.endswith(f".{key}"))
+    return next(misplaced, None) or nearest(key, lacking, _LIKENESS_OF_A_TYPO)
 
 
 def _no_such(name: str, near: str | None) -> Refused:

@@ -8,10 +8,11 @@ from typing import Any
 
 from galley.records.record_type import Fields
 from galley.serving.declarations import Declaration, Declarations
+from galley.serving.labels import with_blocks
 from galley.serving.store import Store
 from galley.serving.values import Values, nested, overlay, picked_records, record_values
 from galley.text.tidying import iso
-from renderer import FAMILIES, NoRecord, Template, blocks_needed
+from renderer import FAMILIES, NoRecord, Template
 
 # The variable that each of a scenario's fields gives.
 _DETAILS = {
@@ -48,8 +49,7 @@ def scenario_inputs(scenario: Fields, templates: Sequence[Template], blocks: Map
     examples: Values = {}
     # A captured render has just the inputs that its caller sent.
     if not scenario.get("captured"):
-        names = {name for template in templates for name in blocks_needed(template, blocks)}
-        for template in reversed([*templates, *(blocks[name] for name in sorted(names & blocks.keys()))]):
+        for template in reversed(with_blocks(templates, blocks)):
             examples |= template.inputs.examples
     return examples | (scenario.get("inputs") or {})
 

@@ -15,7 +15,7 @@ from tests.upstream import Upstream
 # Playwright runs an event loop in this thread, and Django would take the tests for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
 # In milliseconds. Only a failing test waits it out, and a busy machine can take 15 s to lay out 2 MB of text.
-PATIENCE = 60_000
+PATIENCE = int(os.environ.get("BROWSER_PATIENCE", "60000"))
 expect.set_options(timeout=PATIENCE)
 
 

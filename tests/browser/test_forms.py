@@ -1,10 +1,12 @@
 import time
 
 import pytest
+from django.conf import global_settings
+from django.urls import reverse
 from playwright.sync_api import expect
 
 from editor.accounts.actions.people import make_sign_in_link, set_password
-from editor.models import Comment, Invitation, Release, Skill, Template, Token
+from editor.models import Comment, Invitation, Level, Release, Skill, Template, Token
 from editor.publishing.actions import request_review
 
 
@@ -32,7 +34,7 @@ def click_twice(page, name):
 
 def test_a_form_that_is_clicked_twice_acts_once(page, review):
     for url, field, button, done, model in [
-        ("/t/demo/skills/new/", "Name", "Save", "Saved Twice", Skill),
+        (reverse("new-record", args=["demo", "skills"]), "Name", "Save", "Saved Twice", Skill),
         ("/t/demo/tokens/", "Name", "Make the token", "Twice", Token),
         (review, "Your comment", "Comment", "Twice", Comment),
         ("/t/demo/members/", None, "Make a link", "Revoke", Invitation),
@@ -56,7 +58,8 @@ def test_a_dialog_that_is_clicked_twice_acts_once(page):
     assert (len(posts), Release.objects.count()) == (1, before + 1)
 
 
-def test_the_second_click_of_a_double_click_does_nothing_on_the_next_page(page, review):
+def test_the_second_click_of_a_double_click_does_nothing_on_the_next_page(visit, join, review):
+    page = visit(join(Level.PUBLISHER))
     page.goto(review)
     page.get_by_role("button", name="Approve and publish").click()
     page.get_by_role("button", name="Roll back").dispatch_event("click", {"detail": 2})
@@ -65,7 +68,8 @@ def test_the_second_click_of_a_double_click_does_nothing_on_the_next_page(page, 
 
 
 @pytest.mark.parametrize("by_link", [False, True])
-def test_a_comment_outlives_a_change_of_layout_and_the_end_of_the_sign_in(visit, admin, review, by_link):
+def test_a_comment_outlives_a_change_of_layout_and_the_end_of_the_sign_in(visit, admin, review, by_link, settings):
+    settings.PASSWORD_HASHERS = global_settings.PASSWORD_HASHERS  # The server's.
     set_password(admin.user, "a sample password")
     page, typed = visit(admin), "Two <b>lines</b>\n\n of it"
     page.goto(review)

@@ -34,6 +34,14 @@ def objections(api, source, name="p", label="production", **settings):
         ("{{ tone.a }}", inputs("tone"), ["p v3 needs tone, which 1 of 4 renders brought"]),
         ("Hi", inputs("tone", required=["tone"]), ["p v3 needs tone, which 1 of 4 renders brought"]),
         ("Hi", inputs(ticket={"type": "string"}), ["p v3 refuses ticket as integer, which 1 of 4 renders sent"]),
+        (
+            "Hi",
+            inputs(ticket={"anyOf": [{"type": "string"}, {"type": "null"}]}),
+            ["p v3 refuses ticket as integer, which 1 of 4 renders sent"],
+        ),
+        ("{% messages tone %}", inputs("tone"), ["p v3 refuses tone as string, which 1 of 4 renders sent"]),
+        ("{{ tickets | default('') }}", inputs("tickets"), ["p v3 needs tickets, which 0 of 4 renders brought"]),
+        ("{{ tickets | default('') }}", inputs("ticket", "tickets"), []),
         ("{{ project.name }}", inputs(), ["p v3 needs project.name, which 0 of 4 renders brought"]),
         ("{{ ticket }}", inputs(ticket={"type": ["string", "number"]}, required=["ticket"]), []),
         ("{% if name %}{{ name }}{% endif %}{{ tone | default('') }}", inputs("name", "tone"), []),
@@ -80,6 +88,34 @@ def test_a_block_is_checked_against_the_callers_of_the_templates_that_include_it
     assert objections(api, "{{ unit }}", "row", inputs=inputs("unit")) == [
         "p v2 needs unit, which 0 of 1 render brought"
     ]
+
+
+def test_a_label_is_not_removed_from_under_callers_whom_production_would_refuse(api, telemetry):
+    api.publish("p", "{{ b }}", "prompt", inputs=inputs("b", required=["b"]))
+    api.publish("p", "{{ a }}", label="staging", inputs=inputs("a"))
+    api.render(template="p", label="staging", values={"a": 1})
+    telemetry.write()
+    refused = api("DELETE", "templates/p/labels/staging")
+    assert (refused.status_code, "p v2 needs b" in refused.text) == (422, True)
+
+
+def test_an_input_that_becomes_a_family_is_refused_as_text(api, telemetry):
+    api.publish("t", "{{ task }}", "task_task", inputs=inputs("task"))
+    api.render(template="t", values={"task": "Do it"})
+    telemetry.write()
+    assert objections(api, "{{ task.title | default('') }}", "t", inputs={}) == [
+        "t v3 refuses task as string, which 1 of 1 render sent"
+    ]
+
+
+def test_a_changed_default_shows_in_what_agents_receive(api, client):
+    for company in ("Old", "New"):
+        schema = inputs(company={"default": company, "examples": ["Sample"]})
+        api.publish(
+            "p", "For {{ company }}", "prompt", label="production" if company == "Old" else "staging", inputs=schema
+        )
+    impact = soup(client.get("/t/demo/templates/p/publish/")).select_one("details[open]")
+    assert [impact.select_one(mark).text for mark in ("del", "ins")] == ["Old", "New"]
 
 
 def test_records_headers_and_names_declared_later_count_as_brought(api, telemetry):

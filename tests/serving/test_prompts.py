@@ -153,3 +153,9 @@ def test_a_capture_has_the_inputs_and_each_message(api, admin, telemetry):
         ["system", "user"],
     )
     assert "Private" not in str(content)
+
+
+def test_a_bundle_keeps_its_format_until_its_label_serves_something_newer(api):
+    api.ok("DELETE", "templates/route-ticket/labels/production")
+    api.publish("p", "Hi", "prompt", label="staging")
+    assert [api.ok("GET", f"bundle?label={label}")["format"] for label in ("production", "staging")] == [1, 2]

@@ -5,7 +5,7 @@ from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, SetPasswordForm
-from django.contrib.auth.views import LoginView, PasswordResetConfirmView
+from django.contrib.auth.views import LoginView, PasswordResetConfirmView, redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -47,7 +47,7 @@ def sign_in_for_form(request: HttpRequest) -> HttpResponse:
     if (held := HeldForm.of(request)) and request.path != reverse("sign-out"):
         context = {"form": AuthenticationForm(request), "can_mail": bool(settings.EMAIL_HOST), "held": held}
         return render(request, SignIn.template_name, context, status=401)
-    return redirect("sign-in")
+    return redirect_to_login(reverse("home"))
 
 
 @login_not_required
