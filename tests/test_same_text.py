@@ -81,3 +81,15 @@ def test_the_demo_prompt(team, api, tmp_path):
             assert (result.messages, list(result.cache_marks), result.warnings) == (expected, [0], [])
     printed = galley("render", folder, "route-ticket", "--scenario", "ticket-in-german").stdout
     assert printed == "\n".join(f"--- {each['role']} ---\n{each['content']}" for each in expected)
+
+
+def test_a_blank_field_prints_the_same_from_a_folder(team, api, tmp_path):
+    api.ok("POST", "agents", {"name": "Bare", "delegates": ["builder"]})
+    api.ok("POST", "projects", {"name": "Bare"})
+    api.ok("POST", "tasks", {"title": "Bare", "project": "bare"})
+    source = "".join(f"{{{{ {name} | tojson }}}}" for name in ("agent", "project", "task", "available"))
+    api.publish("all", source, "task_task", syntax="jinja")
+    picks = {"agent": "bare", "task": "bare"}
+    assert (
+        FolderClient(export(team, tmp_path)).render("all", **picks).text == api.render(template="all", **picks)["text"]
+    )

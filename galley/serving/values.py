@@ -4,6 +4,7 @@ from collections.abc import Container, Iterable, Mapping
 from typing import Any
 
 from galley.errors import Refused
+from galley.records import RECORD_TYPES
 from galley.records.projects import TASK
 from galley.records.record_type import Fields
 from galley.serving.store import Store
@@ -27,6 +28,9 @@ _LINKS = (
     ("domains", "domains", "domains", ("name", "command", "description", "category")),
     ("mcp_servers", "mcp_servers", "mcp-servers", ("name", "description")),
 )
+
+# An export leaves out a blank field, which must print as it does from the database.
+_BLANKS = {name: field.blank for each in RECORD_TYPES.values() for name, field in each.fields.items()}
 
 
 def picked_records(store: Store, picks: Fields) -> dict[str, Fields]:
@@ -78,7 +82,7 @@ def for_run(values: Fields, run: str | None) -> Fields:
 
 
 def _pick(record: Fields, *names: str) -> Values:
-    return {name: record.get(name) for name in names}
+    return {name: record.get(name, _BLANKS.get(name)) for name in names}
 
 
 def _listed(rows: Iterable[Fields], *names: str) -> list[Values]:

@@ -1,4 +1,5 @@
 import { byId, on } from "../common/dom.js";
+import { whileSending } from "../common/forms.js";
 import { load, post } from "../common/http.js";
 import { closeMenus, showDialog, toast } from "../common/overlays.js";
 import { change, current, inTurn, isUnsaved, rebase, restore, setAside } from "./draft.js";
@@ -62,7 +63,7 @@ export function startSaving() {
   restore();
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    save();
+    whileSending(form, save);
   });
   document.addEventListener("keydown", (event) => {
     if (!(event.ctrlKey || event.metaKey) || event.altKey || event.key.toLowerCase() !== "s") return;
