@@ -11,7 +11,7 @@ from editor.models import Level, Member, MergeBase
 from editor.transfer.export import export_team
 from editor.transfer.importing.merging import Merge
 from editor.transfer.importing.plan import Options, Plan
-from editor.transfer.importing.prompt_files import fit_kinds
+from editor.transfer.importing.prompt_files import fit_to_team
 from editor.transfer.importing.publishing import check_release
 from editor.transfer.importing.records import import_records
 from editor.transfer.importing.tasks import import_tasks
@@ -32,7 +32,7 @@ def import_package(
     member = copy.copy(member)
     member.is_importing = True
     plan = Plan(member, package, options, advance)
-    fit_kinds(plan)
+    fit_to_team(plan)
     merge = Merge(plan) if package.checksums else None
     if merge:
         merge.bring_up_to_date()

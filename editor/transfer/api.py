@@ -77,6 +77,10 @@ def _bundle(team: Team, label: str) -> tuple[bytes, str]:
     templates |= {
         each.fields["name"]: each for each in package.sections.get("templates", ()) if "version" in each.fields
     }
-    package.sections["templates"] = list(templates.values())
+    # An older client reads only format 1, and a prompt that nobody has published must not shut it out.
+    is_listed = {name: each.fields["source"] is not None or kinds[name] != "prompt" for name, each in templates.items()}
+    package.sections["templates"] = [each for name, each in templates.items() if is_listed[name]]
+    if package.format > 1:
+        package.sections["templates"] = list(templates.values())
     data = write_bundle(package)
     return data, f'"{sha256(data).hexdigest()}"'

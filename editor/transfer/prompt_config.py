@@ -5,7 +5,7 @@ from typing import Any
 
 from galley.records.templates import SLOTS, STANDING_KINDS
 from galley.serving.snapshots import TemplateSnapshot
-from renderer import BLOCKS_ROOT, BUILTIN_BLOCKS, BUILTIN_ROOTS, REQUEST_ROOTS, RUN_KINDS, Template, filters_in
+from renderer import BLOCKS_ROOT, BUILTIN_BLOCKS, BUILTIN_ROOTS, JINJA, REQUEST_ROOTS, RUN_KINDS, Template, filters_in
 
 _OWN_ROOTS = {"available", "cron", "$conversation", *REQUEST_ROOTS}
 _STATEMENTS = {"for": "a loop", "if": "a condition", "raw": "a raw section"}
@@ -26,7 +26,10 @@ def write_prompt_config(templates: Mapping[str, TemplateSnapshot]) -> tuple[dict
 
 
 def _own_features(template: Template) -> Iterator[str]:
-    for mark in template.tree.tags:
+    if template.syntax == JINJA:
+        yield "Jinja syntax" + (f" with {' and '.join(template.options)}" if template.options else "")
+    yield from (f"the input {name}" for name in template.inputs_used)
+    for mark in template.tree.tags if template.syntax != JINJA else ():
         if feature := _STATEMENTS.get(mark.keyword) or _MARKS.get(mark.kind):
             yield feature
         yield from (f"the filter {name}" for name in filters_in(mark.content.expression))

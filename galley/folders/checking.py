@@ -1,6 +1,6 @@
 """The problems in a package's templates, and the fixes that are safe to apply automatically."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -10,9 +10,9 @@ from galley.proving.expectations import outcomes
 from galley.records import RECORD_TYPES
 from galley.records.templates import STANDING_KINDS
 from galley.serving.labels import parsed_blocks
-from galley.serving.snapshots import runs_of
+from galley.serving.snapshots import TemplateSnapshot, runs_of
 from galley.serving.store import field_template_problems
-from renderer import MAX_SOURCE_LENGTH, RUN_KINDS, Fix, Problem, Template
+from renderer import JINJA, MAX_SOURCE_LENGTH, RUN_KINDS, Fix, Problem, Template, blocks_needed
 
 
 class Finding(NamedTuple):
@@ -59,6 +59,17 @@ def _unmet(store: PackageStore) -> Iterator[Finding]:
             rule = outcome.expectation["rule"]
             problem = Problem("expectation", "error", str(outcome), 0, len(rule), 1, 1)
             yield Finding(locations[outcome.expectation["slug"]].at("rule"), rule, problem)
+
+
+def with_other_meanings(snapshots: Mapping[str, TemplateSnapshot]) -> set[str]:
+    """Return the templates in which an old name may give other text than its new one, and so must stay.
+
+    Jinja tells a null from a missing value. Its includes, and a template's inputs, give names to blocks.
+    """
+    blocks = parsed_blocks(snapshots)
+    outer = (each.parsed for each in snapshots.values() if each.syntax == JINJA or each.parsed.inputs.properties)
+    beneath = {name for template in outer for name in blocks_needed(template, blocks)}
+    return beneath | {name for name, each in snapshots.items() if each.syntax == JINJA}
 
 
 def safe_fixes(template: Template, problems: Iterable[Problem]) -> list[Fix]:

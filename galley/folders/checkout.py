@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import yaml
 
 from galley.errors import BadInput
-from galley.folders.checking import Finding, check_package, is_in_config, safe_fixes
+from galley.folders.checking import Finding, check_package, is_in_config, safe_fixes, with_other_meanings
 from galley.folders.files import Files, read_path, text_of
 from galley.folders.folder import read_what_can_be_read
 from galley.folders.locations import Location
@@ -124,11 +124,12 @@ class Checkout:
 
     def fixed_files(self, findings: Iterable[Finding]) -> Files:
         """Return the template files that have safe fixes, with those applied and every other byte as it was."""
-        problems = defaultdict(list)
+        snapshots = PackageStore(without_faults(self.package, self._faults)).snapshots
+        problems, left_alone = defaultdict(list), with_other_meanings(snapshots)
         for finding in findings:
-            if finding.location.section == "templates":
+            if finding.location.section == "templates" and finding.location.item.fields["name"] not in left_alone:
                 problems[finding.location.item].append(finding.problem)
-        fixed, snapshots = {}, PackageStore(without_faults(self.package, self._faults)).snapshots
+        fixed = {}
         for item, found in problems.items():
             file, source = self._file(item.file), item.fields["source"]
             lines = self._files[item.file].splitlines(keepends=True)

@@ -78,7 +78,7 @@ class Package:
     def format(self) -> int:
         """The oldest format that holds it, so that an older Galley reads what it can, and misreads nothing."""
         rows = (item.fields for section in ("templates", "scenarios") for item in self.sections.get(section, ()))
-        return 2 if any(row.get("kind") == "prompt" or row.keys() & {"syntax", "inputs"} for row in rows) else 1
+        return 2 if any(row.get("kind") == "prompt" or row.get("syntax") or row.get("inputs") for row in rows) else 1
 
     def add(self, section: str, fields: dict[str, Any], origin: str = "") -> None:
         self.sections.setdefault(section, []).append(Item(fields, origin))

@@ -2,7 +2,7 @@ import json
 
 from playwright.sync_api import expect
 
-from editor.models import Task
+from editor.models import Task, Template
 
 
 def upload(page, name, content):
@@ -33,6 +33,19 @@ def test_a_spreadsheet_is_planned_and_then_imported(page):
     for button, name in [("Tasks as CSV", "tasks.csv"), ("Download the zip", "demo.zip")]:
         upload(page, name, download(page, button))
         expect(page.locator("#plan")).to_contain_text("The plan: 0 new, 0 changed")
+
+
+def test_a_jinja_file_is_imported_with_its_options(page):
+    page.goto("/t/demo/transfer/")
+    page.get_by_label("trim_blocks").check()
+    page.get_by_label("Publish the templates").select_option("To production")
+    upload(page, "hello.j2", b"One\n{{ name | shout }}")
+    expect(page.locator("#plan")).to_contain_text("hello.j2:2: ")
+    upload(page, "hello.j2", b"{% if name %}\nHi {{ name }}{% endif %}")
+    expect(page.locator("#plan")).to_contain_text("template hello: a prompt, from hello.j2")
+    page.get_by_role("button", name="Import").click()
+    expect(page.locator("#plan")).to_contain_text("Imported: 1 new")
+    assert Template.objects.get(name="hello").latest.options == "trim_blocks"
 
 
 def test_a_role_is_exported_with_what_is_galleys_own(page):

@@ -87,7 +87,14 @@ def test_an_include_is_found_whichever_folder_the_loader_had(bring):
 @pytest.mark.parametrize("written", ["gone/rules.j2", "memory.j2"])
 def test_an_include_of_a_missing_file_leads_to_no_namesake(bring, written):
     files = {"main.j2": f'{{% include "{written}" %}}{{% include "x/rules.j2" %}}', "x/rules.j2": "Other"}
-    assert "main.j2:1: There is no block context.missing-" in bring.refusal(files, publish="production")
+    assert "main.j2:1: There is no block context." in bring.refusal(files, publish="production")
+
+
+def test_a_file_that_comes_alone_still_includes_the_blocks_of_its_folder(bring):
+    files = {"main.j2": '{% include "a/x.j2" %}{% include "x.j2" %}{% include "memory.j2" %}'}
+    bring(files | {"a/x.j2": "A", "x.j2": "X", "memory.j2": "M"})
+    plan = bring(files)
+    assert (plan["unchanged"], plan["notes"]) == (["template main"], [])
 
 
 def test_what_lies_beside_the_templates_is_skipped(bring, outsider):

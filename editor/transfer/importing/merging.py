@@ -97,13 +97,15 @@ class Merge:
     def _keep(self, match: Match, here: Fields, field: str) -> None:
         match.item.fields[field] = here[field]
         match.kept.add(field)
-        if _is_content(match.section, field):
-            self._plan.newer_here.add(here["name"])
         word = "text" if (match.section, field) == ("templates", "source") else field
         was_in_file = self._base_of(match)[0].get(field)
-        has_base = was_in_file != _UNKNOWN
+        has_base, is_edited = was_in_file != _UNKNOWN, match.fingerprints.get(field) != was_in_file
+        # People add examples and settings to a prompt here while its text goes on coming from its file.
+        is_added_to = match.item.is_prompt_file and field != "source" and not is_edited
+        if _is_content(match.section, field) and not is_added_to:
+            self._plan.newer_here.add(here["name"])
         what = f"{match.title}: its {word} {'changed' if has_base else 'differs'} here"
-        self._plan.keep(match.item, what, is_edited=match.fingerprints.get(field) != was_in_file, has_base=has_base)
+        self._plan.keep(match.item, what, is_edited=is_edited, has_base=has_base)
 
     def _base_of(self, match: Match) -> tuple[Fingerprints, Fingerprints]:
         """Return the fingerprints that the file and the stored record last agreed on."""

@@ -79,8 +79,11 @@ class Entry:
         return {key: self.entry(key) for key in self.values}
 
     def note_unread(self, package: Package) -> None:
-        if paths := list(self._unread()):
-            package.notes.append(f"{self.file}: Not carried over: {', '.join(paths)}.")
+        package.notes += self.unread_notes()
+
+    def unread_notes(self) -> list[str]:
+        paths = list(self._unread())
+        return [f"{self.file}: Not carried over: {', '.join(paths)}."] if paths else []
 
     def _unread(self) -> Iterator[str]:
         for key, value in self.values.items():

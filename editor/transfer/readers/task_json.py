@@ -65,7 +65,7 @@ def _unwrapped(package: Package, name: str, value: Any) -> list[Any]:
             return records
     if isinstance(value, dict) and "title" in map(fold, value):
         return [value]
-    raise Unusable("it is not a list of tasks, a Nenjo prompt_config or an Inkeep agent")
+    raise Unusable("it is not a list of tasks, nor a file of Langfuse's, Nenjo's or Inkeep's")
 
 
 def _text(value: Any, origin: str) -> str:

@@ -27,6 +27,8 @@ class PromptFile:
     header_lines: int | None = 0
     # The path that it is named after, if that is not its file's.
     named_after: str = ""
+    # Whether others include it by that name, as they do a prompt that shares its file.
+    is_included_by_name: bool = False
     # What an include in it may leave out of a file's name, each as a pattern such as "_{}.prompt".
     include_patterns: Sequence[str] = ("{}",)
     # The files that it took values from, such as its examples.
