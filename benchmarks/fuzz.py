@@ -9,8 +9,11 @@ import json
 import os
 import sys
 import tempfile
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from random import Random
+from typing import Any
 
 import atheris
 import django
@@ -25,23 +28,42 @@ with atheris.instrument_imports(include=["renderer", "editor"], enable_loader_ov
     from galley.folders.checking import check_package
     from galley.folders.files import read_file
     from galley.folders.validation import find_faults, without_faults
-    from renderer import BUILTIN_BLOCKS, Catalog, RenderContext, RenderError, Template, complete
+    from renderer import BUILTIN_BLOCKS, Catalog, RenderContext, RenderError, Template
     from renderer.lexer import highlight_tokens
+    from tests.renderer.jinja_oracle import compare, random_case, written
 
 CONTEXT = RenderContext(
     {"task": {"title": "a", "tags": ["b", 1]}, "contextVariable": {"user": {"orders": [{"id": 1}]}}}
 )
 
 
-def language(data: bytes) -> None:
+def language(syntax: str, data: bytes) -> None:
     source = data.decode(errors="replace")
-    template = Template(source, "task_task")
+    template = Template(source, "task_task", syntax)
     assert "".join(text for *_, text in highlight_tokens(template, template.analyse())) == source
-    complete(source, len(source) // 2, "task_task", Catalog(), CONTEXT)
+    template.complete(len(source) // 2, Catalog(), CONTEXT)
     with contextlib.suppress(RenderError):
         trace = template.trace(CONTEXT)
         assert "".join(piece.text for piece in trace.pieces) == template.render(CONTEXT)
         assert all(problem.code == "empty-value" for problem in trace.problems)
+
+
+class _Steered(Random):
+    """Takes its choices from the fuzzer's bytes, so that a small change to them is a small change to a template."""
+
+    def __init__(self, data: bytes) -> None:
+        super().__init__(0)
+        self._bytes = iter(data)
+
+    def random(self) -> float:
+        return next(self._bytes, 0) / 256
+
+    def choice(self, choices: Sequence[Any]) -> Any:
+        return choices[next(self._bytes, 0) % len(choices)]
+
+
+def against_jinja2(data: bytes) -> None:
+    compare(*random_case(_Steered(data)))
 
 
 def file(name: str, data: bytes) -> None:
@@ -75,12 +97,14 @@ INKEEP = {
 }
 TARGETS = {
     "language": (
-        language,
+        partial(language, "galley"),
         [
             *(block.source for block in BUILTIN_BLOCKS.values()),
             "{{ user.orders[?id==`1`].id | join('-') }}{# c #}\\{{ {% raw %}{% endraw %}",
         ],
     ),
+    "jinja": (partial(language, "jinja"), [written("body", Random(seed), 3) for seed in range(200)]),
+    "jinja2": (against_jinja2, [Random(seed).randbytes(200) for seed in range(20)]),
     "csv": (partial(file, "a.csv"), ['Key;Title;Status;Tags;Points\r\nA-1;"Fix\nit";In Progress;a, b;3\r\n']),
     "json": (
         partial(file, "a.json"),

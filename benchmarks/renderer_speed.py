@@ -7,12 +7,13 @@ import time
 import timeit
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 from typing import Any
 
 import jinja2
 import minijinja
 
-from renderer import MAX_SOURCE_LENGTH, Catalog, RenderContext, Template
+from renderer import BUILTIN_ROOTS, JINJA, MAX_SOURCE_LENGTH, SYNTAXES, Catalog, RenderContext, Template
 from renderer.lexer import highlight_tokens
 
 Values = dict[str, Any]
@@ -48,35 +49,64 @@ def loops_with_branches(tags: int) -> tuple[str, Values]:
     return (PROSE * 10 + loop) * (tags // TAGS_PER_KB), {"available": {"agents": agents}}
 
 
+def _section(at: int) -> str:
+    return (
+        f"## Part {at}\n{PROSE * 8}{{{{ company }}}}.\n{PROSE * 6}{{{{ topic_{at} }}}}, for {{{{ user.name }}}}.\n"
+        f"{{% if note_{at} %}}Note: {{{{ note_{at} }}}}{{% else %}}{PROSE}{{% endif %}}.\n"
+        f'{PROSE * 6}{{% if tone == "formal" %}}Be formal.{{% endif %}} {PROSE * 2}\n'
+    )
+
+
+def real_shaped(tags: int, item: str = "{{ tool.name }}: {{ tool.description }}") -> tuple[str, Values]:
+    """Mostly text, with four values and two branches in each 2 KB, and one loop."""
+    sections = range(tags // (2 * TAGS_PER_KB))
+    values: Values = {"company": "Storefront", "user": {"name": "Ada"}, "tone": "formal"}
+    values |= {f"topic_{at}": "refunds" for at in sections} | {f"note_{at}": "Be brief." * (at % 2) for at in sections}
+    values["tools"] = [{"name": f"tool_{at}", "description": "Finds orders.", "tags": ["a", "b"]} for at in range(5)]
+    loop = f"Tools: {{% for tool in tools %}}{{{{ loop.index }}}}. {item}; {{% endfor %}}."
+    return "".join(map(_section, sections)) + loop, values
+
+
+def real_with_filters(tags: int) -> tuple[str, Values]:
+    return real_shaped(tags, '{{ tool.name | upper }}: {{ tool.description | trim }} {{ tool.tags | join(", ") }}')
+
+
+def parsed(source: str, values: Values, syntax: str) -> Template:
+    """Return the template with an input for each value that is no built-in variable."""
+    inputs = {"properties": {name: {} for name in values if name not in BUILTIN_ROOTS}}
+    return Template(source, "task_task", syntax, inputs, ["keep_trailing_newline"] if syntax == JINJA else [])
+
+
 def best_seconds(*calls: Callable[[], object]) -> list[float]:
-    """The best time of each call. They take turns, so that a busy machine slows them alike."""
-    repeats = [max(1, int(0.01 / timeit.timeit(call, number=1))) for call in calls]
+    """The best CPU time of each call. They take turns, so that a busy machine slows them alike."""
+    timed = partial(timeit.timeit, timer=time.process_time)
+    repeats = [max(1, int(0.01 / timed(call, number=1))) for call in calls]
     rounds = [
-        [timeit.timeit(call, number=count) / count for call, count in zip(calls, repeats, strict=True)]
-        for _ in range(ROUNDS)
+        [timed(call, number=count) / count for call, count in zip(calls, repeats, strict=True)] for _ in range(ROUNDS)
     ]
     return [min(times) for times in zip(*rounds, strict=True)]
 
 
 def compare_engines(workload: Workload, kilobytes: int) -> None:
     source, values = workload(kilobytes * TAGS_PER_KB)
-    galley = Template(source, "task_task")
+    galley, in_jinja = (parsed(source, values, syntax) for syntax in SYNTAXES)
     jinja = jinja2.Environment(keep_trailing_newline=True).from_string(source)
     mini = minijinja.Environment(templates={"prompt": source}, keep_trailing_newline=True)
     calls = (
         lambda: galley.render(RenderContext(values)),
+        lambda: in_jinja.render(RenderContext(values)),
         lambda: jinja.render(values),
         lambda: mini.render_template("prompt", **values),
     )
     if len({call() for call in calls}) != 1:
         raise SystemExit(f"The engines disagree on {workload.__name__}.")
-    ours, jinjas, minis = best_seconds(*calls)
-    print(f"{workload.__name__:22}{kilobytes:4} KB{ours * 1e6:10.1f} µs{jinjas / ours:10.1f}x{minis / ours:12.1f}x")
+    *ours, jinjas, minis = best_seconds(*calls)
+    columns = (f"{each * 1e6:10.1f} µs{jinjas / each:10.1f}x{minis / each:12.1f}x" for each in ours)
+    print(f"{workload.__name__:22}{kilobytes:4} KB{''.join(columns)}")
 
 
-def keystroke(source: str, values: Values) -> None:
-    catalog = Catalog(variables={"order": {}})
-    template = Template(source, "task_task")
+def keystroke(source: str, values: Values, syntax: str) -> None:
+    template, catalog = parsed(source, values, syntax), Catalog()
     analysis = template.analyse(catalog)
     template.trace(RenderContext(values), catalog)
     list(highlight_tokens(template, analysis))
@@ -84,25 +114,26 @@ def keystroke(source: str, values: Values) -> None:
 
 def time_hostile_source(unit: str) -> None:
     times = []
-    for length in (MAX_SOURCE_LENGTH // 10, MAX_SOURCE_LENGTH):
+    for syntax, length in product(SYNTAXES, (MAX_SOURCE_LENGTH // 10, MAX_SOURCE_LENGTH)):
         source = "".join(unit.replace("N", str(at)) for at in range(length // len(unit)))[:length]
-        started = time.perf_counter()
-        keystroke(source, {})
-        times.append(time.perf_counter() - started)
-    print(f"{unit!r:34}{times[0]:8.2f} s{times[1]:8.2f} s")
+        started = time.process_time()
+        keystroke(source, {}, syntax)
+        times.append(time.process_time() - started)
+    print(f"{unit!r:34}{''.join(f'{each:8.2f} s' for each in times)}")
 
 
 def main() -> None:
-    workloads = (repeated_variables, distinct_variables, loops_with_branches)
-    print(f"{'Render':29}{'Galley':>13}{'vs Jinja2':>11}{'vs MiniJinja':>13}")
+    workloads = (real_shaped, real_with_filters, repeated_variables, distinct_variables, loops_with_branches)
+    headings = (f"{label:>13}{'vs Jinja2':>11}{'vs MiniJinja':>13}" for label in SYNTAXES.values())
+    print(f"{'Render, in each syntax':29}{''.join(headings)}")
     for workload in workloads:
         for kilobytes in (2, 20, 200):
             compare_engines(workload, kilobytes)
-    print("\nKeystroke at 20 KB: parse, analyse, trace and highlight")
+    print("\nKeystroke at 20 KB, in each syntax: parse, analyse, trace and highlight")
     for workload in workloads:
-        (seconds,) = best_seconds(partial(keystroke, *workload(20 * TAGS_PER_KB)))
-        print(f"{workload.__name__:22}{seconds * 1e3:7.1f} ms")
-    print(f"\n{'Keystroke on a source made of':34}{'100 KB':>10}{'1 MB':>10}")
+        times = best_seconds(*(partial(keystroke, *workload(20 * TAGS_PER_KB), syntax) for syntax in SYNTAXES))
+        print(f"{workload.__name__:22}{''.join(f'{each * 1e3:7.1f} ms' for each in times)}")
+    print(f"\n{'Keystroke on a source made of':34}{'    100 KB      1 MB' * len(SYNTAXES)}")
     for unit in (
         "{{",
         '{{ "',

@@ -14,6 +14,7 @@ from ..language.variables import (
     FAMILIES,
     FETCHED_ROOT,
     HEADERS_ROOT,
+    READ_BY_MEMBER,
     REQUEST_ROOTS,
     RUNS_OF_ROOT,
     variable_holding,
@@ -215,7 +216,7 @@ class Checker:
     def _needs_a_member(self, use: Use, family: Keys) -> bool:
         """Tell whether a family is of no use whole. Jinja can print one, but must name each block and header."""
         if self._tree.is_jinja:
-            return family in ((BLOCKS_ROOT,), (HEADERS_ROOT,))
+            return family[0] in READ_BY_MEMBER
         return use.printed or use.tag.keyword == "for"
 
     def _unknown_message(self, use: Use) -> str:

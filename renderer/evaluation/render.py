@@ -10,7 +10,7 @@ from ..language.messages import Message, is_content_parts
 from ..language.values import Family, Xml
 from ..syntax.actions import RESERVED, Statement, Tag
 from ..syntax.expressions import Expression
-from ..syntax.nodes import Body, If, Output
+from ..syntax.nodes import Body, If, LongOutput, Output
 from ..syntax.parser import Tree
 from ..syntax.tokens import join_path
 from .context import RenderContext
@@ -18,6 +18,8 @@ from .scope import ISOLATED, Scope
 
 _WORK_PER_BLOCK, _WORK_PER_STAND_IN = 50, 30
 _ONCE = (None,)
+# A longer number takes long to print, and must pay for that.
+_SHORT_NUMBER = 10**9
 
 
 class Renderer(Scope):
@@ -63,37 +65,49 @@ class Renderer(Scope):
         for _ in turns:
             for node in body:
                 while type(node) is If:
-                    node = node.then if node.condition.evaluate(self) else node.otherwise
+                    holds = names[node.name] if node.name in names else node.condition.evaluate(self)
+                    node = node.then if holds else node.otherwise
                 if type(node) is Output:
                     length += node.text_length
                     out.append(node.head)
-                    for name, field, expression, following in node.steps:
-                        text: Any = names.get(name)
-                        if field:
-                            text = text.get(field) if type(text) is dict or type(text) is Family else None
-                        if type(text) is not str or not is_verbatim:
+                    if node.steps:
+                        for name, field, expression, following in node.steps:
+                            text: Any = names.get(name)
+                            if field:
+                                text = text.get(field) if type(text) is dict or type(text) is Family else None
                             if text is None:
                                 text = expression.evaluate(self)
-                            if type(text) is int and text.bit_length() < 64:
-                                text = f"{text}"
-                            elif type(text) is not str or not is_verbatim:
-                                text = self._printed(text, expression)
-                        length += len(text)
-                        out.append(text)
-                        out.append(following)
-                    if node.repeats:
-                        length += node.repeats.lay_out(out, len(node.steps))
+                            if type(text) is not str or not is_verbatim:
+                                is_short = type(text) is int and 0 <= text < _SHORT_NUMBER
+                                text = f"{text}" if is_short else self._printed(text, expression)
+                            length += len(text)
+                            out.append(text)
+                            out.append(following)
                     if is_tracing:
                         self.trace_output(node)
                 elif type(node) is Statement:
                     if is_tracing:
                         self.visited.add(id(node))
                     node.action.run(self, node)
+                elif type(node) is LongOutput:
+                    self._write_long(node)
                 elif type(node) is list and (node or is_tracing):
                     self.write(node)
         self.characters -= length
         if self.characters < 0:
             raise too_much_text()
+
+    def _write_long(self, output: LongOutput) -> None:
+        texts: list[Any] = []
+        for root, keys in output.groups if self.origin[0].is_verbatim else ():
+            parent = self.holder_of(root, keys)
+            texts += map(parent.get, keys) if isinstance(parent, dict) else [None]
+        if not (length := _length_of_texts(texts, self.characters)):
+            texts = [self._printed(path.evaluate(self), path) for path in output.paths]
+            length = sum(map(len, texts))
+        self.characters -= length + output.lay_out(self.out, texts)
+        if self.is_tracing:
+            self.trace_output(output)
 
     def trace_output(self, output: Output) -> None:
         """Let a tracer record the `Output` just written. `out` ends with its head, then a value and a text per tag."""
@@ -193,6 +207,14 @@ class Renderer(Scope):
         self.open_blocks.pop()
         self.inputs, self.absent = outer
         return text if not trims else "" if text.isspace() else text.rstrip("\r\n")
+
+
+def _length_of_texts(values: list[Any], most: int) -> int:
+    """Return the values' length, or 0 if it is over `most` or not all are texts. A join is the fastest test of that."""
+    try:
+        return len("".join(values)) if sum(map(len, values)) <= most else 0
+    except TypeError:
+        return 0
 
 
 def _first_name(expression: Expression) -> str:

@@ -1,6 +1,6 @@
 """Look up the value of each root name during one render."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import reduce
 from typing import Any
 
@@ -15,6 +15,7 @@ from ..language.variables import (
     FAMILIES,
     FETCHED_ROOT,
     HEADERS_ROOT,
+    READ_BY_MEMBER,
     REQUEST_ROOTS,
     RUNS_OF_ROOT,
     VARIABLES,
@@ -114,12 +115,27 @@ class Scope(Budget):
 
     def take_inputs(self, declared: Inputs) -> None:
         """Add a template's inputs to those of the templates around it."""
-        given, names = self.context.inputs, declared.properties.keys()
-        own = dict(given) if given.keys() <= names else {name: given[name] for name in names if name in given}
+        given, names = self.context.inputs, declared.properties
+        own = (
+            dict(given) if declared.names.issuperset(given) else {name: given[name] for name in names if name in given}
+        )
         if len(own) < len(names):
             self.absent = self.absent | declared.names if self.absent else declared.names
             own = declared.defaults | own
         self.inputs = own | self.inputs if self.inputs else own
+
+    def holder_of(self, root: str, keys: Sequence[str]) -> object:
+        """Return a root as it was given, or with "" the mapping of these names. None if it needs more than that."""
+        if not root and not self.names.keys().isdisjoint(keys):
+            return self.names
+        if root in self.names:
+            return self.names[root]
+        if ISOLATED in self.names or (self.absent and not self.absent.isdisjoint([root] if root else keys)):
+            return None
+        is_hidden = root in BUILTIN_ROOTS and root not in self.visible_roots
+        if is_hidden or root in _ADJUSTMENTS or root in ALIASES or root.startswith("$"):
+            return None
+        return self.team_values.get(root) if root else self.team_values
 
     def inner_names(self) -> dict[str, object]:
         """Return a copy of the names, for a statement whose own are gone after it."""
@@ -128,7 +144,7 @@ class Scope(Budget):
 
     def load_json(self, root: str, missing: object) -> object:
         """Return the value of a root that `names` lacks, with none of the wrappers by which Galley's syntax prints."""
-        if ISOLATED in self.names or root in (BLOCKS_ROOT, HEADERS_ROOT):
+        if ISOLATED in self.names or root in READ_BY_MEMBER:
             return missing
         if root in self.absent:
             value = missing
@@ -158,9 +174,9 @@ class Scope(Budget):
         if root[0] == "$":
             return None
         values = self.context.values
-        if root in values:
-            return self.team_values.get(root)
-        return child(values.get(FETCHED_ROOT), root)
+        value = self.team_values.get(root) if root in values else child(values.get(FETCHED_ROOT), root)
+        self.names[root] = value
+        return value
 
     def builtin(self, root: str) -> object:
         if root in self._loaded:

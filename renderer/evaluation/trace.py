@@ -78,7 +78,7 @@ class _Tracer(Renderer):
     def trace_output(self, output: Output) -> None:
         self.visited.add(id(output))
         self.spend_work(_WORK_PER_PIECE * len(output.items))
-        printed = iter(self.out[len(self.out) - 2 * output.tag_count :: 2])
+        printed = iter(self.out[len(self.out) - 2 * len(output.steps) :: 2])
         block_name = self.origin[1]
         for item in output.items:
             if isinstance(item, Text):

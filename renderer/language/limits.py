@@ -61,11 +61,11 @@ class Budget:
         if self.characters < 0:
             raise too_much_text()
 
-    def spend_iterations(self, count: int, work_each: int) -> None:
+    def spend_iterations(self, count: int, work_each: int, work_once: int = 0) -> None:
         self.iterations -= count
         if self.iterations < 0:
             raise RenderError(f"This template takes more than {MAX_ITERATIONS:,} loop turns and block uses.")
-        self.spend_work(count * work_each)
+        self.spend_work(count * work_each + work_once)
 
     def spend_work(self, amount: int) -> None:
         self.work -= amount

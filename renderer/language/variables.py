@@ -11,6 +11,8 @@ BLOCKS_ROOT = "context"
 HEADERS_ROOT = "headers"
 FETCHED_ROOT = "contextVariable"
 REQUEST_ROOTS = frozenset({HEADERS_ROOT, FETCHED_ROOT})
+# Jinja reads a block or a header only by its written name, so that the check sees each one that is used.
+READ_BY_MEMBER = frozenset({BLOCKS_ROOT, HEADERS_ROOT})
 
 
 @dataclass(frozen=True, slots=True, eq=False)

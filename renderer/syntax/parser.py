@@ -11,7 +11,7 @@ from ..language.problems import Finding
 from ..language.syntaxes import GALLEY, JINJA
 from . import errors
 from .actions import MESSAGE_KEYWORDS, Action, Statement, Tag
-from .nodes import Body, If, Node, Output, Text, walk
+from .nodes import Body, If, Node, Output, Text, output_of, walk
 from .pairing import OPENERS, Pairing
 from .scanner import Scanner
 from .uses import TagSummary, Use, find_uses, summarize_tag
@@ -182,7 +182,7 @@ class _Builder:
         return Text("\\" * (typed.count("\\") // 2) + typed.lstrip("\\"), tag.start, tag.end)
 
     def _output(self, items: list[Text | Tag]) -> Body:
-        return [Output(items)] if items else []
+        return [output_of(items)] if items else []
 
 
 def _unwrapped(body: Body) -> Node:

@@ -84,6 +84,7 @@ RULES = {
         ¦ {% set l = [1] %}{% for x in y %}{% set _ = l.append(<any>) %}{% endfor %}{{ l }}
         ¦ {% set d = {} %}{{ d.update({'k': <any>}) }}{{ d }}{{ d.pop('k') }}
         ¦ {% set j = joiner() %}{% set c = cycler(1, 2) %}{{ j() }}{{ c.next() }}{{ j() }}{{ c.current }}
+        ¦ {{task}}{{ message }}.{{ context.a }}{{ <own> }}{{ task }}{{ empty }}{{ message }}{{ context.a }}
         ¦ <use_of_a_block>""",
     "use_of_a_block": """{% include "part.j2" %}
         ¦ {% include "absent.j2" ignore missing %} ¦ {% import "part.j2" as p %}{{ p.m(1) }}{{ p.x }}{{ p.task }}

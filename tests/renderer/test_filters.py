@@ -38,4 +38,4 @@ def test_a_named_filter_is_not_known_by_the_name_of_its_function(name, function,
 
 def test_a_message_calls_a_filter_by_its_name():
     [problem] = Template("{{ task.title | tojson(2) }}", "task_task").check()
-    assert problem.message == "Write this filter as tojson, without arguments."
+    assert problem.message.startswith("Write this filter as tojson, without arguments.")

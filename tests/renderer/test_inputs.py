@@ -1,6 +1,6 @@
 import pytest
 
-from renderer import SYNTAXES, Template
+from renderer import SYNTAXES, RenderContext, RenderError, Template
 
 
 def with_inputs(source, kind, syntax, names):
@@ -50,3 +50,27 @@ def test_a_near_name_comes_before_a_new_input(syntax):
 def test_no_input_is_offered_where_it_would_not_help(syntax, kind, source):
     [problem] = Template(source, kind, syntax).check()
     assert not any(fix.inputs for fix in problem.fixes)
+
+
+@pytest.mark.parametrize("syntax", SYNTAXES)
+@pytest.mark.parametrize("kind", ["prompt", "chat_task", "task_task", "xml_block", "fetcher_body"])
+@pytest.mark.parametrize("inputs", [[], ["task", "tone"], ["absent"]])
+@pytest.mark.parametrize("path", ["task.title", "task.tags", "tone", "absent", "user.name", "headers.H", "message"])
+def test_many_tags_print_as_one_does(syntax, kind, inputs, path):
+    values = {
+        "task": {"title": "<a>", "tags": ["b"]},
+        "tone": "warm",
+        "absent": "the team's",
+        "message": "no variable",
+        "contextVariable": {"user": {"name": "Ada"}},
+        "headers": {"h": "c"},
+    }
+
+    def text(count):
+        template = with_inputs(f"{{{{ {path} }}}}." * count, kind, syntax, inputs)
+        try:
+            return template.render(RenderContext(values, inputs={"task": {"title": "mine"}, "tone": "curt"}))
+        except RenderError as error:
+            return str(error) * count
+
+    assert text(20) == text(1) * 20

@@ -37,7 +37,6 @@ _SLOW_ON_ALL = frozenset({"pprint", "urlencode", "title", "urlize", "wordwrap", 
 _BY_ITEM = frozenset(
     {"map", "select", "reject", "selectattr", "rejectattr", "sort", "dictsort", "groupby", "unique"}
 ) | {*("min", "max", "sum", "join", "batch", "items")}
-_ON_PLAIN_TEXT: Mapping[str, Callable[[str], str]] = {"upper": str.upper, "lower": str.lower, "trim": str.strip}
 _WORK_PER_CALL, _WORK_PER_CHARACTER, _WORK_PER_SLOW_CHARACTER, _WORK_PER_ITEM = 400, 4, 50, 100
 
 
@@ -179,20 +178,10 @@ class Library:
         return function(value, *args, **kwargs)
 
 
-def filter_named(name: str, is_xml: bool) -> Callable[[Budget, Any, Sequence[Any], Mapping[str, Any]], Any]:
-    """Return the function that applies a filter. The commonest uses skip what they do not need."""
-    function, on_text = FILTERS.get(name), _ON_PLAIN_TEXT.get(name)
-
-    def apply(budget: Budget, value: Any, arguments: Sequence[Any], named: Mapping[str, Any]) -> Any:
-        if on_text and type(value) is str and not arguments and not named:
-            budget.spend_work(len(value))
-            budget.spend_characters(len(text := on_text(value)))
-            return text
-        return Library(budget, is_xml).call_filter(name, value, arguments, named)
-
-    if function and name in QUICK_FILTERS and not hasattr(function, "jinja_pass_arg"):
-        return lambda budget, value, arguments, named: function(value, *arguments, **named)
-    return apply
+def call_filter(
+    name: str, is_xml: bool, budget: Budget, value: Any, arguments: Sequence[Any], named: Mapping[str, Any]
+) -> Any:
+    return Library(budget, is_xml).call_filter(name, value, arguments, named)
 
 
 def call_test(name: str, budget: Budget, value: Any, arguments: Sequence[Any], named: Mapping[str, Any]) -> Any:

@@ -15,6 +15,7 @@ MISSING = Undefined()
 ATTRIBUTES_OF_MAPPINGS = frozenset(dir(dict))
 # What Python raises for values that do not fit an operation.
 MISFITS = (TypeError, ValueError, ArithmeticError, LookupError, AttributeError, AssertionError, TemplateError)
+_WORK_PER_CONVERSION = 100
 _SHORT = (bool, float, type(None))
 _DATA = (str, int, list, tuple, dict, range, *_SHORT)
 
@@ -135,6 +136,7 @@ def item(value: Any, key: Any) -> Any:
 def as_text(budget: Budget, value: Any) -> str:
     if isinstance(value, str):
         return value
+    budget.spend_work(_WORK_PER_CONVERSION)
     if value is MISSING:
         return ""
     if not isinstance(value, _SHORT):

@@ -6,7 +6,8 @@ from functools import partial
 from typing import Any, cast
 
 from ...language.jinja import methods, operators
-from ...language.jinja.library import FILTERS, QUICK_TESTS, TESTS, call_test, filter_named
+from ...language.jinja.library import FILTERS, QUICK_TESTS, TESTS, call_filter, call_test
+from ...language.jinja.shortcuts import shortcut_for
 from ...language.jinja.values import MISSING, attribute
 from ...language.limits import MAX_CHAIN, MAX_NESTING
 from ...language.problems import nearest
@@ -194,8 +195,12 @@ class JinjaParser(JinjaReader):
 
     def filter(self, subject: Expression, start: int) -> Expression:
         name = self._known(FILTERS, "filter")
-        apply = filter_named(name, self._around.is_xml)
-        return self._applied(apply, subject, start, has_default=name in ("default", "d"))
+        given, apply = self._arguments(), partial(call_filter, name, self._around.is_xml)
+        operation = self._applied(apply, subject, start, given, has_default=name in ("default", "d"))
+        literals = [each.value for each in given.operands if isinstance(each, Literal)]
+        if len(literals) == len(given.operands) and not any(given.labels):
+            operation.shortcut = shortcut_for(name, literals)
+        return operation
 
     def _test(self, subject: Expression, start: int) -> Expression:
         name = self._known(TESTS, "test")
@@ -240,7 +245,7 @@ class JinjaParser(JinjaReader):
 
         return Arguments(self._items(")", argument) if self.open("(") else [], labels)
 
-    def _operation(self, function: Callable[..., Any], operands: list[Any], start: int, **traits: bool) -> Operation:
+    def _operation(self, function: Callable[..., Any], operands: list[Any], start: int, **traits: Any) -> Operation:
         depth = 1 + max((each.depth for each in operands if isinstance(each, Operation)), default=0)
         if depth > MAX_CHAIN:
             raise TooDeep(f"An expression can chain {MAX_CHAIN} operators, filters and calls at most.")

@@ -10,10 +10,10 @@ from ...language.jinja.functions import FUNCTIONS
 from ...language.jinja.values import ATTRIBUTES_OF_MAPPINGS, MISFITS, MISSING, Namespace, attribute, item
 from ...language.limits import RenderError
 from ...language.values import Keys
-from ...language.variables import BLOCKS_ROOT, HEADERS_ROOT
-from ..expressions import NO_FAMILIES, BlockName, EvaluationScope, Expression, Literal, Path, PathRef
+from ...language.variables import READ_BY_MEMBER
+from ..expressions import NO_FAMILIES, BlockName, EvaluationScope, Expression, Literal, Path, PathRef, item_field
 
-_WORK_PER_OPERATION = 150
+_WORK_PER_OPERATION, _WORK_PER_STEP = 150, 60
 
 
 class Lookup(Path):
@@ -29,27 +29,26 @@ class Lookup(Path):
             self.field = None
 
     def evaluate(self, scope: EvaluationScope) -> object:
-        try:
-            value: Any = scope.names[self.root]
-        except KeyError:
-            return self._from_outside(scope)
+        value: Any = scope.names.get(self.root, scope)
+        if value is scope:
+            if self.steps and self.root in READ_BY_MEMBER:
+                member = scope.member_of(self.root, str(self.steps[0]))
+                return MISSING if member is None else self._follow(scope, member, 1)
+            value = scope.load_json(self.root, MISSING)
         if not self.steps:
             return value
         if self.field and type(value) is dict:
             return value.get(self.field, MISSING)
-        return self._follow(value, 0)
+        return self._follow(scope, value, 0)
 
-    def _from_outside(self, scope: EvaluationScope) -> object:
-        value = scope.load_json(self.root, MISSING)
-        # A block or a header is read only by its written name, so that the check sees each one that is used.
-        if self.root in (BLOCKS_ROOT, HEADERS_ROOT) and self.steps:
-            member = scope.member_of(self.root, str(self.steps[0]))
-            return MISSING if member is None else self._follow(member, 1)
-        return self._follow(value, 0) if self.steps else value
-
-    def _follow(self, value: Any, first: int) -> object:
-        for key, is_dotted in zip(self.steps[first:], self.dotted[first:], strict=True):
-            value = attribute(value, str(key)) if is_dotted else item(value, key)
+    def _follow(self, scope: EvaluationScope, value: Any, first: int) -> object:
+        scope.spend_work(_WORK_PER_STEP * len(self.steps))
+        for at in range(first, len(self.steps)):
+            key = self.steps[at]
+            if type(value) is dict and key not in ATTRIBUTES_OF_MAPPINGS:
+                value = value.get(key, MISSING)
+            else:
+                value = attribute(value, str(key)) if self.dotted[at] else item(value, key)
         return value
 
 
@@ -84,12 +83,17 @@ class Operation(Expression):
     # Whether the operands' text can show in the result, and whether the first may be missing without harm.
     prints_operands: bool = True
     has_default: bool = False
+    # A fast path, from the first operand alone. It gives None for a value that needs the whole `function`.
+    shortcut: Callable[[Any], Any] | None = None
 
     def evaluate(self, scope: EvaluationScope) -> object:
-        values = []
-        for operand in self.operands:  # A comprehension would cost one more call.
-            values.append(operand.evaluate(scope))
         scope.spend_work(_WORK_PER_OPERATION)
+        first = self.operands[0].evaluate(scope) if self.operands else None
+        if self.shortcut and (result := self.shortcut(first)) is not None:
+            return result
+        values = [first] if self.operands else []
+        for operand in self.operands[1:]:  # A comprehension would cost one more call.
+            values.append(operand.evaluate(scope))
         try:
             return self.function(scope, *values)
         except MISFITS as error:
@@ -110,15 +114,20 @@ class Operation(Expression):
         return self.has_default and all(isinstance(each, Literal) and each.value == "" for each in self.operands[1:2])
 
 
-@dataclass(slots=True, eq=False)
 class Predicate(Expression):
     """A question about one value that cannot fail, such as `is defined` or `== "open"`."""
 
-    function: Callable[[Any], Any]
-    subject: Expression
+    __slots__ = ("_field", "_root", "function", "subject")
+
+    def __init__(self, function: Callable[[Any], Any], subject: Expression) -> None:
+        self.function, self.subject = function, subject
+        self._root, self._field = item_field(subject)
 
     def evaluate(self, scope: EvaluationScope) -> object:
-        return self.function(self.subject.evaluate(scope))
+        value = scope.names.get(self._root)
+        if self._field:
+            value = value.get(self._field) if type(value) is dict else None
+        return self.function(self.subject.evaluate(scope) if value is None else value)
 
     def path_refs(self, printed: bool, guarded: bool) -> Iterator[PathRef]:
         return self.subject.path_refs(False, guarded)

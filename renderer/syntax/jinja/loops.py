@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, cast
+from operator import attrgetter
+from typing import Any
 
 from ...language.jinja.functions import Function
 from ...language.jinja.values import MISSING, Opaque, OwnList, as_escaped
@@ -17,11 +18,11 @@ from .statements import WORK_PER_CALL, Target, assign, items_of, names_in
 
 
 class Loop(Opaque):
-    __slots__ = ("_again", "_last_values", "_rest", "depth0", "index0", "seen")
+    __slots__ = ("_again", "_last_values", "_rest", "depth0", "index", "seen")
 
     def __init__(self, seen: list[Any], rest: Iterator[Any], depth0: int, again: Callable[[Any], str] | None) -> None:
         self.seen, self._rest, self.depth0, self._again = seen, rest, depth0, again
-        self.index0 = 0
+        self.index = 1
         self._last_values: object = MISSING
 
     def has(self, position: int) -> bool:
@@ -50,20 +51,21 @@ class Loop(Opaque):
 
 
 _ATTRIBUTES: Mapping[str, Callable[[Loop], Any]] = {
-    "index": lambda loop: loop.index0 + 1,
-    "index0": lambda loop: loop.index0,
-    "revindex": lambda loop: len(loop) - loop.index0,
-    "revindex0": lambda loop: len(loop) - loop.index0 - 1,
-    "first": lambda loop: not loop.index0,
-    "last": lambda loop: loop.index0 + 1 >= len(loop.seen) and not loop.has(loop.index0 + 1),
+    "index": attrgetter("index"),
+    "index0": lambda loop: loop.index - 1,
+    "revindex": lambda loop: len(loop) - loop.index + 1,
+    "revindex0": lambda loop: len(loop) - loop.index,
+    "first": lambda loop: loop.index == 1,
+    "last": lambda loop: loop.index >= len(loop.seen) and not loop.has(loop.index),
     "length": len,
     "depth": lambda loop: loop.depth0 + 1,
     "depth0": lambda loop: loop.depth0,
-    "previtem": lambda loop: loop.seen[loop.index0 - 1] if loop.index0 else MISSING,
-    "nextitem": lambda loop: loop.seen[loop.index0 + 1] if loop.has(loop.index0 + 1) else MISSING,
-    "cycle": lambda loop: Function(lambda *values: values[loop.index0 % len(values)]),
+    "previtem": lambda loop: loop.seen[loop.index - 2] if loop.index > 1 else MISSING,
+    "nextitem": lambda loop: loop.seen[loop.index] if loop.has(loop.index) else MISSING,
+    "cycle": lambda loop: Function(lambda *values: values[(loop.index - 1) % len(values)]),
     "changed": lambda loop: Function(loop.changed),
 }
+_WORK_PER_LOOP = 500
 _NO_MORE: Iterator[Any] = iter(())
 _SCHEMA = record(
     {
@@ -114,13 +116,15 @@ class JinjaFor(Action):
 
     def _write(self, scope: Runner, statement: Statement, value: Any, depth0: int) -> None:
         items, outer = items_of(value, self.written), scope.names
-        scope.spend_iterations(len(items), statement.work + self.work + (2 * len(outer) if statement.assigns else 0))
+        copying = 2 * len(outer)
+        work_each = statement.work + self.work + (copying if statement.assigns else 0)
+        scope.spend_iterations(len(items), work_each, _WORK_PER_LOOP + copying)
         again = partial(self._again, scope, statement, outer, depth0 + 1) if self.is_recursive else None
         if self.condition:
             loop = Loop([], self._passing(scope, items, self.condition), depth0, again)
         else:
-            loop = Loop(cast("list[Any]", items), _NO_MORE, depth0, again)
-        scope.names = names = scope.inner_names()
+            loop = Loop(items, _NO_MORE, depth0, again)
+        scope.names = names = outer.copy()
         if loop.seen or loop.has(0):
             scope.write(statement.body, self._turns(names, outer if statement.assigns else None, loop))
         else:
@@ -152,15 +156,15 @@ class JinjaFor(Action):
         names["loop"] = loop
         target, items = self.target, loop.seen
         if type(target) is str and start is None and not self.condition:  # a fast path
-            for loop.index0, names[target] in enumerate(items):
+            for loop.index, names[target] in enumerate(items, 1):
                 yield
             return
         while True:
-            assign(names, target, items[loop.index0])
+            assign(names, target, items[loop.index - 1])
             yield
-            if not loop.has(loop.index0 + 1):
+            if not loop.has(loop.index):
                 return
-            loop.index0 += 1
+            loop.index += 1
             if start is not None:
                 names.clear()
                 names.update(start, loop=loop)

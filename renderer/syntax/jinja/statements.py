@@ -42,9 +42,9 @@ def assign(names: dict[str, Any], target: Target, value: Any) -> None:
             assign(names, inner, part)
 
 
-def items_of(value: Any, written: str) -> Sequence[Any]:
+def items_of(value: Any, written: str) -> list[Any]:
     """Return what a loop goes through. `written` names the value in an error."""
-    if type(value) is list or type(value) is tuple:
+    if type(value) is list:
         return value
     if value is not None and not hasattr(value, "__iter__"):
         what = value.description if isinstance(value, Opaque) else f"{written} is no list, mapping or text, and"
@@ -52,7 +52,7 @@ def items_of(value: Any, written: str) -> Sequence[Any]:
     try:
         return list(value or ())
     except UndefinedError:
-        return ()
+        return []
     except MISFITS as error:
         raise misfit(written, error) from None
 
