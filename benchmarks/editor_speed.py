@@ -17,7 +17,7 @@ from galley.folders.checkout import Checkout
 from galley.folders.package import PackageStore
 from galley.serving.labels import parsed_blocks
 from galley.serving.scenarios import scenario_values
-from renderer import RenderContext, Template
+from renderer import GALLEY, JINJA, RenderContext, Template
 from tests.server import Server, chromium_path
 
 EDITOR = "/t/demo/templates/developer-task/"
@@ -57,10 +57,29 @@ def time_previews(caller: Caller, page: Page, choice: dict[str, str]) -> None:
         print(f"| {kilobytes} KB | {request:.1f} ms | {request / empty:.1f} | {character:.0f} ms | {preview:.0f} ms |")
 
 
+def time_syntaxes(caller: Caller, choice: dict[str, str]) -> None:
+    print("| Template | Preview in Galley's syntax | In Jinja's | Ratio |")
+    for kilobytes in (2, 20, 200):
+        text = prompt(kilobytes)
+        caller.reconnect()
+        galley, jinja = medians(
+            [
+                [
+                    caller.milliseconds(
+                        "POST", f"{EDITOR}preview/", choice | {"source": f"{text}{turn}", "syntax": syntax}
+                    )
+                    for syntax in (GALLEY, JINJA)
+                ]
+                for turn in range(50)
+            ]
+        )
+        print(f"| {kilobytes} KB | {galley:.1f} ms | {jinja:.1f} ms | {jinja / galley:.2f} |")
+
+
 def time_keys(page: Page, text: str) -> list[float]:
     page.evaluate("text => navigator.clipboard.writeText(text)", text)
     for keys in ("ControlOrMeta+a", "ControlOrMeta+v", "ControlOrMeta+Home"):
-        page.get_by_label("Template").press(keys)
+        page.get_by_label("Template", exact=True).press(keys)
     page.wait_for_timeout(2000)
     times = []
     for key in "the quick brown fox jumps over":
@@ -142,6 +161,7 @@ def main() -> None:
         choice = page.evaluate("Object.fromEntries(new FormData(choice))")
         time_previews(caller, page, choice)
         browser.close()
+        time_syntaxes(caller, choice)
         time_a_busy_team(caller, choice)
         time_coverage(caller, choice, Path(name, "out"))
         time_diffs(caller)

@@ -4,11 +4,12 @@ from typing import Any
 
 from django import forms
 
+from editor.editing.typed_settings import fault_of
 from editor.models import Endpoint, Team
-from editor.models.fields import validator_for
+from editor.models.fields import as_validation_error, cleaned
 from galley.records.versions import SETTINGS
 from galley.text.tidying import with_lf
-from renderer import MAX_SOURCE_LENGTH, SYNTAXES
+from renderer import MAX_SOURCE_LENGTH
 
 
 class SourceField(forms.CharField):
@@ -22,19 +23,21 @@ class SourceField(forms.CharField):
         return with_lf(super().to_python(value) or "")
 
 
+_SETTING = SourceField()
+
+
 class WorkForm(forms.Form):
     """The text and its settings. The inputs and the config may be half typed, so only saving checks them."""
 
     source = SourceField()
-    syntax = forms.ChoiceField(choices=SYNTAXES, required=False)
-    options = forms.CharField(required=False, max_length=200, validators=[validator_for(SETTINGS["options"])])
-    inputs = SourceField()
-    config = SourceField()
 
     def clean(self) -> None:
         """Gather the settings under `settings`. One that was not sent is left out, and so stays as it is."""
-        typed = {name: self.cleaned_data.pop(name, "") for name in SETTINGS}
-        sent = {name: text or SETTINGS[name].default or "" for name, text in typed.items() if name in self.data}
+        # They are not fields of the form, since it would copy each field on every keystroke.
+        sent = {name: _SETTING.clean(self.data[name]) for name in SETTINGS if name in self.data}
+        for name in sent.keys() & {"syntax", "options"}:
+            with as_validation_error():
+                sent[name] = cleaned(SETTINGS[name], sent[name] or SETTINGS[name].default or "")
         self.cleaned_data["settings"] = sent
 
 
@@ -66,8 +69,12 @@ class ModelRunForm(WorkForm):
     def __init__(self, data: Any, team: Team) -> None:
         super().__init__(data)
         self.team = team
-        for name in ("inputs", "config"):
-            self.fields[name].validators.append(validator_for(SETTINGS[name]))
+
+    def clean(self) -> None:
+        super().clean()
+        for name, text in self.cleaned_data["settings"].items():
+            if fault := fault_of(name, text):
+                raise forms.ValidationError(f"{name.capitalize()}: {fault}")
 
     def clean_model(self) -> tuple[Endpoint, str]:
         slug, _, model = self.cleaned_data["model"].partition("/")

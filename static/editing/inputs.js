@@ -73,6 +73,7 @@ function remark() {
       others.length && `It also has ${others.join(", ")}: see the JSON Schema.`,
     ];
     rows.children[place].querySelector("p").textContent = remarks.filter(Boolean).join(" ");
+    for (const each of VALUES) field(rows.children[place], each).placeholder = input.get(each) === "" ? "Empty" : "";
     field(rows.children[place], "remove").ariaLabel = `Remove ${name || "this input"}`;
   }
 }

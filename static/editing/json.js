@@ -66,7 +66,13 @@ export function dump(value, indent = "\n") {
 /** Return what a field's text stands for. What is not JSON yet stays text, so the server can say what is wrong. */
 export function typedValue(text, type) {
   const value = type === "string" ? undefined : parse(text);
-  return value === undefined ? text : value;
+  const isText = Array.isArray(type) && type.includes("string") && !typesOf(value).some((each) => type.includes(each));
+  return value === undefined || isText ? text : value;
+}
+
+function typesOf(value) {
+  if (value instanceof JsonNumber) return ["number", "integer"];
+  return [value === null ? "null" : Array.isArray(value) ? "array" : typeof value];
 }
 
 /** Return the text from which `typedValue` gives this value back. */

@@ -107,6 +107,27 @@ def test_settings_are_unsaved_work_like_the_text(chat):
     assert (latest.syntax, latest.options) == ("jinja", "trim_blocks")
 
 
+@pytest.mark.parametrize(
+    ("typed", "fix", "shown"),
+    [
+        ("{% set word = 'Yes' %}{{ word }}", "Use Jinja syntax", "Yes"),
+        ("{{#if vip}}Dear {{name}}{{else}}Hello{{/if}}", "Convert", "Hello"),
+    ],
+)
+def test_a_fix_that_switches_the_syntax_is_one_step_to_undo_and_redo(chat, typed, fix, shown):
+    def work():
+        return chat.page.evaluate("[source.value, syntax.value, inputs.value]")
+
+    chat.source.fill(typed)
+    chat.problems.get_by_role("button", name=fix, exact=True).first.click()
+    chat.expect_preview(shown)
+    fixed = work()
+    chat.press("ControlOrMeta+z")
+    assert work() == [typed, "galley", ""]
+    chat.press("ControlOrMeta+Shift+z")
+    assert (work(), fixed[1], "vip" in fixed[2]) == (fixed, "jinja", fix == "Convert")
+
+
 def test_a_draft_that_an_older_release_kept_in_the_browser_opens(chat):
     chat.page.evaluate("""() => {
         const draft = {key: "old", source: "Kept", config: "", base_version: 1, typed_at: 5};

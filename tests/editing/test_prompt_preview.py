@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from editor.models import Project, Scenario, Template
+from editor.models import Capture, Project, Scenario, Template
 from tests.pages import form_fields, soup, submit, text
 from tests.upstream import chat_stream
 
@@ -117,6 +117,7 @@ def test_completion_and_the_variables_panel_have_the_typed_inputs(post):
     offered = post("completions", source="{{ ", caret=3, inputs=inputs).json()["suggestions"]
     assert (offered[0]["name"], offered[0]["value"]) == ("project", "[True]")
     listed = text(post("variables", inputs=inputs), "code").split()
+    assert "headers[" in text(post("variables"), "code")
     assert (listed[0], "project.name" in listed, "agent.name" in listed) == ("project", False, True)
 
 
@@ -135,6 +136,21 @@ def test_a_run_sends_the_typed_messages_or_productions(post, endpoint, upstream)
     typed, live = (request.json for request in upstream.requests)
     assert (typed["messages"], typed["seed"]) == ([{"role": "user", "content": "Sum up!"}], 1)
     assert (live["messages"], "seed" in live) == (MESSAGES, False)
+
+
+def test_an_opened_capture_brings_its_inputs_and_no_example(post, api, client, telemetry):
+    client.post("/t/demo/captures/set/", {"minutes": "15"})
+    api.render(template="helper", values={"task": "Really asked"})
+    telemetry.write()
+    page = client.post(f"/t/demo/captures/{Capture.objects.get().pk}/open/", {"template": "helper"}, follow=True)
+    assert [card.get_text() for card in soup(page).select(".message")] == ["Be calm.", "Really asked"]
+    dropped = client.post(f"{URL}choose/", form_fields(page, "#choice") | {"picked": "captured"})
+    assert b"Really asked" not in dropped.content
+
+
+@pytest.mark.parametrize("typed", [{"syntax": "mustache"}, {"options": "fast"}, {"inputs": "\0"}])
+def test_a_setting_that_the_page_could_not_send_is_refused(post, typed):
+    assert post(**typed).status_code == 422
 
 
 def test_a_scenario_is_not_saved_as_if_it_left_an_input_out(post):

@@ -1,8 +1,7 @@
 """A traced render as HTML whose text is exactly the render. Markers hold no text: CSS draws their labels."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from html import escape
 
 from django.utils.safestring import SafeString, mark_safe
@@ -35,11 +34,11 @@ class _Chunks:
         self._open: list[str] = []
         self._lines_left = LINES_PER_CHUNK
 
-    @contextmanager
-    def span(self, attributes: str) -> Iterator[None]:
+    def open_span(self, attributes: str) -> None:
         self._open.append(f"<span {attributes}>")
         self.html.append(self._open[-1])
-        yield
+
+    def close_span(self) -> None:
         self._open.pop()
         self.html.append("</span>")
 
@@ -114,16 +113,18 @@ class Marker:
             style, reason = self._reason(piece) if in_editor else just_empty(piece)
             self._out.html.append(f'<span class="hole {style}" data-label="{name}: {reason}"{link}></span>')
         elif piece.kind == "value":
-            with self._out.span(f'class="value" title="{name}"{link}'):
-                self._out.text(piece.text)
+            self._out.open_span(f'class="value" title="{name}"{link}')
+            self._out.text(piece.text)
+            self._out.close_span()
         else:
-            with self._out.span(f'class="block{" boxed" * self._fills_its_lines(piece)}" title="{name}"{link}'):
-                url = escape(self._block_url(piece.name))
-                self._out.html.append(f'<a href="{url}" data-label="{name} · edit" aria-label="Edit {name}"></a>')
-                if piece.children:
-                    self._write(piece.children)
-                else:
-                    self._out.text(piece.text)
+            self._out.open_span(f'class="block{" boxed" * self._fills_its_lines(piece)}" title="{name}"{link}')
+            url = escape(self._block_url(piece.name))
+            self._out.html.append(f'<a href="{url}" data-label="{name} · edit" aria-label="Edit {name}"></a>')
+            if piece.children:
+                self._write(piece.children)
+            else:
+                self._out.text(piece.text)
+            self._out.close_span()
 
     def _fills_its_lines(self, piece: Piece) -> bool:
         start = self._out.length

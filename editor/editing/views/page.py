@@ -27,7 +27,7 @@ def editor_page(request: HttpRequest, member: Member, name: str) -> HttpResponse
     template = find_template(member, name)
     writable = member.can_edit and not template.archived
     own_drafts = template.drafts.filter(member=member) if writable else []
-    drafts = [model_to_dict(draft, list(DraftForm.base_fields)) for draft in own_drafts]
+    drafts = [model_to_dict(draft, [*DraftForm.base_fields, *SETTINGS]) for draft in own_drafts]
     saved = saved_state(template)
     shown = drafts[0] if drafts else saved
     choice = opening_choice(member, template)

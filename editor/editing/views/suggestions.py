@@ -4,12 +4,12 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
 from editor.editing.forms import CompletionForm, WorkForm
-from editor.editing.preview_context import PreviewContext
 from editor.editing.views.common import Pickers, Sent, for_the_pickers, posted_by_editor, posted_preview, validated
 from editor.editing.views.preview import VALUE_LENGTH, value_now
 from editor.models import Member, Team, Template
 from galley.text.tidying import shorten
-from renderer import Suggestion, offered
+from renderer import JINJA, Suggestion, offered
+from renderer.syntax.tokens import join_jinja_path, join_path, split_path
 
 
 @posted_by_editor(CompletionForm)
@@ -25,31 +25,26 @@ def completions(request: HttpRequest, member: Member, template: Template, sent: 
 
 @posted_by_editor(WorkForm)
 def variables(request: HttpRequest, member: Member, template: Template, sent: Sent) -> HttpResponse:
-    """List the text's own inputs, and then the variables that they do not hide."""
-    preview = posted_preview(request, member, template, sent)
-    inputs = [
-        Suggestion(name, "variable", schema.get("description") or "An input.", value_now(preview, name))
-        for name, schema in preview.parsed.inputs.properties.items()
-    ]
-    hidden = tuple(preview.parsed.inputs.properties)
-    others = for_the_pickers(request, member, _entries, template, preview.snapshot.syntax, hidden)
-    return HttpResponse(_listed(inputs) + others)
+    typed = posted_preview(request, member, template, sent).snapshot
+    return HttpResponse(for_the_pickers(request, member, _panel, template, typed.syntax, typed.inputs))
 
 
 def _names(team: Team, pickers: Pickers, template: Template, syntax: str) -> list[Suggestion]:
     """Return the variables on offer with their values. It is slow, since it renders each of the team's blocks."""
-    source, scenario = template.latest_snapshot.source, validated(team, pickers).scenario
-    preview = PreviewContext(template, source, scenario, {"syntax": syntax, "inputs": ""})
-    return [each._replace(value=value_now(preview, each.name)) for each in offered(template.kind, preview.catalog)]
+    work = {"source": template.latest_snapshot.source, "settings": {"syntax": syntax, "inputs": ""}}
+    preview = validated(team, pickers).preview(template, work)
+    # Jinja has its own way to write some names, such as headers["x-user"].
+    join = join_jinja_path if syntax == JINJA else join_path
+    names = offered(template.kind, preview.catalog)
+    return [each._replace(value=value_now(preview, join(split_path(each.name)))) for each in names]
 
 
-def _entries(team: Team, pickers: Pickers, template: Template, syntax: str, hidden: tuple[str, ...]) -> str:
-    names = _names(team, pickers, template, syntax)
-    return _listed([each for each in names if each.name.partition(".")[0] not in hidden])
-
-
-def _listed(entries: list[Suggestion]) -> str:
-    return render_to_string("editing/variables.html", {"entries": entries})
+def _panel(team: Team, pickers: Pickers, template: Template, syntax: str, inputs: str) -> str:
+    """List what completion offers in an empty tag: the inputs, and then the variables that they do not hide."""
+    work = {"source": template.latest_snapshot.source, "settings": {"syntax": syntax, "inputs": inputs}}
+    preview, names = validated(team, pickers).preview(template, work), _names(team, pickers, template, syntax)
+    found = preview.parsed.with_source("{{").complete(2, preview.catalog, preview.context, names)
+    return render_to_string("editing/variables.html", {"entries": found.suggestions if found else []})
 
 
 def _brief(suggestion: Suggestion) -> Suggestion:
