@@ -24,16 +24,14 @@ from ..syntax.expressions import BlockName
 from ..syntax.parser import Tree
 from ..syntax.tokens import join_jinja_path, join_path
 from ..syntax.uses import RUN_FAMILIES, Use
-from .blocks import BlockGraph, find_block
+from .blocks import BlockGraph
+from .caching import CacheBreakers
 from .catalog import Catalog
 from .other_tools import OtherTools
 from .resolver import Resolver, Symbol
 from .unlike_jinja import unlike_jinja
 
 Status = Literal["valid", "block", "unknown", "out-of-scope", "legacy"]
-
-_NEW_EACH_RUN = {("global", "timestamp"), ("global", "run_id")}
-_WORTH_CACHING = 400
 
 _STATUS_OF_CODE: dict[str, Status] = {
     "unknown-variable": "unknown",
@@ -73,10 +71,6 @@ def runs_with(keys: Keys) -> frozenset[str]:
     return RUNS_OF_ROOT.get(str(keys[0]), ALL_RUNS)
 
 
-def _is_new_each_run(use: Use) -> bool:
-    return use.path.root == "global" and use.path.keys in _NEW_EACH_RUN and use.printed and not use.binding
-
-
 def is_in_scope(keys: Keys, kind: Kind, runs: frozenset[str]) -> bool:
     if kind.has_messages:
         return runs_with(keys) == ALL_RUNS
@@ -95,9 +89,12 @@ class Checker:
 
     def analyse(self) -> Analysis:
         source, findings, references = self._tree.source, self._syntax_findings(), []
+        is_standing = self._kind.name in ("system", "developer")
+        caching = CacheBreakers(self._tree, self._catalog, self._graph) if is_standing else None
         for use in self._tree.uses:
             symbol, diagnosis = self.check_use(use)
-            diagnosis = diagnosis or self._cache_breaker(use)
+            if not diagnosis and caching and (message := caching.message(use)):
+                diagnosis = Diagnosis("cache-breaker", message)
             start, end = use.start, use.end
             status: Status = "block" if use.block else "valid"
             if diagnosis:
@@ -308,36 +305,6 @@ class Checker:
             return None
         advice = "Give it a default, or put it inside an if."
         return Diagnosis("maybe-empty", f"{_name(use)} has a value only {', '.join(conditions)}. {advice}")
-
-    def _cache_breaker(self, use: Use) -> Diagnosis | None:
-        if self._kind.name not in ("system", "developer"):
-            return None
-        inner = use.block and use.printed and self._blocks_new_each_run.get(use.block)
-        if not inner and not _is_new_each_run(use):
-            return None
-        own = len(self._tree.source) - use.tag.end
-        names = (name for name, start in self._last_block_uses.items() if start > use.tag.end)
-        blocks = [tree for name in names if (tree := find_block(name, self._catalog.blocks))]
-        if own + sum(len(tree.source) for tree in blocks) < max(_WORTH_CACHING, use.start):
-            return None
-        what = f"{_name(use)} prints {inner}, which" if inner else _name(use)
-        why = "is new in each run, and providers cache a prompt only up to its first change"
-        more = f" and {len(blocks)} block{'s' * (len(blocks) > 1)}" if blocks else ""
-        return Diagnosis(
-            "cache-breaker", f"{what} {why}. About {own:,} characters{more} follow it: move it to the end."
-        )
-
-    @cached_property
-    def _blocks_new_each_run(self) -> dict[str, str]:
-        return self._graph.find_reachable(_is_new_each_run, through=lambda use: use.printed)
-
-    @cached_property
-    def _last_block_uses(self) -> dict[str, int]:
-        return {
-            use.block: use.start
-            for use in self._tree.uses
-            if use.block in BUILTIN_BLOCKS or use.block in self._catalog.blocks
-        }
 
     @cached_property
     def _graph(self) -> BlockGraph:

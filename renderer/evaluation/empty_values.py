@@ -1,6 +1,6 @@
 """Build the `empty-value` warnings: which tags printed nothing, and which record lacks the value."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 
 from ..analysis.catalog import Catalog
 from ..analysis.check import Checker, runs_with
@@ -26,13 +26,15 @@ _RECORDS: dict[Keys, tuple[str, str]] = {
 _FIELD_LABELS = {"repo url": "repository", "working dir": "working directory", "mcp servers": "MCP servers"}
 
 
-def find_empty_values(tree: Tree, empty_tags: Collection[int], scope: Scope, catalog: Catalog) -> list[Problem]:
+def find_empty_values(tree: Tree, empty_tags: Mapping[int, str], scope: Scope, catalog: Catalog) -> list[Problem]:
+    """`empty_tags` has the start of each tag that printed nothing, with the name that its piece gives."""
     if not empty_tags:
         return []
     checker, findings = Checker(tree, catalog), []
     run = None if tree.kind.name in ALL_RUNS else scope.context.run
-    for start in empty_tags:
-        use = next(each for each in tree.uses_by_tag[start] if each.printed_unguarded)
+    for start, named in empty_tags.items():
+        unguarded = [each for each in tree.uses_by_tag[start] if each.printed_unguarded]
+        use = next((each for each in unguarded if join_path(each.path.keys) == named), unguarded[0])
         symbol, diagnosis = checker.check_use(use)
         is_in_this_run = bool(use.binding) or run is None or run in runs_with(symbol.keys)
         if (diagnosis is None or diagnosis.code == "maybe-empty") and is_in_this_run:
@@ -57,7 +59,7 @@ def _reason(keys: Keys, scope: Scope) -> str:
         return f"the context variable {keys[1]} has " + (f"no {join_path(keys[2:])}" if keys[2:] else "no value")
     family = keys[:2] if keys[:2] in FAMILIES else keys[:1]
     variable = variable_holding(keys)
-    if family in _RECORDS and scope.look_up(family):
+    if family in _RECORDS and family != keys and scope.look_up(family):
         return _record_lacks(family, keys[len(family) :], scope)
     if root == "git" and scope.look_up(("project",)) and not scope.look_up(("project", "repo_url")):
         return _record_lacks(("project",), ("linked repository",), scope)

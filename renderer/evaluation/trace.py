@@ -1,16 +1,20 @@
 """A render that also says where each piece of its text came from."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from ..analysis.catalog import Catalog
+from ..language.limits import RenderError
 from ..language.messages import Message
 from ..language.problems import Problem
 from ..syntax.actions import Statement, Tag
+from ..syntax.expressions import Path
 from ..syntax.nodes import Body, Output, Text
 from ..syntax.parser import Tree
-from ..syntax.uses import TagSummary
+from ..syntax.tokens import join_path
+from ..syntax.uses import TagSummary, Use
 from .context import RenderContext
 from .empty_values import find_empty_values
 from .render import Renderer
@@ -56,7 +60,7 @@ class Trace:
 
     @cached_property
     def problems(self) -> list[Problem]:
-        empty_tags = {piece.start for piece in _holes(self.pieces) if not piece.guarded and not piece.block}
+        empty_tags = {piece.start: piece.name for piece in _holes(self.pieces) if not piece.guarded and not piece.block}
         return find_empty_values(self._tracer.top, empty_tags, self._tracer, self._catalog)
 
 
@@ -127,9 +131,22 @@ class _Tracer(Renderer):
 
     def _tag_piece(self, tag: Tag, text: str, block_name: str) -> Piece:
         kind, name, guarded, allows_empty = self.origin[0].tag_summaries.get(tag.start, _NAMES_NOTHING)
+        if not text and not guarded and self.origin[0].is_jinja and not isinstance(tag.content.expression, Path):
+            # A filter or a method can make nothing of values that are there.
+            blank = next((use for use in self.origin[0].uses_by_tag[tag.start] if self._is_blank(use)), None)
+            if blank is None:
+                guarded = allows_empty = True
+            elif kind == "value":
+                name = join_path(blank.path.keys)
         block_text, children = self._block_pieces.get(name, ("", ())) if kind == "block" else ("", ())
         children = children if block_text == text else ()
         return Piece(text, kind, tag.start, tag.end, name, block_name, children, guarded, allows_empty)
+
+    def _is_blank(self, use: Use) -> bool:
+        with suppress(RenderError):
+            if use.printed_unguarded:
+                return bool(use.block) or not ((value := use.path.evaluate(self)) or isinstance(value, int | float))
+        return False
 
 
 def _holes(pieces: Iterable[Piece]) -> list[Piece]:

@@ -165,6 +165,13 @@ def test_a_missing_values_field_is_a_hole():
     assert (trace.text, [each.name for each in trace.problems]) == ("||-!", ["a.b.c", "e"])
 
 
+def test_a_value_that_is_there_is_never_called_empty():
+    source = "{% macro m(a) %}{% endmacro %}{{ m(all) }}{{ all | reject | join }}{{ all[0] + absent }}"
+    trace = as_imported(source).trace(RenderContext({"all": [1]}))
+    assert [each.name for each in trace.problems] == ["absent"]
+    assert [each.name for each in trace.pieces if not each.allows_empty] == ["absent"]
+
+
 def test_branches_inside_macros_and_loops_are_covered():
     source = "{% macro m(a) %}{% if a %}{% set b = 1 %}{% else %}.{% endif %}{% endmacro %}"
     template = as_imported(source + "{% for a in all if a %}{{ m(a) }}{% else %}none{% endfor %}")

@@ -28,6 +28,8 @@ def test_random_templates_give_the_text_of_jinja2(seed):
         "{{ '<' + task | tojson }} {{ context['items'] }} {{ context.items is defined }}",
         "{% block a %}{% set x = 1 %}{% endblock a %}{{ x }}",
         "{% for x in y %}{% block b scoped %}{{ x }}{% endblock %}{% endfor %}",
+        r"{{ '\d \\d \é \101 \x41' }}",
+        "{% macro add(to) %}{{ to.append(4) }}{% endmacro %}{% set own = y | list %}{{ add(own) }}{{ own }}{{ y }}",
         "a\r\nb\rc\n\n",
     ],
 )

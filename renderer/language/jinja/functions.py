@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ..limits import MAX_ITERATIONS, Budget, RenderError
-from .values import MISSING, Namespace, Opaque
+from .values import MISSING, Namespace, Opaque, OwnMapping
 
 _LARGEST_IN_A_RANGE = 10**18
 
@@ -55,7 +55,7 @@ def _joiner(sep: Any = ", ") -> Function:
 
 FUNCTIONS: Mapping[str, Function] = {
     "range": Function(_range),
-    "dict": Function(dict),
+    "dict": Function(OwnMapping),
     "namespace": Function(Namespace),
     "cycler": Function(Cycler),
     "joiner": Function(_joiner),

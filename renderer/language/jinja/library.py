@@ -10,15 +10,21 @@ from jinja2.tests import TESTS as _JINJA_TESTS
 
 from ..limits import Budget, require_room
 from .operators import ARITHMETIC, percent_size, require_bits, spend_result
-from .values import MISSING, Items, Method, Namespace, Opaque, SafeMarkup, as_text, attribute, count_of, item
+from .values import MISSING, Items, Method, Namespace, Opaque, OwnList, SafeMarkup, as_text, attribute, count_of, item
 
 
 def _attribute_only(value: Any, name: str) -> Any:
+    """Get an attribute of the value, but never a mapping's key."""
     found = attribute(value, name)
     return MISSING if isinstance(value, dict) and not isinstance(found, Method) else found
 
 
-FILTERS: Mapping[str, Any] = dict(_JINJA_FILTERS, attr=_attribute_only)
+def _own_list(value: Any) -> list[Any]:
+    """Convert the value into a list."""
+    return OwnList(value)
+
+
+FILTERS: Mapping[str, Any] = dict(_JINJA_FILTERS, attr=_attribute_only, list=_own_list)
 TESTS: Mapping[str, Any] = {
     **_JINJA_TESTS,
     "callable": lambda value: (

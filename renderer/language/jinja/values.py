@@ -21,13 +21,13 @@ _DATA = (str, int, list, tuple, dict, range, *_SHORT)
 
 
 class OwnList(list[Any]):
-    """A list that the template wrote out, and so may change."""
+    """A list that the template made, and so may change."""
 
     __slots__ = ()
 
 
 class OwnMapping(dict[Any, Any]):
-    """A mapping that the template wrote out, and so may change."""
+    """A mapping that the template made, and so may change."""
 
     __slots__ = ()
 

@@ -191,7 +191,8 @@ class JinjaParser(JinjaReader):
         return self._operation(operators.subscript, [subject, Literal(key)], start)
 
     def _call(self, function: Expression, start: int) -> Expression:
-        return self._applied(methods.call, function, start)
+        # What a macro prints of its arguments is up to the macro.
+        return self._applied(methods.call, function, start, prints_operands=False)
 
     def filter(self, subject: Expression, start: int) -> Expression:
         name = self._known(FILTERS, "filter")

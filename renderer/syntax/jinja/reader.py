@@ -17,6 +17,8 @@ _TOKEN = re.compile(
     |(?P<operator>[=!<>]=|\*\*|//|\S)""",
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )
+# A backslash that starts no escape stays, but Python warns unless it is doubled.
+_ESCAPE = re.compile(rb"""(\\[\n\\'"abfnrtv0-7xNuU])|(\\)""")
 
 
 class Surroundings(NamedTuple):
@@ -63,7 +65,8 @@ class JinjaReader(TokenReader):
         while self.next.kind == "string":
             quoted = re.sub(r"\r\n?", "\n", self.take_as("string").text[1:-1])
             try:
-                texts.append(quoted.encode("ascii", "backslashreplace").decode("unicode-escape"))
+                escaped = _ESCAPE.sub(rb"\1\2\2", quoted.encode("ascii", "backslashreplace"))
+                texts.append(escaped.decode("unicode-escape"))
             except ValueError:
                 raise TagError("A backslash in this text starts no valid escape.") from None
         if re.search("[\ud800-\udfff]", text := "".join(texts)):

@@ -133,6 +133,7 @@ class StatementParser(JinjaParser):
             return self._new_name(), self.expression() if self.accept("=") else NO_DEFAULT
 
         parameters = dict(self._items(")", parameter))
+        self._around.own_names.update(parameters)
         self._inner = list(parameters.values())
         return parameters
 
