@@ -1,4 +1,4 @@
-// The Inputs tab: a table that edits the JSON Schema below it.
+// The Inputs tab: a table that edits their JSON Schema.
 
 import { byId, element, on } from "../common/dom.js";
 import { toast } from "../common/overlays.js";
@@ -67,6 +67,7 @@ function remark() {
   for (const [place, input] of (schema?.inputs ?? []).entries()) {
     const { name, others } = input;
     const remarks = [
+      !name && input.keywords.length && "Give it a name.",
       name && schema.find(name) !== input && "Another input has this name.",
       notes().hiding.includes(name) && `It hides the variable ${name}, here and in the blocks that this text uses.`,
       input.isRequired && input.get("default") !== undefined && "It has a default, so callers can leave it out.",

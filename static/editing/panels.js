@@ -27,6 +27,7 @@ function drawOnDemand(name) {
   byId(`${name}-tab`).addEventListener("galley:shown", draw);
   const drawSoon = debounced(200, draw);
   byId("choice").addEventListener("galley:chosen", drawSoon);
+  document.addEventListener("galley:versioned", drawSoon);
   onSettingsChange(drawSoon);
 }
 

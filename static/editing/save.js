@@ -13,6 +13,7 @@ let offered;
 function showStatus(html) {
   htmx.swap("#status", html, { swapStyle: "innerHTML" });
   byId("newer").hidden = true;
+  document.dispatchEvent(new Event("galley:versioned"));
 }
 
 function offerMerge(reply, sent) {

@@ -65,7 +65,6 @@ def test_axe_finds_nothing_in_a_prompts_inputs_and_messages(page, admin):
     editor.source.fill(editor.source.input_value().replace("{{ question }}", "{{ one }} {{ two }}"))
     editor.value_of("product").fill("a kettle")
     editor.click("Inputs", "tab")
-    page.get_by_text("As JSON Schema").click()
     page.get_by_text("Whitespace").click()
     expect(editor.preview).to_contain_text("a kettle")
     found = []
@@ -73,6 +72,7 @@ def test_axe_finds_nothing_in_a_prompts_inputs_and_messages(page, admin):
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size({"width": width, "height": 800})
         found += violations(page)
+        page.get_by_text("As JSON Schema").click()
     assert not found, "\n".join(found)
 
 

@@ -96,6 +96,12 @@ def test_inputs_that_are_not_valid_are_a_problem_and_stay_in_the_draft(post, cli
     assert post("catch-up", inputs=inputs, base_version=1).status_code == 200
 
 
+def test_an_input_is_called_unused_only_when_every_tag_can_be_read(post):
+    said = text(post(source="{{ tone }}"), "[data-setting=inputs]")
+    assert said == "Inputs The text does not use the inputs history, task. Callers must still send task."
+    assert not text(post(source="{{ tone }} {{ task | }}"), "[data-setting=inputs]")
+
+
 def test_the_configs_problems_lead_to_it_and_have_no_place_in_the_text(post):
     reply = post(config='{"stop": "{{ tone }}"}')
     assert "In the config, stop has {{ tone }}" in text(reply, "[data-setting=config]")

@@ -1,7 +1,7 @@
 """The rows of the problems list."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -17,6 +17,8 @@ MAX_ROWS = 100
 SEVERITIES = ("error", "warning", "hint")
 # These problems have no fix and the same message for each use of a variable, so they share one row.
 _SAID_ONCE = ("maybe-empty", "empty-value")
+# A tag with one of these problems is not read, and may well use an input.
+_HIDES_USES = ("syntax", "unknown-filter", "stray-braces", "single-braces")
 
 
 @dataclass
@@ -40,21 +42,27 @@ class SettingRow(NamedTuple):
     unused_inputs: Sequence[str] = ()
 
 
-def setting_rows(preview: PreviewContext) -> list[SettingRow]:
-    rows = []
-    for name in ("inputs", "config"):
-        if fault := fault_of(name, preview.typed_content[name]):
-            is_used = preview.typed_content[name] == getattr(preview.snapshot, name)
-            meanwhile = "" if is_used else f" The preview has the saved {name} meanwhile."
-            rows.append(SettingRow(name, "error", f"The {name} cannot be saved. {fault}{meanwhile}"))
-    rows += (SettingRow("config", each.severity, each.message) for each in config_problems(preview.snapshot.config))
+def setting_rows(preview: PreviewContext, of_text: Sequence[Problem]) -> list[SettingRow]:
+    typed, rows = preview.typed_content, []
+    has_typed_inputs = typed["inputs"] == preview.snapshot.inputs
+    if fault := fault_of("inputs", typed["inputs"]):
+        meanwhile = "" if has_typed_inputs else " The preview has the saved inputs meanwhile."
+        rows.append(SettingRow("inputs", "error", f"The inputs cannot be saved. {fault}{meanwhile}"))
+    if fault := fault_of("config", typed["config"]):
+        rows.append(SettingRow("config", "error", f"The config cannot be saved. {fault}"))
+    rows += (SettingRow("config", each.severity, each.message) for each in config_problems(typed["config"]))
+    if has_typed_inputs and not any(problem.code in _HIDES_USES for problem in of_text):
+        rows += _unused_inputs(preview)
+    return rows
+
+
+def _unused_inputs(preview: PreviewContext) -> Iterator[SettingRow]:
     declared = preview.parsed.inputs
     if unused := [name for name in declared.properties if name not in preview.inputs_used]:
         required = [name for name in unused if name in declared.required]
         burden = f" Callers must still send {', '.join(required)}." if required else ""
         message = f"The text does not use the input{pluralize(unused)} {', '.join(unused)}.{burden}"
-        rows.append(SettingRow("inputs", "warning" if required else "hint", message, unused))
-    return rows
+        yield SettingRow("inputs", "warning" if required else "hint", message, unused)
 
 
 class ProblemList:

@@ -19,6 +19,7 @@ from editor.editing.preview_context import PreviewContext
 from editor.editing.preview_values import input_fields, inputs_refusal, pickers_used
 from editor.editing.views.common import Chosen, Sent, chosen_in, posted_by_editor
 from editor.models import Member, Template
+from galley.records.versions import CONTENT
 from galley.text.tidying import estimate_tokens, shorten
 from renderer import KINDS, Analysis, Piece, RenderError, Trace
 
@@ -50,7 +51,7 @@ def reply_context(preview: PreviewContext, chosen: Chosen, view: str = "") -> di
     except RenderError as error:
         result = {}
         notices.append(str(error))
-    listed = ProblemList(preview.parsed, problems, preview.store.declarations, setting_rows(preview))
+    listed = ProblemList(preview.parsed, problems, preview.store.declarations, setting_rows(preview, problems))
     expectations = preview.expectations()
     return result | {
         "view": view,
@@ -91,7 +92,7 @@ def _full_prompt(preview: PreviewContext, marker: Marker) -> dict[str, Any]:
 def _changes(preview: PreviewContext, marker: Marker) -> dict[str, Any]:
     live, live_text = preview.in_production()
     trace = preview.received()
-    before = (live or preview.template.snapshot(None)).content
+    before = live.content if live else dict.fromkeys(CONTENT, "")
     return {
         "live": live,
         "source_diff": diff_html(before["source"], preview.source, unfoldable=False),

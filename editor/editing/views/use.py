@@ -73,13 +73,13 @@ def _request_body(preview: PreviewContext, inputs: Values, label: str) -> dict[s
         brought = {name: value for name, value in brought.items() if overlap(uses, [name])}
         used = pickers_used(preview)
         unused = {key for key, picker in _PICKER_OF.items() if picker not in used}
-    takes = {name for each in preview.templates_used for name in each.inputs.properties}
+    takes = [name for each in preview.templates_used for name in each.inputs.properties]
     body = {
         "template": preview.template.name,
         "label": label,
         "kind": None if preview.template.kind in RUN_KINDS else preview.run,
         **{name: picks.get(name) for name in PICKS},
-        "values": nested(brought) | {name: value for name, value in inputs.items() if name in takes},
+        "values": nested(brought) | {name: inputs[name] for name in takes if name in inputs},
         "headers": {
             name: samples.get(name) or f"<{name}>"
             for name in sorted(headers)
