@@ -99,6 +99,7 @@ class Runner(EvaluationScope, Protocol):
 
     # The tree that is being written, and its block's name.
     origin: Any
+    absent: frozenset[str]
 
     def write(self, body: list[Any], turns: Iterable[None] = ...) -> None: ...
     def write_value(self, value: object, tag: Tag) -> None: ...

@@ -30,6 +30,7 @@ def test_random_templates_give_the_text_of_jinja2(seed):
         "{% for x in y %}{% block b scoped %}{{ x }}{% endblock %}{% endfor %}",
         r"{{ '\d \\d \é \101 \x41' }}",
         "{% macro add(to) %}{{ to.append(4) }}{% endmacro %}{% set own = y | list %}{{ add(own) }}{{ own }}{{ y }}",
+        "{{ [task | safe] }}",
         "a\r\nb\rc\n\n",
     ],
 )

@@ -139,6 +139,13 @@ def test_a_secret_header_cannot_be_reached(source):
         assert render(source, {"headers": {"key": "hunter2"}}) == render(source, {})
 
 
+def test_an_input_hides_the_headers_in_an_imported_macro_too():
+    source = "{% macro m(a=headers.key) %}{{ a }}{{ headers.key }}{% endmacro %}"
+    blocks = {"part": Template(source, "text_block", "jinja", {"properties": {"headers": {}}})}
+    template = Template("{% import 'part' as part with context %}{{ part.m() }}", "prompt", "jinja")
+    assert template.render(RenderContext({"headers": {"key": "hunter2"}}, blocks, inputs={})) == ""
+
+
 @pytest.mark.parametrize(
     "unit", ["{{", '{{ "', "{#", "{% raw %}", "{% if a %}", "{% if ", "{{ {", "{% set a %}", "{{ a.b.c(1) }}"]
 )

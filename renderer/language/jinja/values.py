@@ -37,6 +37,9 @@ class SafeMarkup(Markup, Safe):
 
     __slots__ = ()
 
+    def __repr__(self) -> str:
+        return repr(Markup(self))
+
 
 class Opaque:
     """Something that a template made and that is no data, such as a macro. Jinja would print Python's own words."""

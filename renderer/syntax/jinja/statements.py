@@ -162,10 +162,10 @@ class FilterBlock(Action):
 
 
 class Macro(Opaque):
-    __slots__ = ("_closure", "_origin", "_parameters", "_statement")
+    __slots__ = ("_absent", "_closure", "_origin", "_parameters", "_statement")
 
     def __init__(self, scope: Runner, statement: Statement, parameters: Mapping[str, Expression]) -> None:
-        self._closure, self._origin = scope.names, scope.origin
+        self._closure, self._absent, self._origin = scope.names, scope.absent, scope.origin
         self._statement, self._parameters = statement, parameters
 
     def call(self, scope: Runner, arguments: Sequence[Any], named: Mapping[str, Any]) -> object:
@@ -175,12 +175,13 @@ class Macro(Opaque):
         given = {name: named[name] for name in self._parameters if name in named} | given
         names = {**self._closure, "caller": others.pop("caller", MISSING), **dict.fromkeys(self._parameters, MISSING)}
         names |= {"varargs": tuple(arguments[len(self._parameters) :]), "kwargs": others, **given}
-        outer, scope.names = scope.names, names
+        outer, scope.names, scope.absent = (scope.names, scope.absent), names, self._absent
         for name, default in self._parameters.items():
             if name not in given:
                 names[name] = default.evaluate(scope)
-        scope.names = outer
-        return as_escaped(scope.capture(self._statement.body, names, self._origin), self._origin[0].kind)
+        text = scope.capture(self._statement.body, names, self._origin)
+        scope.names, scope.absent = outer
+        return as_escaped(text, self._origin[0].kind)
 
 
 @dataclass(slots=True, eq=False)
