@@ -71,9 +71,7 @@ def _bundle(team: Team, label: str) -> tuple[bytes, str]:
     served = index.at(label)
     package.borrowed = served.keys() - index.by_label.get(label, {})
     # List unpublished templates by name, so that the client can tell them from unknown ones as the server does.
-    # A prompt is left out, since it would raise the bundle's format before anything of that format is live.
-    listed = sorted(name for name, kind in kinds.items() if kind != "prompt")
-    templates = {name: Item({"name": name, "kind": kinds[name], "source": None}) for name in listed}
+    templates = {name: Item({"name": name, "kind": kinds[name], "source": None}) for name in sorted(kinds)}
     templates |= {
         each.fields["name"]: each for each in package.sections.get("templates", ()) if "version" in each.fields
     }

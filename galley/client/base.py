@@ -3,8 +3,8 @@
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal, TypedDict, Unpack
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypedDict, Unpack, cast
 
 from galley.client import providers
 from galley.errors import Refused
@@ -55,15 +55,9 @@ class Prompt(Rendered):
 
 @dataclass(frozen=True)
 class Text(Prompt):
-    """One template. Unless it has messages of its own, it is one text, and `messages` has that as the user's."""
+    """One template's text, which `messages` has as the user's."""
 
-    _text: str | None = None
-
-    @property
-    def text(self) -> str:
-        if self._text is None:
-            raise AttributeError("This prompt has several messages, and so no one text. Use .messages.")
-        return self._text
+    text: str = field(kw_only=True)
 
 
 class BaseClient(ABC):
@@ -72,12 +66,12 @@ class BaseClient(ABC):
     def render(
         self, template: str, *, agent: str | None = None, kind: Kind | None = None, **options: Unpack[Options]
     ) -> Text:
-        """Render one template."""
+        """Render one template. The result for one with message statements has no `text`."""
         reply = self._ask(options, template=template, agent=agent, kind=kind)
-        messages = reply["messages"] if "messages" in reply else [{"role": "user", "content": reply["text"]}]
-        return Text(
-            messages=messages, cache_marks=reply.get("cache_marks", ()), _text=reply.get("text"), **_details(reply)
-        )
+        if "text" not in reply:
+            # Only the caller knows which templates these are, and a union would make every use of `text` a type error.
+            return cast(Text, Prompt(messages=reply["messages"], cache_marks=reply["cache_marks"], **_details(reply)))
+        return Text(text=reply["text"], messages=[{"role": "user", "content": reply["text"]}], **_details(reply))
 
     def prompt(
         self, agent: str, kind: Kind, *, messages: Sequence[Mapping[str, Any]] = (), **options: Unpack[Options]

@@ -39,8 +39,7 @@ def result(tmp_path):
 
 
 def test_a_prompt_with_messages_has_no_text(result):
-    with pytest.raises(AttributeError, match=r"Use \.messages"):
-        _ = result.text
+    assert not hasattr(result, "text")
 
 
 def test_openai_gets_the_config_and_the_messages_as_they_are(result, upstream):

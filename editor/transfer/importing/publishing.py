@@ -47,10 +47,10 @@ def publish(plan: Plan, templates: Collection[Template]) -> None:
             return
         if member.can_publish and not needing_approval(member.team, label, versions):
             release = publishing.publish(member, label, versions, NOTE, reason=plan.options.reason)
-            plan.notes.append(f"Published: {release}.")
+            plan.notes.append(f"{'Would publish' if plan.options.dry_run else 'Published'}: {release}.")
         else:
             release = publishing.request_review(member, label, versions, NOTE)
-            plan.notes.append(f"Sent for review: {release}.")
+            plan.notes.append(f"{'Would send' if plan.options.dry_run else 'Sent'} for review: {release}.")
     plan.release = release
     if release and len(moved := release.changes) > 2:
         listed = ", ".join(f"{template} {version}" for template, version in moved.items())
