@@ -2,6 +2,7 @@ from django.db import models
 
 from editor.models.base import Named, Slugged, stores
 from editor.models.capabilities import Ability, Domain, McpServer, Skill
+from editor.models.credentials import HandsOutCredential
 from editor.models.templates import Template
 from galley.records.agents import AGENT, DELEGATION, ROLE
 from galley.records.templates import SLOTS
@@ -58,7 +59,7 @@ class Agent(Named):
 
 
 @stores(DELEGATION)
-class Delegation(Slugged):
+class Delegation(Slugged, HandsOutCredential):
     """The headers that an agent hands to one of its delegates."""
 
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="delegations")
@@ -69,3 +70,11 @@ class Delegation(Slugged):
 
     def __str__(self) -> str:
         return f"{self.agent} to {self.delegate}"
+
+    @property
+    def origin(self) -> str:
+        return f"agent {self.agent_id} to agent {self.delegate_id}"
+
+    @property
+    def receiver(self) -> str:
+        return f"the delegation from {self}"

@@ -13,7 +13,7 @@ from django.db import models
 from django.db.models import Q, QuerySet
 from django.utils.text import slugify
 
-from editor.models.fields import cleaned, column_for
+from editor.models.fields import Sealed, cleaned, column_for
 from editor.models.people import Team
 from galley.records.fields import Field, Link
 from galley.records.record_type import Faults, RecordType
@@ -110,8 +110,9 @@ class Record(models.Model):
         return first_free(wanted, set(similar.values_list(self.declaration.key, flat=True)), separator)
 
     def unsaved_copy(self) -> Self:
-        """Return a new record with the same fields, but for its slug and its many-to-many links."""
-        kept = (field.attname for field in self._meta.fields if field.editable and field.name not in ("id", "slug"))
+        """Return a new record with the same fields, but for its slug, its credential and its many-to-many links."""
+        copied = (field for field in self._meta.fields if field.editable and not isinstance(field, Sealed))
+        kept = (field.attname for field in copied if field.name not in ("id", "slug"))
         return type(self)(team=self.team, **{name: getattr(self, name) for name in kept})
 
     def declared_field(self, name: str) -> Field:

@@ -1,6 +1,7 @@
 """What an agent can be given."""
 
 from editor.models.base import Named, stores
+from editor.models.credentials import HandsOutCredential
 from galley.records.capabilities import ABILITY, DOMAIN, MCP_SERVER, SKILL
 
 
@@ -20,5 +21,12 @@ class Domain(Named):
 
 
 @stores(MCP_SERVER)
-class McpServer(Named):
-    pass
+class McpServer(Named, HandsOutCredential):
+    @property
+    def origin(self) -> str:
+        # Galley never learns an MCP server's address, so there is no more to bind to.
+        return "an MCP server"
+
+    @property
+    def receiver(self) -> str:
+        return f"the MCP server {self.slug}"

@@ -1,5 +1,5 @@
 from editor.models.base import stores
-from editor.models.credentials import Credentialed
+from editor.models.credentials import CalledWithCredential
 from editor.models.declarations import Declared
 from editor.models.fields import validator_for
 from galley.records.variables import CONTEXT_VARIABLE
@@ -10,7 +10,7 @@ _jmespath = validator_for(CONTEXT_VARIABLE.fields["transform"])
 
 
 @stores(CONTEXT_VARIABLE)
-class ContextVariable(Declared, Credentialed):
+class ContextVariable(Declared, CalledWithCredential):
     """JSON about a request. With a URL it is fetched; without one, callers bring it."""
 
     @property

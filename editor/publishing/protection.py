@@ -5,6 +5,7 @@ Each guard notes the facts before the change and compares them after it, so it h
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db.models import Exists, OuterRef, Q
@@ -95,7 +96,7 @@ def _first_difference(before: Facts, after: Facts) -> str:
 
 @contextmanager
 def protecting_credentials(member: Member) -> Iterator[None]:
-    """Refuse, below an admin, any change to which headers go from which agent to which server or delegate."""
+    """Refuse, below an admin, any change to the headers and credentials that an agent sends, or to who gets them."""
     if member.is_admin:
         yield
         return
@@ -104,22 +105,21 @@ def protecting_credentials(member: Member) -> Iterator[None]:
     if changed := before ^ _grants(member.team):
         receiver = min(receiver for receiver, *_ in changed)
         raise level_too_low(
-            f"This would change who gets the headers for {receiver}. That takes the admin level. Ask an admin to do it."
+            f"This would change who gets the headers for {receiver}, or what they hold. "
+            "That takes the admin level. Ask an admin to do it."
         )
 
 
-def _grants(team: Team) -> set[tuple[str, str, str, bool]]:
-    """Return each receiver with its sender, its headers, and whether those are sent."""
-    servers = McpServer.of(team).exclude(headers="").values_list("slug", "agents__slug", "headers")
-    delegations = Delegation.of(team).annotate(
-        is_sent=Exists(Agent.objects.filter(pk=OuterRef("agent"), delegates=OuterRef("delegate")))
+def _grants(team: Team) -> set[tuple[Any, ...]]:
+    """Return each receiver with its sender, its headers and its sealed credential, and whether those are sent."""
+    handed = ("headers", "credential", "credential_header")
+    servers = McpServer.of(team).exclude(headers="", credential="").values_list("slug", "agents__slug", *handed)
+    delegations = (
+        Delegation.of(team)
+        .annotate(is_sent=Exists(Agent.objects.filter(pk=OuterRef("agent"), delegates=OuterRef("delegate"))))
+        .values_list("delegate__slug", "agent__slug", "is_sent", *handed)
     )
     return {
-        *((f"the MCP server {slug}", agent, headers, bool(agent)) for slug, agent, headers in servers),
-        *(
-            (f"the delegate {slug}", agent, headers, is_sent)
-            for slug, agent, headers, is_sent in delegations.values_list(
-                "delegate__slug", "agent__slug", "headers", "is_sent"
-            )
-        ),
+        *((f"the MCP server {slug}", *rest) for slug, *rest in servers),
+        *((f"the delegate {slug}", *rest) for slug, *rest in delegations),
     }

@@ -13,7 +13,7 @@ from editor.models.base import MODELS
 from editor.records.forms.base import RecordForm
 from editor.records.forms.declared import DeclaredForm
 from editor.records.forms.scenarios import ExpectationForm, ScenarioForm
-from editor.records.forms.secrets import ContextVariableForm, EndpointForm, HeaderForm
+from editor.records.forms.secrets import ContextVariableForm, EndpointForm, HandedHeadersForm, HeaderForm
 from editor.records.forms.templates import BlockForm, TemplateForm
 from galley.records import RECORD_TYPES
 from galley.records.record_type import RecordType
@@ -27,6 +27,8 @@ _FORMS: Mapping[str, type[RecordForm]] = {
     "headers": HeaderForm,
     "context-variables": ContextVariableForm,
     "endpoints": EndpointForm,
+    "mcp-servers": HandedHeadersForm,
+    "delegations": HandedHeadersForm,
 }
 
 

@@ -28,6 +28,7 @@ from editor.models import (
 )
 from editor.models.agents import Delegation
 from editor.models.base import raise_faults
+from editor.models.capabilities import McpServer
 from editor.models.credentials import Credentialed
 from editor.models.declarations import Declared, Header
 from editor.models.fields import as_validation_error
@@ -187,7 +188,8 @@ _RULES: dict[type[Record], Rules[Any]] = {
     Agent: Rules[Agent](
         parts=lambda agent, copy: agent.delegations.filter(delegate__in=copy.delegates.all()), scope=_scope_of_agent
     ),
-    Delegation: Rules[Delegation](before_save=[_require_delegate]),
+    Delegation: Rules[Delegation](before_save=[_require_delegate, _bind_credential]),
+    McpServer: Rules[McpServer](before_save=[_bind_credential]),
     Variable: Rules[Variable](
         after_save=[_check_users_after_save, check_callers, _follow_new_name], after_remove=[_check_users]
     ),

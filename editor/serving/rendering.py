@@ -10,6 +10,7 @@ from editor.models import Level, Member, Team
 from editor.models.sealing import keyed_digest
 from editor.outbound.fetchers import Attempt, run_fetchers
 from editor.serving import conversations
+from editor.serving.credentials import with_stored_credentials
 from editor.serving.telemetry import telemetry
 from galley.serving.context_variables import Call
 from galley.serving.declarations import Declaration
@@ -28,10 +29,14 @@ def render_for_agent(member: Member, request: Request, parent_conversation_id: s
     headers = accepted_headers(sent, declared)
     send = partial(_send, team, conversation.root_key if conversation.key else "", _secret_values(headers, declared))
     served = serve_in_full(store, replace(request, headers=sent, conversation_id=conversation.root_key), send)
+    reply = served.reply
+    if agent := served.credentials_of:
+        # Into a copy, so that nothing that is counted or captured below can hold a stored credential.
+        reply = reply | {"credentials": with_stored_credentials(team, agent, reply["credentials"])}
     conversations.remember(conversation, {name: sent[name] for name in headers if not declared[name].secret})
     if not request.scenario:  # A render of a scenario is a test, so it is not counted.
         telemetry.note(team, store, served, {**request.headers, **sent})
-    return served.reply
+    return reply
 
 
 def _send(team: Team, conversation_id: str, secrets: Collection[str], calls: Sequence[Call]) -> list[Any]:
@@ -68,4 +73,5 @@ def try_fetcher(member: Member, name: str, sent: Mapping[str, Any]) -> Attempt:
     assert fetcher
     headers = accepted_headers(sent, declarations.headers)
     request = fetcher.request(RenderContext(sample_values({}, {}, declarations) | {"headers": headers}))
-    return run_fetchers(member.team, [(fetcher, request)], _secret_values(headers, declarations.headers))[0]
+    secrets = _secret_values(headers, declarations.headers)
+    return run_fetchers(member.team, [(fetcher, request)], secrets, shows_replies=True)[0]

@@ -1,5 +1,6 @@
 """Roles, agents and delegations."""
 
+from galley.records.endpoints import HANDED_CREDENTIAL_HEADER
 from galley.records.fields import HeaderLines, Line, Link, Links, Slug, Text, Words
 from galley.records.levels import Level
 from galley.records.record_type import Carrier, Faults, Fields, Records, RecordType
@@ -75,6 +76,7 @@ DELEGATION = RecordType(
         "agent": Link("agents", required=True),
         "delegate": Link("agents", required=True),
         "headers": HeaderLines(template_kind="delegation_header"),
+        "credential_header": HANDED_CREDENTIAL_HEADER,
     },
     parent="agent",
     read_by=Level.VIEWER,

@@ -1,5 +1,6 @@
 """What an agent can be given."""
 
+from galley.records.endpoints import HANDED_CREDENTIAL_HEADER
 from galley.records.fields import HeaderLines, Line, Slug, Text
 from galley.records.levels import Level
 from galley.records.record_type import Carrier, RecordType
@@ -66,6 +67,7 @@ MCP_SERVER = RecordType(
         "name": Line(required=True),
         "description": Text(),
         "headers": HeaderLines(template_kind="mcp_credential", changed_by=Level.ADMIN),
+        "credential_header": HANDED_CREDENTIAL_HEADER,
     },
     read_by=Level.VIEWER,
     changed_by=Level.EDITOR,

@@ -37,6 +37,17 @@ def check_credential_place(name: str) -> None:
         raise ValueError("Name a header, such as api-key, or a query parameter, such as ?key.")
 
 
+def _check_header_name(name: str) -> None:
+    if not re.fullmatch(HEADER_NAME, name):
+        raise ValueError("Name a header, such as x-api-key.")
+
+
+# The header in which a render hands out the stored credential of an MCP server or a delegation.
+HANDED_CREDENTIAL_HEADER = Line(
+    help="Authorization, unless you name another.", check=_check_header_name, changed_by=Level.ADMIN
+)
+
+
 def _without_query(url: str) -> str:
     """Hide a URL's query, since a key there may go by any name."""
     address, mark, _ = url.partition("?")

@@ -61,6 +61,8 @@ class Served:
     inputs: Fields
     from_records: Fields
     notices: list[Notice]
+    # The slug of the agent whose headers were resolved, if the request asked for credentials.
+    credentials_of: str = ""
     # The templates' own messages, each with its template's name.
     messages: list[Fields] = field(default_factory=list)
     reply: dict[str, Any] = field(default_factory=dict)
@@ -115,6 +117,7 @@ def serve_in_full(store: Store, request: Request, send: Send) -> Served:
     served = Served(request, selection, run, values, inputs, from_records, notices + unfetched)
     _render(store, served)
     if request.credentials:
+        served.credentials_of = records["agent"]["slug"]
         context = RenderContext({"headers": headers, "contextVariable": values["contextVariable"]})
         served.reply["credentials"] = map_leaves(credentials, FieldTemplate, lambda each: each.render(context))
     return served

@@ -24,6 +24,7 @@ from editor.publishing import actions as publishing
 from editor.publishing.proposals import fingerprint, still_to_move
 from editor.records.actions import changes, ordering
 from editor.serving import actions as serving
+from editor.serving.credentials import with_stored_credentials
 from editor.transfer import actions as transfer
 from editor.transfer.importing.plan import Options
 from galley.errors import BadInput, Refused
@@ -66,7 +67,7 @@ class World:
             put("team-variables", name, default=self.word())
         for name in reversed(TEMPLATES):
             template = Template(name=name, kind=TEMPLATES[name])
-            versions.create_template(self.admin, template, self.source(name), config=None, note="")
+            versions.create_template(self.admin, template, self.source(name), note="")
             for label in ["production", "eu"] if name in ("s1", "c2") else ["production"]:
                 publishing.publish(self.admin, label, {template: template.latest})
             versions.save_version(self.admin, template, self.source(name))
@@ -76,11 +77,13 @@ class World:
             put("steps", key, name=key, routine=key)
         put("mcp-servers", "a", name="a", headers={"Authorization": "Bearer {{ headers.x-key }}"})
         put("mcp-servers", "b", name="b")
+        put("mcp-servers", "stored", name="stored", credential="server-key")
         put("roles", "a", name="a", system="s1", chat_task="c1")
         put("roles", "b", name="b", system="s2", cron_task="n1")
-        put("agents", "b", name="b", mcp_servers=["b"])
+        put("agents", "b", name="b", mcp_servers=["b", "stored"])
         put("agents", "a", name="a", role="a", skills=["a"], abilities=["a"], mcp_servers=["a"], delegates=["b"])
         put("delegations", "a-to-b", agent="a", delegate="b", headers={"x-token": "{{ headers.x-key }}"})
+        put("delegations", "a-to-b", credential="delegate-key")
 
     def word(self):
         return f"w{self.chance.randrange(1000)}"
@@ -102,6 +105,7 @@ class World:
         """A type of record, a key that may be in use, and a change to one field."""
         word, key, keys = self.word(), self.one(KEYS), self.chance.sample(KEYS[:2], self.chance.randrange(3))
         named = {"name": word, "slug": key}
+        handed = {"credential": self.one([word, None]), "credential_header": word}
         slot = self.one(SLOTS)
         fitting = [None, *Template.objects.filter(kind=slot).values_list("name", flat=True)]
         edits = {
@@ -114,21 +118,22 @@ class World:
             "roles": named | {"description": word, slot: self.one(fitting)},
             "agents": named
             | {"role": self.one([None, *KEYS]), "scopes": [word], "description": word}
-            | dict.fromkeys(("skills", "abilities", "domains", "mcp_servers", "delegates"), keys),
+            | dict.fromkeys(("skills", "abilities", "domains", "delegates"), keys)
+            | {"mcp_servers": keys + self.one([[], ["stored"]])},
             "skills": named | {"instructions": word},
             "abilities": named | {"prompt": word, "activation_condition": word},
             "domains": named | {"command": word},
-            "mcp-servers": named | {"headers": {"x-other": word}},
+            "mcp-servers": named | handed | {"headers": {"x-other": word}},
             "routines": named | {"is_active": self.chance.random() < 0.5},
             "steps": named | {"metadata": {"x": word}, "routine": self.one(KEYS)},
-            "delegations": {"delegate": key, "headers": {}},
+            "delegations": handed | {"delegate": key, "headers": {}},
             "headers": {"required": True},
             "memories": {"project": "a", "category": word},
         }
-        section = self.one([*edits, "agents", "agents", "roles", "team-variables"])
+        section = self.one([*edits, "agents", "agents", "mcp-servers", "roles", "team-variables"])
         field = self.one(edits[section])
         keys = {"team-variables": VARIABLES, "delegations": ["a-to-b"], "headers": ["x-key"]}.get(section, KEYS)
-        model, key = MODELS[section], self.one(keys)
+        model, key = MODELS[section], self.one([*keys, "stored", "stored"] if section == "mcp-servers" else keys)
         new = {"steps": {"name": word, "routine": "a"}, "memories": {"project": "a", "category": "a", "content": "a"}}
         needed = {} if model.find(self.team, key) else new.get(section, {"name": word})
         return model, key, needed | {field: edits[section][field]}
@@ -263,13 +268,21 @@ class World:
             except Refused:
                 yield request, "refused"
 
+    def stored_credentials_of(self, agent):
+        receivers = {group: {slug: {} for slug in agent[group]} for group in ("mcp_servers", "delegates")}
+        for group, found in with_stored_credentials(self.team, agent["slug"], receivers).items():
+            yield from ((group, slug, *header) for slug, headers in found.items() for header in headers.items())
+
     def credentials(self):
-        """Each header template that is stored, and each that an agent's render would hand out."""
+        """Each header template and credential that is stored, and each that an agent's render would hand out."""
         store = store_of(Team.objects.get())
         servers = {row["slug"]: row["headers"] for row in store.rows("mcp-servers") if row["headers"]}
         handed = {(row["agent"], row["delegate"]): row["headers"] for row in store.rows("delegations")}
         agents = store.rows("agents")
+        held = [*MODELS["mcp-servers"].objects.all(), *MODELS["delegations"].objects.all()]
         return (
+            {(each.slug, each.credential_header, each.opened_credential()) for each in held if each.credential},
+            {(agent["slug"], *each) for agent in agents for each in self.stored_credentials_of(agent)},
             servers,
             handed,
             {(agent["slug"], slug) for agent in agents for slug in agent["mcp_servers"] if slug in servers},
