@@ -1,6 +1,7 @@
 """Running context fetchers."""
 
 import asyncio
+import contextlib
 import json
 import time
 from collections.abc import Collection, Mapping, Sequence
@@ -14,11 +15,15 @@ from galley.serving.context_variables import Call
 from galley.serving.fetchers import Fetcher, FetchFailed, Outgoing
 from galley.text import json_text
 
+SHOWN_CHARACTERS = 20_000
+
 
 @dataclass
 class Attempt:
     status: int | None = None
     milliseconds: int = 0
+    # The start of the reply as masked text, if it was asked for.
+    reply: str | None = None
     # After the transform, whether or not it then fitted the schema.
     value: Any = None
     failure: FetchFailed | None = None
@@ -28,20 +33,26 @@ class Attempt:
         return self.failure or self.value
 
 
-def run_fetchers(team: Team, calls: Sequence[Call], secrets: Collection[str]) -> list[Attempt]:
+def run_fetchers(
+    team: Team, calls: Sequence[Call], secrets: Collection[str], *, shows_replies: bool = False
+) -> list[Attempt]:
     """Make the calls at the same time. `secrets` are masked in a reply that echoes them."""
     named = ContextVariable.of(team).filter(name__in=[fetcher.name for fetcher, _ in calls]).exclude(credential="")
     rows = {row.name: row for row in named}
 
     async def run_all() -> list[Attempt]:
-        return await asyncio.gather(*(_attempt(*call, rows, secrets) for call in calls))
+        return await asyncio.gather(*(_attempt(*call, rows, secrets, shows_replies) for call in calls))
 
     with upstream_loop() as loop:
         return loop.run_until_complete(run_all())
 
 
 async def _attempt(
-    fetcher: Fetcher, request: Outgoing, rows: Mapping[str, ContextVariable], secrets: Collection[str]
+    fetcher: Fetcher,
+    request: Outgoing,
+    rows: Mapping[str, ContextVariable],
+    secrets: Collection[str],
+    shows_reply: bool,
 ) -> Attempt:
     attempt, started = Attempt(), time.monotonic()
     try:
@@ -54,10 +65,13 @@ async def _attempt(
             secrets = [*secrets, credential]
         async with exchange(request, fetcher.timeout) as response:
             attempt.status = response.status
-            if not 200 <= response.status < 300:
-                redirect = ", and redirects are not followed" if 300 <= response.status < 400 else ""
-                raise FetchFailed(f"the reply has the status {response.status}{redirect}")
-            body = b"".join([chunk async for chunk in capped_chunks(response)])
+            is_success = 200 <= response.status < 300
+            body = b"".join([chunk async for chunk in capped_chunks(response)]) if is_success or shows_reply else b""
+        if shows_reply:
+            attempt.reply = _shown(body, response.charset, secrets)
+        if not is_success:
+            redirect = ", and redirects are not followed" if 300 <= response.status < 400 else ""
+            raise FetchFailed(f"the reply has the status {response.status}{redirect}")
         reply = _read(fetcher, body, response.content_type, response.charset)
         attempt.value = masked(fetcher.transformed(reply), secrets)
         fetcher.checked(attempt.value)
@@ -65,6 +79,23 @@ async def _attempt(
         attempt.failure = failure
     attempt.milliseconds = round((time.monotonic() - started) * 1000)
     return attempt
+
+
+def _shown(body: bytes, charset: str | None, secrets: Collection[str]) -> str:
+    try:
+        json_text.check_storable(text := _decoded(body, charset))
+    except (FetchFailed, ValueError):
+        return f"({len(body):,} bytes that are not text)"
+    with contextlib.suppress(ValueError):
+        text = json_text.dump(json_text.parse(text)) if text.strip() else ""
+    # Mask before cutting, or the first half of a key could be left unmasked.
+    return start_of(masked(text, secrets))
+
+
+def start_of(text: str) -> str:
+    """Return as much of a reply or a value as a page shows."""
+    left_out = len(text) - SHOWN_CHARACTERS
+    return f"{text[:SHOWN_CHARACTERS]}\n(and {left_out:,} more characters)" if left_out > 0 else text
 
 
 def _read(fetcher: Fetcher, body: bytes, content_type: str, charset: str | None) -> Any:

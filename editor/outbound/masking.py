@@ -8,6 +8,7 @@ from galley.text.headers import MASK
 
 # Masking anything shorter would mangle ordinary text.
 _SHORTEST_SECRET = 6
+_ENTITIES = {"&": "amp", "<": "lt", ">": "gt", '"': "quot", "'": "apos"}
 _PLAIN_WORDS = re.compile(r"[A-Z]?[a-z]{1,15}([ _-][A-Za-z]{1,15})*")
 
 
@@ -30,8 +31,20 @@ def _parts(secret: str) -> Iterator[str]:
 
 
 def _spelling(text: str) -> str:
-    """Return a pattern in which each character is itself, or URL-encoded once or more."""
-    return "".join(f"(?:{'[ +]' if each == ' ' else re.escape(each)}|(?i:{_encoded(each)}))" for each in text)
+    """Return a pattern in which each character is itself, URL-encoded once or more, or escaped for JSON or HTML."""
+    return "".join(f"(?:(?i:{_encoded(each)}|{_escaped(each)})|{_plain(each)})" for each in text)
+
+
+def _plain(character: str) -> str:
+    if character == " ":
+        return "[ +]"
+    return rf"\\?{re.escape(character)}" if character in '"/\\' else re.escape(character)
+
+
+def _escaped(character: str) -> str:
+    code = ord(character)
+    named = f"|&{_ENTITIES[character]};" if character in _ENTITIES else ""
+    return rf"\\u{code:04x}|&#0*{code};|&#x0*{code:x};{named}"
 
 
 def _encoded(character: str) -> str:

@@ -1,6 +1,7 @@
 """A context fetcher as data: the request that it makes, and the value that it takes from the reply."""
 
 from collections.abc import Mapping
+from types import NoneType
 from typing import Any, NamedTuple
 
 import jmespath
@@ -62,10 +63,16 @@ class Fetcher:
     def transformed(self, reply: Any) -> Any:
         if isinstance(reply, dict) and isinstance(reply.get("errors"), list) and reply["errors"]:
             raise FetchFailed("the reply has a list of GraphQL errors")
+        if not self.transform:
+            return reply
         try:
-            return jmespath.search(self.transform, reply) if self.transform else reply
+            value = jmespath.search(self.transform, reply)
+            # JMESPath also gives null for a null that the reply really has. With those made false, it finds them.
+            if value is None and jmespath.search(self.transform, map_leaves(reply, NoneType, bool)) is None:
+                raise FetchFailed("the transform matches nothing in the reply")
         except (JMESPathError, TypeError, ValueError, OverflowError):
             raise FetchFailed("the transform does not fit the reply") from None
+        return value
 
     def checked(self, value: Any) -> Any:
         try:

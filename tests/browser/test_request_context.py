@@ -35,6 +35,22 @@ def test_a_fetcher_is_written_tried_and_then_checked_in_the_editor(page, server)
     assert [request.path for request in upstream.requests] == ["/en-GB"], "typing never fetches"
 
 
+def test_inferring_a_schema_first_shows_what_it_replaces(page, server, api):
+    written = {"type": "object", "required": ["name"]}
+    server.upstream.answer = lambda request: (200, {"data": {"name": "New"}})
+    api.ok("PUT", "context-variables/user", {"url": server.upstream.url, "transform": "data", "schema": written})
+    for choice, is_kept in (("Keep only the sample", True), ("Replace", False)):
+        page.goto("/t/demo/context-variables/user/")
+        page.get_by_role("button", name="Fetch now").click()
+        page.get_by_role("button", name="Fetch", exact=True).click()
+        page.get_by_role("button", name="Keep, and infer the schema").click()
+        expect(page.get_by_role("dialog")).to_contain_text('"required"')
+        page.get_by_role("button", name=choice).click()
+        expect(page.locator("#toasts")).to_contain_text("Kept it")
+        stored = api.ok("GET", "context-variables/user")
+        assert (stored["sample"], stored["schema"] == written) == ({"name": "New"}, is_kept)
+
+
 def test_a_credential_is_kept_through_an_edit(page):
     for credential in ("stored-key", ""):
         page.goto("/t/demo/context-variables/customer/edit/")

@@ -1,22 +1,30 @@
 """Help with field templates: checking one as it is typed, and trying a fetcher."""
 
+from collections.abc import Mapping
 from typing import Any
 from urllib.parse import quote
 
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
 
 from editor.common.access import team_view
+from editor.common.diff import diff_html
 from editor.common.highlighting import highlighted_lines
 from editor.common.links import record_url
-from editor.common.replies import form_status, posted, refusals_as_messages
+from editor.common.refusals import described
+from editor.common.replies import form_status, posted
 from editor.common.store import store_of
 from editor.models import ContextVariable, Level, Member
+from editor.models.field_texts import ChangedMeanwhile, field_texts, fingerprints
 from editor.models.fields import as_validation_error
+from editor.models.serialization import deserialize_into
+from editor.outbound.fetchers import start_of
 from editor.outbound.http import Busy
-from editor.records.actions.changes import save_fields
+from editor.records.actions.changes import save_record
 from editor.serving.forms import TrialForm
 from editor.serving.rendering import try_fetcher
 from galley.errors import Refused
@@ -25,8 +33,10 @@ from galley.serving.field_templates import FieldTemplate, header_fields, map_lea
 from galley.serving.scenarios import sample_values
 from galley.text import json_text, schemas
 from galley.text.headers import MASK, read_header_lines
-from galley.text.tidying import with_lf
+from galley.text.tidying import shorten, with_lf
 from renderer import KINDS, MAX_SOURCE_LENGTH, RenderContext, Template
+
+_JUST_CHANGED = "Someone has just changed this. Fetch it again."
 
 
 @require_POST
@@ -79,18 +89,40 @@ def fetch_now(request: HttpRequest, member: Member, key: str) -> HttpResponse:
         except (Refused, Busy) as error:
             form.add_error(None, str(error))
         else:
-            context |= {"attempt": attempt, "result": "" if attempt.value is None else json_text.dump(attempt.value)}
+            value = "" if attempt.failure and attempt.value is None else json_text.dump(attempt.value)
+            context |= {"attempt": attempt, "value": start_of(value), "sample": "" if attempt.value is None else value}
     return render(request, "serving/fetch_now.html", context, status=form_status(form))
 
 
 @require_POST
 @team_view(Level.ADMIN)
 def keep_sample(request: HttpRequest, member: Member, key: str) -> HttpResponse:
+    """Keep a fetched value as the sample, and perhaps infer the schema. What that replaces is shown first."""
     variable = get_object_or_404(ContextVariable.of(member.team), name=key)
-    with refusals_as_messages(request):
+    marks = fingerprints(field_texts(variable))
+    context = {"record": variable, "sample": request.POST.get("sample", ""), "infers": "infer" in request.POST}
+    try:
         with as_validation_error():
-            sample = json_text.parse(Text().clean(request.POST.get("sample")))
-        schema = {"schema": schemas.inferred(sample)} if "infer" in request.POST else {}
-        save_fields(member, variable, {"sample": sample, **schema})
-        messages.success(request, "Kept it as the sample.")
-    return redirect(record_url(member.team, variable))
+            sample = json_text.parse(Text().clean(context["sample"]))
+        kept = {"sample": sample} | ({"schema": schemas.inferred(sample)} if context["infers"] else {})
+        replaced = _replaced(variable, kept)
+        seen = [f"{name} {marks[name]}" for name in replaced]
+        if not set(seen) <= set(request.POST.getlist("seen")):
+            context |= {"replaced": replaced, "seen": seen, "has_changed": "seen" in request.POST}
+            return render(request, "serving/keep_sample.html", context)
+        save_record(member, variable, deserialize_into(variable, kept), marks)
+    except (ChangedMeanwhile, ValidationError) as error:
+        context["refusal"] = shorten(described(error), 1500) if isinstance(error, ValidationError) else _JUST_CHANGED
+        return render(request, "serving/keep_sample.html", context, status=422)
+    messages.success(request, f"Kept it as the sample{', and inferred the schema' if context['infers'] else ''}.")
+    return HttpResponseClientRedirect(record_url(member.team, variable))
+
+
+def _replaced(variable: ContextVariable, kept: Mapping[str, Any]) -> dict[str, str]:
+    """Return a diff of each field that is filled now and would change."""
+    diffs = {
+        name: diff_html(json_text.dump(variable.value_of(name)), json_text.dump(value))
+        for name, value in kept.items()
+        if getattr(variable, name).strip()
+    }
+    return {name: diff for name, diff in diffs.items() if diff}
