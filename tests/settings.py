@@ -17,4 +17,6 @@ from editor.site.settings import DATABASES  # noqa: E402
 
 # Under its own name, so that threads meet the real locks and a real `galley serve` can open it.
 DATABASES["default"]["TEST"] = {"NAME": DATABASES["default"]["NAME"]}
+# A test's transaction must cover conversations too. A real server keeps them apart.
+DATABASES.pop("conversations", None)
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

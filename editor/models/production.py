@@ -9,7 +9,8 @@ from editor.models.people import Team
 from editor.models.templates import Template
 from galley.serving.labels import PRODUCTION
 
-SHAPES_LAST = timedelta(days=7)
+CAPTURES_LAST = SHAPES_LAST = timedelta(days=7)
+HOLES_LAST = timedelta(days=30)
 
 
 def hole_key(template: str, variable: str) -> str:

@@ -6,6 +6,7 @@ import json
 import time
 from collections.abc import AsyncIterator, Generator, Mapping, Sequence
 from contextlib import closing
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
 from editor.models import Endpoint
@@ -66,9 +67,12 @@ def _request(endpoint: Endpoint, key: str, body: Mapping[str, Any]) -> Outgoing:
 
 
 def _folded(messages: Sequence[Message]) -> list[Message]:
-    standing = [message["content"] for message in messages if message["role"] in ("system", "developer")]
+    """Join the leading system and developer texts into one system message. No developer message is left."""
+    spoken = [{**each, "role": "system"} if each["role"] == "developer" else each for each in messages]
+    leading = takewhile(lambda each: each["role"] == "system" and isinstance(each.get("content"), str), spoken)
+    standing = [message["content"] for message in leading]
     system = [{"role": "system", "content": "\n\n".join(standing)}] if standing else []
-    return [*system, *messages[len(standing) :]]
+    return [*system, *spoken[len(standing) :]]
 
 
 def _pumped(events: AsyncIterator[Event]) -> Generator[Event]:

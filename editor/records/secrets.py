@@ -3,8 +3,9 @@
 from collections.abc import Callable, Collection
 from functools import partial
 
+from editor.common.conversation_store import along_with_the_change, conversations_alias
 from editor.models import Capture, Entry, Header, RememberedChoice, Scenario
-from editor.models.conversations import FetchedValue
+from editor.models.conversations import Conversation, FetchedValue
 from editor.models.sealing import seal, unseal
 from galley.text import json_text
 
@@ -27,12 +28,16 @@ def forget_values_of(header: Header) -> None:
     for capture in Capture.objects.filter(team=header.team):
         if names & unseal(capture.content).get("values", {}).get("headers", {}).keys():
             capture.delete()
-    for conversation in header.team.conversations.exclude(headers="").iterator():
+    along_with_the_change(partial(_forget_in_conversations, header.team_id, names))
+
+
+def _forget_in_conversations(team_id: int, names: set[str]) -> None:
+    for conversation in Conversation.objects.using(conversations_alias()).filter(team=team_id).exclude(headers=""):
         if names & (remembered := unseal(conversation.headers)).keys():
             conversation.headers = seal({name: value for name, value in remembered.items() if name not in names})
             conversation.save(update_fields=["headers"])
     # A fetched reply may have echoed the header, and was cached unmasked.
-    FetchedValue.objects.filter(team=header.team).delete()
+    FetchedValue.objects.using(conversations_alias()).filter(team=team_id).delete()
 
 
 def _forget_logged_samples(header: Header) -> set[str]:

@@ -35,7 +35,7 @@ class Render(Body):
 
 
 class RenderWarning(BaseModel):
-    code: Literal["empty-value", "empty-slot", "fetcher-failed", "fetcher-skipped", "unused-value"]
+    code: Literal["empty-value", "empty-slot", "fetcher-failed", "fetcher-skipped", "unused-value", "conversation-lost"]
     variable: str
     message: str
     template: str

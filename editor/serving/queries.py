@@ -8,7 +8,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from editor.models import Capture, Hole, Label, Team, Template
-from editor.serving.telemetry import CAPTURES_LAST
+from editor.models.production import CAPTURES_LAST
 from galley.serving.labels import PRODUCTION
 
 

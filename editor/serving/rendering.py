@@ -12,7 +12,7 @@ from editor.outbound.fetchers import Attempt, run_fetchers
 from editor.serving import conversations
 from editor.serving.credentials import with_stored_credentials
 from editor.serving.telemetry import telemetry
-from galley.serving.context_variables import Call
+from galley.serving.context_variables import Call, Notice
 from galley.serving.declarations import Declaration
 from galley.serving.rendering import Request, serve_in_full
 from galley.serving.request_headers import accepted_headers, still_accepted
@@ -25,7 +25,7 @@ def render_for_agent(member: Member, request: Request, parent_conversation_id: s
     declared = store.declarations.headers
     conversation = conversations.find_conversation(team, request.conversation_id, parent_conversation_id)
     sent = {name.lower(): value for name, value in request.headers.items() if name.lower() in declared}
-    sent = sent or still_accepted(conversations.remembered_headers(conversation), declared)
+    sent = sent or still_accepted(conversation.headers, declared)
     headers = accepted_headers(sent, declared)
     send = partial(_send, team, conversation.root_key if conversation.key else "", _secret_values(headers, declared))
     served = serve_in_full(store, replace(request, headers=sent, conversation_id=conversation.root_key), send)
@@ -33,7 +33,9 @@ def render_for_agent(member: Member, request: Request, parent_conversation_id: s
     if agent := served.credentials_of:
         # Into a copy, so that nothing that is counted or captured below can hold a stored credential.
         reply = reply | {"credentials": with_stored_credentials(team, agent, reply["credentials"])}
-    conversations.remember(conversation, {name: sent[name] for name in headers if not declared[name].secret})
+    conversation.remember({name: sent[name] for name in headers if not declared[name].secret})
+    if conversation.failure:
+        reply["warnings"].append(Notice("conversation-lost", "$conversation.id", conversation.failure)._asdict())
     if not request.scenario:  # A render of a scenario is a test, so it is not counted.
         telemetry.note(team, store, served, {**request.headers, **sent})
     return reply

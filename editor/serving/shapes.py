@@ -1,12 +1,9 @@
 """Counts the shapes of real renders, against which `editor.publishing.callers` checks a change."""
 
 import json
-from collections import Counter
 from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
-
-from django.db import connection
 
 from editor.models import Team
 from galley.folders.files import checksum
@@ -18,13 +15,6 @@ from galley.serving.store import Store
 # A render past this has data for keys, and would fill the table.
 MOST_CHARACTERS_OF_NAMES = 10_000
 
-# The ORM cannot add to a count while it inserts.
-_ADD = """
-    INSERT INTO editor_shapecount (template_id, label, day, shape, checksum, count)
-    SELECT id, %s, %s, %s, %s, %s FROM editor_template WHERE team_id = %s AND name = %s
-    ON CONFLICT (template_id, label, day, checksum) DO UPDATE SET count = editor_shapecount.count + excluded.count
-"""
-
 
 class Seen(NamedTuple):
     team_id: int
@@ -32,6 +22,10 @@ class Seen(NamedTuple):
     label: str
     day: date
     shape: tuple[tuple[str, str], ...]
+
+    def as_row(self, count: int) -> Fields:
+        shape = json.dumps(dict(self.shape))
+        return self._asdict() | {"shape": shape, "checksum": checksum(shape.encode()), "count": count}
 
 
 def shapes_seen(team: Team, store: Store, served: Served, headers: Fields, day: date) -> Iterator[Seen]:
@@ -46,12 +40,3 @@ def shapes_seen(team: Team, store: Store, served: Served, headers: Fields, day: 
         names = tuple(sorted(shape.items()))
         for _, snapshot in served.selection.messages:
             yield Seen(team.pk, snapshot.name, label, day, names)
-
-
-def add_counts(counts: Counter[Seen]) -> None:
-    rows = []
-    for (team_id, template, label, day, names), count in sorted(counts.items()):
-        shape = json.dumps(dict(names))
-        rows.append((label, day, shape, checksum(shape.encode()), count, team_id, template))
-    with connection.cursor() as cursor:
-        cursor.executemany(_ADD, rows)

@@ -71,6 +71,8 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django.forms",
     "django_htmx",
+    "django_tasks",
+    "django_tasks_db",
     "ninja",
     "template_partials",
 ]
@@ -123,9 +125,14 @@ STATIC_URL = f"/static/{zlib.crc32(_assets):08x}/"
 WHITENOISE_IMMUTABLE_FILE_TEST = f"^{STATIC_URL}(common|editing)/"
 WHITENOISE_USE_FINDERS = True
 
-DATABASES = {
-    "default": config.postgres(_database_url) if _database_url else config.sqlite(private_file("galley.sqlite3"))
-}
+if _database_url:
+    DATABASES = {"default": config.postgres(_database_url)}
+else:
+    DATABASES = {
+        "default": config.sqlite(private_file("galley.sqlite3")),
+        "conversations": config.sqlite_for_conversations(private_file("conversations.sqlite3")),
+    }
+TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "editor.User"

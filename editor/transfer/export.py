@@ -27,7 +27,7 @@ def export_team(
     if Team.objects.filter(pk=team.pk, revision=revision).exists():
         return package
     with transaction.atomic():
-        return _read(Team.objects.select_for_update().get(pk=team.pk), label, sections, versions)
+        return _read(Team.objects.select_for_update(no_key=True).get(pk=team.pk), label, sections, versions)
 
 
 def latest_records(team: Team, section: str) -> dict[str, dict[str, Any]]:

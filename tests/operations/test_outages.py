@@ -57,6 +57,8 @@ def test_a_full_disk_stops_writers_only_until_there_is_room(small_disk, new_serv
         (small_disk / "filler").write_bytes(bytes(16 << 20))
     assert_every_door_explains(server, browser)
     assert server.call("POST", "render", {"template": "developer-chat"})[0] == 200
+    status, reply = server.call("POST", "render", {"template": "developer-chat", "conversation_id": "new"})
+    assert (status, reply["warnings"][-1]["code"]) == (200, "conversation-lost")
     (small_disk / "filler").unlink()
     assert_recovered(server, browser)
     assert sql(server, "PRAGMA integrity_check") == [("ok",)]

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from editor.outbound.chat import stream_chat
 from tests.pages import form_fields, text
 from tests.upstream import chat_stream
 
@@ -31,6 +32,15 @@ def test_the_full_prompt_goes_with_its_config_and_the_answer_comes_back(run, ups
     assert system["content"].startswith("You are Builder")
     assert "Make the smallest change" in system["content"], "the developer text, for an endpoint with no such role"
     assert user == {"role": "user", "content": "Typed"}
+
+
+def test_a_prompt_keeps_the_order_of_its_messages(endpoint, upstream):
+    upstream.answer = lambda request: (200, chat_stream("Hi"))
+    list(stream_chat(endpoint, "small", [{"role": role, "content": role} for role in ("user", "developer")], {}))
+    assert upstream.requests[0].json["messages"] == [
+        {"role": "user", "content": "user"},
+        {"role": "system", "content": "developer"},
+    ]
 
 
 def test_production_is_run_as_the_api_serves_it(run, api, upstream):

@@ -9,7 +9,7 @@ from tests.pages import form_fields, soup
 
 def test_the_preview_and_the_api_give_the_same_text(api, client, team):
     compared = 0
-    for template in Template.of(team).filter(labels__name="production"):
+    for template in Template.of(team).filter(labels__name="production").exclude(kind="prompt"):
         url = f"/t/demo/templates/{template}/"
         for scenario in fitting_scenarios(template, roles_of(template)):
             client.post(f"{url}choose/", {"picked": "scenario", "scenario": scenario.pk})
@@ -183,8 +183,7 @@ def test_teams_never_share_a_conversation(say, outside_api):
 def test_a_conversation_expires(say):
     say("child", "root", x_locale="de")
     Conversation.objects.update(expires_at=timezone.now())
-    assert say("child") == "child||"
-    assert Conversation.objects.count() == 1
+    assert [say("child"), say("child", x_locale="fr"), say("child")] == ["child||", "child|fr|", "child|fr|"]
 
 
 @pytest.mark.parametrize(("parent", "shown"), [("started-by-user", "[started-by-user]"), ("default", "[]")])

@@ -1,11 +1,14 @@
 from datetime import timedelta
 
-from django.db import connection
+from django.db import OperationalError, connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from editor.models import Capture, Hole
+from editor.accounts.actions.teams import delete_team
+from editor.models import Capture, Hole, ShapeCount
 from editor.models.sealing import unseal
+from editor.serving.actions import set_capture
+from editor.site.jobs.clean_up import clean_up
 from tests.pages import form_fields, soup, text
 
 ASKED = {"template": "developer-chat", "agent": "builder", "project": "storefront"}
@@ -62,7 +65,7 @@ def test_a_captured_render_is_found_and_opens_in_the_editor(api, client, telemet
     assert text(client.post("/t/demo/templates/developer-task/preview/", typed), "#preview") == "Never stored Typed"
     Capture.objects.update(seen_at=timezone.now() - timedelta(days=7, seconds=1))
     assert client.get(url).status_code == 404
-    telemetry.write()
+    clean_up.call()
     assert not Capture.objects.exists()
 
 
@@ -137,3 +140,31 @@ def test_a_hole_leads_to_its_captured_render_which_keeps_its_time_and_can_be_del
     assert " ".join(served.split()) in text(editor, "#preview")
     client.post(f"{link['href']}delete/")
     assert list(Capture.objects.values_list("task_slug", flat=True)) == ["explain-refund-timing"]
+
+
+def test_counts_take_one_statement_a_table_and_outlive_an_outage_and_a_deleted_team(
+    api, outside_api, outsider, telemetry
+):
+    for caller in (api, outside_api):
+        for number in range(5):
+            caller.publish(f"t{number}", "{{ task.title }}{{ task.slug }}", "task_task")
+    set_capture(outsider, 15)
+
+    def render_all():
+        for caller in (api, outside_api):
+            for number in range(5):
+                caller.render(template=f"t{number}")
+
+    def away(*call):
+        raise OperationalError("database is locked")
+
+    render_all()
+    with connection.execute_wrapper(lambda run, sql, *rest: away() if "INSERT" in sql else run(sql, *rest)):
+        telemetry.write()
+    render_all()
+    delete_team(outsider)
+    with CaptureQueriesContext(connection) as queries:
+        telemetry.write()
+    assert sum("INSERT" in query["sql"] for query in queries) == 2
+    assert list(Hole.objects.values_list("count", flat=True)) == [2] * 10
+    assert list(ShapeCount.objects.values_list("count", flat=True)) == [2] * 5

@@ -3,8 +3,9 @@ from django.utils.text import slugify
 
 from editor.common.actions import action
 from editor.common.activity import Verb, log
+from editor.common.conversation_store import along_with_the_change, conversations_alias
 from editor.common.write_lock import queued_transaction
-from editor.models import Level, Member, Team, Template, User
+from editor.models import Conversation, FetchedValue, Level, Member, Team, Template, User
 from editor.models.field_texts import FieldTexts, check_unchanged, differences, field_texts
 from editor.models.publishing import check_label_name
 from renderer import BUILTIN_BLOCKS
@@ -45,4 +46,11 @@ def update_team(member: Member, team: Team, seen: FieldTexts | None = None) -> N
 
 @action(Level.ADMIN)
 def delete_team(member: Member) -> None:
+    team_id = member.team_id
     member.team.delete()
+
+    def forget_conversations() -> None:
+        for model in (Conversation, FetchedValue):
+            model.objects.using(conversations_alias()).filter(team=team_id).delete()
+
+    along_with_the_change(forget_conversations)

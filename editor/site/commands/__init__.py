@@ -7,11 +7,12 @@ from editor.site.commands.backups import backup, restore
 from editor.site.commands.serve import serve
 from editor.site.commands.tokens import token
 from editor.site.commands.transfer import export, import_
+from editor.site.commands.worker import worker
 from galley.commands import offline
 
 
 @click.group(
-    commands=[serve, login_link, token, export, import_, backup, restore, *offline.COMMANDS],
+    commands=[serve, worker, login_link, token, export, import_, backup, restore, *offline.COMMANDS],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="galley-prompts", prog_name="galley")

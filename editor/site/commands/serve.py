@@ -14,6 +14,7 @@ import click
 from editor.common.data_folder import DEFAULT_PORT, data_folder, remember_address
 from editor.site.commands.accounts import sign_in_url
 from editor.site.commands.startup import open_installation, using_the_database
+from editor.site.commands.worker import keep_a_worker
 
 THREADS_PER_WORKER = 16
 _LOOPBACK_OF = {"0.0.0.0": "127.0.0.1", "::": "::1"}
@@ -72,7 +73,6 @@ def _prepare(*, demo: bool) -> tuple[str, str]:
     from django.db import connection, connections, transaction
 
     from editor.accounts.actions.people import ensure_owner
-    from editor.serving.telemetry import forget_the_old
     from editor.site.database.schema import setup_lock
 
     with setup_lock(), transaction.atomic():
@@ -81,7 +81,6 @@ def _prepare(*, demo: bool) -> tuple[str, str]:
             from editor.site.demo import create_demo
 
             create_demo(owner)
-    forget_the_old()
     url = settings.GALLEY_URL
     place = data_folder() if connection.vendor == "sqlite" else "PostgreSQL"
     greeting = f"Galley is serving at {url}, with its data in {place}"
@@ -121,6 +120,7 @@ def _run(address: str, port: int, workers: int) -> None:
     if sys.platform == "linux":  # Elsewhere, forking is missing or unsafe.
         _fork_loaded_workers()
     gc.enable()
+    keep_a_worker()
     Granian(
         "editor.site.wsgi:application",
         address=address,

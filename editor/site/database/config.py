@@ -23,6 +23,13 @@ def sqlite(path: Path) -> dict[str, Any]:
     }
 
 
+def sqlite_for_conversations(path: Path) -> dict[str, Any]:
+    """Its writes are not synced one by one: a power cut can lose the last few, but nothing else can."""
+    # Its rows point at teams in the main file.
+    pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA foreign_keys=OFF"
+    return sqlite(path) | {"OPTIONS": {"timeout": 5, "init_command": pragmas}}
+
+
 def postgres(url: str) -> dict[str, Any]:
     import dj_database_url
 

@@ -1,0 +1,1 @@
+"""Work that outlives a request, on a task queue in the same database."""
