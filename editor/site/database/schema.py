@@ -47,21 +47,26 @@ class Schema:
             raise Refused(f"{what} was written by a newer Galley. Upgrade Galley to open it. Nothing was changed.")
 
     def migrate(self, only: Container[tuple[str, str]] | None = None) -> None:
-        plan: list[tuple[Migration, bool]] = [
-            (each, False) for each in self.pending if only is None or (each.app_label, each.name) in only
-        ]
-        if plan and only is None and not self.applied:
-            self._create()
-        elif plan:
-            self._executor.migrate([], plan)
+        wanted = [each for each in self.pending if only is None or (each.app_label, each.name) in only]
+        in_part = {app for app, _ in self.applied} | {each.app_label for each in self.pending if each not in wanted}
+        if whole := [each for each in wanted if each.app_label not in in_part]:
+            self._create(whole)
+        if plan := [(each, False) for each in wanted if each.app_label in in_part]:
+            executor = MigrationExecutor(self._executor.connection) if whole else self._executor
+            executor.migrate([], plan)
 
-    def _create(self) -> None:
-        """Make a new database from the models, which takes a fraction of the time that replaying its history does."""
+    def _create(self, migrations: list[Migration]) -> None:
+        """Make the tables of the apps that are new to this database from their models.
+
+        That takes a fraction of the time that replaying their history does. And a library's data migrations may query
+        the default database, whichever one is being migrated.
+        """
         recorder = self._executor.recorder
         recorder.ensure_schema()
+        new_apps = {each.app_label for each in migrations}
         with self._executor.connection.schema_editor() as editor:
             for model in apps.get_models():
-                if model._meta.managed and not model._meta.proxy:
+                if model._meta.app_label in new_apps and model._meta.managed and not model._meta.proxy:
                     editor.create_model(model)
-            for migration in self.pending:
+            for migration in migrations:
                 recorder.record_applied(migration.app_label, migration.name)
