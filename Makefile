@@ -44,6 +44,7 @@ bench: $(READY)
 	$(BIN)/python -m benchmarks.renderer_speed
 	$(BIN)/python -m benchmarks.editor_speed
 	$(BIN)/python -m benchmarks.scale
+	.ci/with-postgres $(BIN)/python -m benchmarks.mixed
 	$(BIN)/python -m benchmarks.peers
 
 screenshots: $(READY)

@@ -32,7 +32,7 @@ class Load:
             if not self.is_right(index, reply := call.send(headers)):
                 raise Failed(f"{call.method} {call.path} gave the wrong reply: {reply[:500]}")
 
-    def run(self, headers: dict[str, str], connections: int, seconds: int) -> tuple[float, float]:
+    def run(self, headers: dict[str, str], connections: int, seconds: int, url: str = URL) -> tuple[float, float]:
         """The replies per second, and the 99th percentile of their times in seconds."""
         first = self.calls[0]
         with tempfile.NamedTemporaryFile("w") as calls:
@@ -41,7 +41,7 @@ class Load:
             # wrk leaves replies slower than its timeout out of the percentiles, so let there be none.
             command = ["wrk", "-t1", f"-c{connections}", f"-d{seconds}s", f"--timeout={seconds + 1}s", f"-s{SCRIPT}"]
             command += [f"-H{name}: {value}" for name, value in headers.items()]
-            command += [URL, "--", calls.name, str(first.status), self.proof, SERIAL, str(time.time_ns())]
+            command += [url, "--", calls.name, str(first.status), self.proof, SERIAL, str(time.time_ns())]
             ran = subprocess.run(command, capture_output=True, text=True, timeout=seconds + PATIENCE)
         if ran.returncode or ran.stderr:
             raise Failed(f"Under load, {first.method} {first.path} failed: {ran.stderr or ran.stdout}")

@@ -53,7 +53,7 @@ def export(folder: Path, team: str, label: str, force: bool) -> None:
     default="",
     help="Publish the templates too.",
 )
-@click.option("--reason", default="", help="Why to publish although expectations fail.")
+@click.option("--reason", default="", help="Why to publish although expectations fail, or callers would break.")
 @click.option("--overwrite", is_flag=True, help="Let an export undo what has been changed here since.")
 def import_(
     path: Path, team: str, kind: str | None, syntax: str | None, jinja_options: tuple[str, ...], **options: Any

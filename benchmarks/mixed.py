@@ -1,0 +1,154 @@
+"""Render under mixed traffic, and during an import, on ten times a usual team: `python -m benchmarks.mixed`.
+
+It needs Linux and wrk. Run it under `.ci/with-postgres` to measure PostgreSQL too.
+"""
+
+import itertools
+import os
+import sqlite3
+import statistics
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import psycopg
+
+from benchmarks.caller import Caller
+from benchmarks.peers.load import SERIAL, Load
+from benchmarks.peers.server import Call
+from benchmarks.scale import timed
+from benchmarks.teams import write_team
+from galley.serving.values import nested
+from renderer import VARIABLES
+from tests.installations import new_database
+from tests.operations.people import sql, sqlite_file
+from tests.server import Server
+
+TIMES, ROLES, TEMPLATES_A_ROLE = 10, 200, 9
+CONNECTIONS, SECONDS, ROUNDS = 16, 5, 3
+UPDATES_A_SECOND = 5
+RENDER = "/api/v1/render"
+# The variables that Big's records leave empty.
+SENT = [
+    each.name
+    for each in VARIABLES
+    if "task_task" in each.runs and (each.only or each.name.partition(".")[0] in ("project", "task", "agent"))
+    if each.name not in ("$conversation.id", "task.title", "task.id", "task.slug", "project.name", "agent.name")
+]
+
+
+def renders(*, is_mixed: bool) -> Load:
+    """Each role's task template in turn, for a stored task. Mixed ones have holes, and a new conversation each."""
+    values = nested(dict.fromkeys(SENT, "" if is_mixed else "sample"), keep_blanks=True)
+    values |= {"memories": ["sample"], "role_local": {"description": "sample"}}
+    own: dict[str, Any] = {"conversation_id": SERIAL} if is_mixed else {}
+    bodies = ({"template": f"t{n}-2", "agent": f"n{n}", "task": f"k{n}-0", "values": values} for n in range(ROLES))
+    proof = "empty-value" if is_mixed else '"warnings": []'
+    return Load([Call("POST", RENDER, body | own) for body in bodies], proof, lambda *_: True)
+
+
+@contextmanager
+def updating_tasks(caller: Caller) -> Iterator[None]:
+    done = threading.Event()
+
+    def update() -> None:
+        caller.reconnect()
+        for turn in itertools.count():
+            took = caller.milliseconds("PUT", f"/api/v1/tasks/k{turn % ROLES}-0", {"description": f"{time.time()}"})
+            if done.wait(max(1 / UPDATES_A_SECOND - took / 1000, 0)):
+                return
+
+    with ThreadPoolExecutor(1) as pool:
+        updates = pool.submit(update)
+        try:
+            yield
+        finally:
+            done.set()
+            updates.result()
+
+
+def counted_renders(server: Server) -> int:
+    time.sleep(3)  # Counts wait in memory for a second.
+    return int(sql(server, "SELECT coalesce(sum(count), 0) FROM editor_shapecount")[0][0])
+
+
+def conversations(server: Server) -> int:
+    count = "SELECT count(*) FROM editor_conversation"
+    if "GALLEY_DATABASE_URL" in server.env:
+        return int(sql(server, count)[0][0])
+    with closing(sqlite3.connect(sqlite_file(server).with_name("conversations.sqlite3"))) as own:
+        return int(own.execute(count).fetchone()[0])
+
+
+def largest_worker_megabytes(server: Server) -> int:
+    children = (
+        pid
+        for task in Path(f"/proc/{server.process.pid}/task").iterdir()
+        for pid in (task / "children").read_text().split()
+    )
+    return (
+        max(int(Path(f"/proc/{pid}/statm").read_text().split()[1]) for pid in children) * os.sysconf("SC_PAGESIZE")
+        >> 20
+    )
+
+
+def measure(folder: Path, settings: dict[str, str]) -> None:
+    with Server(folder / "data", **settings) as server:
+        server.run("export", str(folder / "demo"), "--team", "demo", "--label", "production")
+        write_team(folder / "demo", folder / "big", TIMES)
+        print(f"Importing Big: {timed(server, 'import', folder / 'big', '--team', 'demo', '--publish') / 1000:.1f} s")
+        caller, headers = Caller(server), {"Authorization": f"Bearer {server.token}"}
+
+        def run(load: Load, seconds: int = SECONDS) -> tuple[float, float]:
+            return load.run(headers, CONNECTIONS, seconds, server.url)
+
+        for role, index in itertools.product(range(ROLES), range(TEMPLATES_A_ROLE)):
+            caller.milliseconds("POST", RENDER, {"template": f"t{role}-{index}"})
+        quiet, mixed = renders(is_mixed=False), renders(is_mixed=True)
+        run(quiet), run(mixed)
+        calm, busy = [], []
+        for _ in range(ROUNDS):  # Turn about, so that both meet the same machine.
+            calm.append(run(quiet))
+            with updating_tasks(caller):
+                busy.append(run(mixed))
+        counts_before, conversations_before = counted_renders(server), conversations(server)
+        with ThreadPoolExecutor(1) as pool:
+            importing, during = (
+                pool.submit(timed, server, "import", folder / "big", "--team", "other", "--publish"),
+                [],
+            )
+            while not importing.done():
+                during.append(run(mixed, 2))
+            importing.result()
+        counts, stored = counted_renders(server) - counts_before, conversations(server) - conversations_before
+
+        rate, p99 = map(statistics.median, zip(*calm, strict=True))
+        print("| Traffic | Renders a second | Of quiet | p99, ms | Times quiet |\n|---|--:|--:|--:|--:|")
+        rates, p99s = zip(*during, strict=True)
+        for name, (own_rate, own_p99) in {
+            "quiet": (rate, p99),
+            "mixed": tuple(map(statistics.median, zip(*busy, strict=True))),
+            "during an import": (statistics.mean(rates), max(p99s)),
+        }.items():
+            print(f"| {name} | {own_rate:,.0f} | {own_rate / rate:.0%} | {own_p99 * 1000:.0f} | {own_p99 / p99:.1f} |")
+        print(f"During the import, {stored:,} conversations were stored and {counts:,} renders counted.")
+        print(f"The largest worker has {largest_worker_megabytes(server)} MB.\n", flush=True)
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        print("SQLite")
+        measure(Path(folder, "sqlite"), {})
+        if url := os.environ.get("TEST_POSTGRES_URL"):
+            print("PostgreSQL")
+            with psycopg.connect(url, autocommit=True) as postgres, new_database(postgres) as settings:
+                measure(Path(folder, "postgres"), settings)
+
+
+if __name__ == "__main__":
+    main()
