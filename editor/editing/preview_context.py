@@ -134,6 +134,15 @@ class PreviewContext:
     def _picks(self) -> dict[str, Any]:
         return serialize(self.scenario)
 
+    @property
+    def captured(self) -> Values:
+        """The values of the captured render that is open, if one is."""
+        return self._picks["captured"] or {}
+
+    @property
+    def typed_context_variables(self) -> set[str]:
+        return set(self._picks["context_variables"] or ())
+
     @cached_property
     def trace(self) -> Trace:
         return self.parsed.trace(self.context, self.catalog)

@@ -3,12 +3,11 @@
 from collections.abc import Mapping
 
 from ..analysis.catalog import Catalog
-from ..analysis.check import Checker, runs_with
+from ..analysis.check import Checker
 from ..language.builtin_blocks import BUILTIN_BLOCKS
-from ..language.kinds import ALL_RUNS
 from ..language.problems import Finding, Problem, locate
 from ..language.values import Keys, as_text, child
-from ..language.variables import BLOCKS_ROOT, FAMILIES, FETCHED_ROOT, HEADERS_ROOT, variable_holding
+from ..language.variables import BLOCKS_ROOT, FAMILIES, FETCHED_ROOT, HEADERS_ROOT, RUNS_OF_ROOT, variable_holding
 from ..syntax.parser import Tree
 from ..syntax.tokens import join_path
 from .scope import Scope
@@ -31,12 +30,11 @@ def find_empty_values(tree: Tree, empty_tags: Mapping[int, str], scope: Scope, c
     if not empty_tags:
         return []
     checker, findings = Checker(tree, catalog), []
-    run = None if tree.kind.name in ALL_RUNS else scope.context.run
     for start, named in empty_tags.items():
         unguarded = [each for each in tree.uses_by_tag[start] if each.printed_unguarded]
         use = next((each for each in unguarded if join_path(each.path.keys) == named), unguarded[0])
         symbol, diagnosis = checker.check_use(use)
-        is_in_this_run = bool(use.binding) or run is None or run in runs_with(symbol.keys)
+        is_in_this_run = bool(use.binding) or _is_visible(symbol.keys, scope)
         if (diagnosis is None or diagnosis.code == "maybe-empty") and is_in_this_run:
             name = join_path(use.path.keys)
             message = (
@@ -44,6 +42,12 @@ def find_empty_values(tree: Tree, empty_tags: Mapping[int, str], scope: Scope, c
             )
             findings.append(Finding("empty-value", message, use.start, use.end, name=name))
     return locate(tree.source, findings)
+
+
+def _is_visible(keys: Keys, scope: Scope) -> bool:
+    builtin = BUILTIN_BLOCKS.get(str(keys[1])) if keys[0] == BLOCKS_ROOT and keys[1:] else None
+    root = builtin.family if builtin else keys[0]
+    return root not in RUNS_OF_ROOT or root in scope.visible_roots
 
 
 def _reason(keys: Keys, scope: Scope) -> str:
@@ -63,6 +67,10 @@ def _reason(keys: Keys, scope: Scope) -> str:
         return _record_lacks(family, keys[len(family) :], scope)
     if root == "git" and scope.look_up(("project",)) and not scope.look_up(("project", "repo_url")):
         return _record_lacks(("project",), ("linked repository",), scope)
+    if root == "git" and scope.look_up(("project", "repo_url")):
+        return "this run was given no value for it"
+    if keys[:2] == ("available", "routines"):
+        return "the team has no active routine"
     if variable and variable.only:
         return f"it has a value only {variable.only}"
     if family in _RECORDS:

@@ -63,17 +63,28 @@ class Trace:
         empty_tags = {piece.start: piece.name for piece in _holes(self.pieces) if not piece.guarded and not piece.block}
         return find_empty_values(self._tracer.top, empty_tags, self._tracer, self._catalog)
 
+    @cached_property
+    def block_problems(self) -> dict[str, list[Problem]]:
+        """Return the warnings for the tags that printed nothing inside the context's blocks, by block."""
+        blocks = self._tracer.context.blocks
+        return {
+            name: find_empty_values(blocks[name].tree, empty_tags, self._tracer, self._catalog)
+            for name, empty_tags in self._tracer.empty_in_blocks.items()
+            if name in blocks
+        }
+
 
 class _Tracer(Renderer):
     """A renderer that records pieces and visited nodes. It leaves the text to `Renderer`."""
 
-    __slots__ = ("_block_pieces", "_captured", "pieces", "traced_messages")
+    __slots__ = ("_block_pieces", "_captured", "empty_in_blocks", "pieces", "traced_messages")
 
     def __init__(self, tree: Tree, context: RenderContext) -> None:
         super().__init__(tree, context)
         self.is_tracing = True
         self.pieces: list[Piece] = []
         self.visited = set()
+        self.empty_in_blocks: dict[str, dict[int, str]] = {}
         self.traced_messages: list[TracedMessage] = []
         # The text and pieces of each block as it was last used, and the pieces of the last capture.
         self._block_pieces: dict[str, tuple[str, tuple[Piece, ...]]] = {}
@@ -138,6 +149,8 @@ class _Tracer(Renderer):
                 guarded = allows_empty = True
             elif kind == "value":
                 name = join_path(blank.path.keys)
+        if block_name and not text and not guarded:
+            self.empty_in_blocks.setdefault(block_name, {})[tag.start] = name
         block_text, children = self._block_pieces.get(name, ("", ())) if kind == "block" else ("", ())
         children = children if block_text == text else ()
         return Piece(text, kind, tag.start, tag.end, name, block_name, children, guarded, allows_empty)

@@ -6,6 +6,7 @@ import { change } from "./draft.js";
 import { replace, select } from "./edits.js";
 import { changeInputs, showInputs } from "./inputs.js";
 import { locate } from "./live.js";
+import { toUnits } from "./text.js";
 
 const source = byId("source");
 const list = byId("problems");
@@ -43,3 +44,21 @@ on(list, "click", "[data-setting=config]", () => {
   showTab(byId("config-tab"));
   byId("config").focus();
 });
+
+/** Go to the place that another template's problem links to. In a draft its text may have moved, or be gone. */
+function goToLinkedPlace() {
+  const { line, column, text = "", after = "" } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  if (!line) return;
+  const above = source.value.split("\n", Math.max(Number(line) - 1, 0));
+  const lineStart = above.reduce((sum, each) => sum + each.length + 1, 0);
+  const expected = lineStart + toUnits(source.value.slice(lineStart), Number(column) - 1 || 0);
+  const sought = source.value.includes(text + after) ? text + after : text;
+  const found = [source.value.indexOf(sought, expected), source.value.lastIndexOf(sought, expected)];
+  const [start] = found.filter((at) => at >= 0).sort((a, b) => Math.abs(a - expected) - Math.abs(b - expected));
+  if (start === undefined) select(lineStart, lineStart);
+  else select(start, start + text.length);
+  history.replaceState(history.state, "", location.pathname + location.search);
+}
+
+// After the page's other modules, one of which may put back a draft.
+requestAnimationFrame(goToLinkedPlace);

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from django.template.defaultfilters import pluralize
 
+from editor.editing.markup.block_problems import BlockRow
 from editor.editing.preview_context import PreviewContext
 from editor.editing.typed_settings import fault_of
 from galley.serving.configs import config_problems
 from galley.serving.declarations import Declarable, Declarations, declaration_for, unknown_names
-from renderer import Problem, Template
+from renderer import Fix, Problem, Template
 
 MAX_ROWS = 100
 SEVERITIES = ("error", "warning", "hint")
@@ -69,7 +70,12 @@ class ProblemList:
     """Problems by severity, then in source order."""
 
     def __init__(
-        self, template: Template, problems: Sequence[Problem], declared: Declarations, of_settings: Sequence[SettingRow]
+        self,
+        template: Template,
+        problems: Sequence[Problem],
+        declared: Declarations,
+        of_settings: Sequence[SettingRow],
+        of_blocks: Sequence[BlockRow],
     ) -> None:
         self.of_settings = of_settings
         # Drop "may be empty" where the same tag is already reported as empty.
@@ -85,8 +91,16 @@ class ProblemList:
         for row in self.rows:
             if row.problem.code == "unknown-variable" and row.problem.name in unknown:
                 row.declarable = declaration_for(row.problem.name, declared)
-        self.hidden = len(rows) - len(self.rows)
-        severities = [*(row.problem.severity for row in rows.values()), *(row.severity for row in of_settings)]
+        self.of_blocks = sorted(of_blocks, key=lambda row: SEVERITIES.index(row.problem.severity))[:MAX_ROWS]
+        self.hidden = len(rows) - len(self.rows) + len(of_blocks) - len(self.of_blocks)
+        severities: list[str] = [row.problem.severity for row in rows.values()]
+        severities += (*(row.problem.severity for row in of_blocks), *(row.severity for row in of_settings))
         self.counts = list(Counter(sorted(severities, key=SEVERITIES.index)).items())
-        fixes = (fix for problem in self.problems for fix in problem.fixes if not fix.syntax)
-        self.could_be_inputs = list(dict.fromkeys(name for fix in fixes for name in fix.inputs))
+        self.could_be_inputs = _could_be_inputs([fix for problem in self.problems for fix in problem.fixes])
+
+
+def _could_be_inputs(fixes: Sequence[Fix]) -> list[str]:
+    # Until another tool's text is converted, its keywords and loop variables look like unknown names.
+    if any(fix.syntax and fix.text for fix in fixes):
+        return []
+    return list(dict.fromkeys(name for fix in fixes if not fix.syntax for name in fix.inputs))

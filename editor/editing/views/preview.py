@@ -12,6 +12,8 @@ from django.urls import reverse
 from editor.common.diff import diff_html
 from editor.common.highlighting import highlighted_lines
 from editor.editing.forms import WorkForm
+from editor.editing.markup.block_problems import block_rows
+from editor.editing.markup.captured import empty_in_capture, is_left_out
 from editor.editing.markup.changes import settings_diffs
 from editor.editing.markup.preview import Marker, just_empty
 from editor.editing.markup.problems import ProblemList, setting_rows
@@ -47,11 +49,13 @@ def reply_context(preview: PreviewContext, chosen: Chosen, view: str = "") -> di
     problems = list(analysis.problems)
     try:
         result = _VIEWS.get(view, _preview)(preview, marker)
-        problems += preview.trace.problems
+        problems += empty_in_capture(preview, preview.trace.problems)
+        in_blocks = {name: empty_in_capture(preview, each) for name, each in preview.trace.block_problems.items()}
     except RenderError as error:
-        result = {}
+        result, in_blocks = {}, {}
         notices.append(str(error))
-    listed = ProblemList(preview.parsed, problems, preview.store.declarations, setting_rows(preview, problems))
+    of_settings, of_blocks = setting_rows(preview, problems), block_rows(preview, in_blocks)
+    listed = ProblemList(preview.parsed, problems, preview.store.declarations, of_settings, of_blocks)
     expectations = preview.expectations()
     return result | {
         "view": view,
@@ -124,7 +128,7 @@ def _why_empty(preview: PreviewContext, analysis: Analysis, piece: Piece) -> tup
         is_secret = analysis.references[place].name.startswith("headers.")  # Other headers are in every scope.
         place_name = "a prompt" if preview.template.is_prompt else KINDS[preview.run].label.lower()
         return status, "secret" if is_secret else f"not in {place_name}"
-    return just_empty(piece)
+    return ("blank", "not captured") if is_left_out(preview, piece.name) else just_empty(piece)
 
 
 def _notes(preview: PreviewContext, analysis: Analysis, listed: ProblemList) -> dict[str, Any]:
