@@ -1,24 +1,25 @@
 // Inputs of the request-context forms.
 
-import { debounced, element, on } from "./dom.js";
+import { debounced, on } from "./dom.js";
+import { HighlightedCopy } from "./highlight.js";
 import { post } from "./http.js";
 
 /** Highlight and check a field template as it is typed. */
 function watch(input) {
-  const copy = input.previousElementSibling;
+  const copy = new HighlightedCopy(input.previousElementSibling);
   const report = input.closest(".field").querySelector("[role=status]");
   const check = debounced(80, async () => {
     const text = input.value;
     const { ok, html } = await post(input.dataset.check, { text });
     if (!ok || text !== input.value) return;
-    const [lines, found] = new DOMParser().parseFromString(html, "text/html").body.children;
-    copy.replaceChildren(...lines.childNodes);
+    const [spans, found] = new DOMParser().parseFromString(html, "text/html").body.children;
+    copy.colour(JSON.parse(spans.textContent), text);
+    copy.paint();
     report.replaceChildren(...found.childNodes);
   });
   const follow = () => {
-    const lines = input.value.split("\n");
-    const kept = (line, index) => copy.children[index]?.textContent === line && copy.children[index];
-    copy.replaceChildren(...lines.map((line, index) => kept(line, index) || element("div", {}, line)));
+    copy.show(input.value);
+    copy.paint();
     check();
   };
   input.addEventListener("input", follow);

@@ -1,9 +1,10 @@
 // Changes to the text that the page makes for the writer.
 
 import { byId } from "../common/dom.js";
+import { difference } from "../common/sequences.js";
 import { showTab } from "../common/tabs.js";
 import { boxAt } from "./mirror.js";
-import { difference, toUnits } from "./text.js";
+import { toUnits } from "./text.js";
 
 const source = byId("source");
 

@@ -1,9 +1,10 @@
 // Asks the server to highlight, check and render the text. One request is out at a time, so replies come in order.
 
 import { byId, debounced } from "../common/dom.js";
-import { highlighted } from "./mirror.js";
+import { difference } from "../common/sequences.js";
+import { colour } from "./mirror.js";
 import "./patch.js";
-import { difference, toUnits } from "./text.js";
+import { toUnits } from "./text.js";
 import { report } from "./trouble.js";
 import { choiceAndWork, onSettingsChange } from "./work.js";
 
@@ -49,7 +50,7 @@ previewer.addEventListener("htmx:configRequest", ({ detail }) => {
 previewer.addEventListener("htmx:afterSwap", () => {
   answered = asked;
   parsedNotes = null;
-  highlighted(answered);
+  colour(notes().spans, answered);
   report("preview", null);
   for (const listener of listeners) listener();
 });
@@ -60,6 +61,7 @@ previewer.addEventListener("galley:failed", (event) => {
   if (![413, 422].includes(event.detail.status)) retry();
 });
 
+colour(notes().spans, answered);
 source.addEventListener("input", refresh);
 onSettingsChange(refresh);
 byId("views").addEventListener("galley:shown", refresh);

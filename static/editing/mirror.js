@@ -1,87 +1,36 @@
-// The highlighted copy that lies under the textarea, with one element for each line.
+// Keeps the highlighted copy under the textarea in step with it, and places things by it.
 
-import { byId, element } from "../common/dom.js";
-import { difference, lineAt } from "./text.js";
+import { byId } from "../common/dom.js";
+import { HighlightedCopy } from "../common/highlight.js";
 
+// Paint this many pixels beyond each edge, so that a row that is partly in view is painted whole.
+const MARGIN = 50;
 const mirror = byId("mirror");
 const source = byId("source");
-let shown = source.defaultValue;
+const copy = new HighlightedCopy(mirror);
 
-/** Say that the server has filled the copy from `text`, which may be behind the textarea by now. */
-export function highlighted(text) {
-  shown = text;
-  follow();
+/** Colour the copy with the spans that the server found in `text`, which may be behind the textarea by now. */
+export function colour(spans, text) {
+  copy.show(source.value);
+  copy.colour(spans, text);
+  paintInView();
 }
 
 /** Update the copy to match the textarea at once. Colours come later, with the server's reply. */
 export function follow() {
-  const text = source.value;
-  if (text !== shown) {
-    const { start, oldEnd, newEnd } = difference(shown, text);
-    const added = text.slice(start, newEnd);
-    const range = rangeOf(start, oldEnd);
-    const node = range.startContainer;
-    if (node === range.endContainer && node.nodeType === Node.TEXT_NODE && !added.includes("\n")) {
-      node.replaceData(range.startOffset, oldEnd - start, added);
-    } else {
-      replaceLines(text, start, oldEnd, newEnd);
-    }
-    shown = text;
-  }
-  scrollAlong();
+  copy.show(source.value);
+  paintInView();
 }
 
-function replaceLines(text, start, oldEnd, newEnd) {
-  const first = lineAt(shown, start);
-  const old = new Range();
-  old.setStart(mirror, first.line);
-  old.setEnd(mirror, lineAt(shown, oldEnd).line + 1);
-  const end = text.indexOf("\n", newEnd);
-  const lines = new DocumentFragment();
-  for (const line of text.slice(first.start, end === -1 ? undefined : end).split("\n")) {
-    lines.append(element("div", { textContent: line }));
-  }
-  old.deleteContents();
-  old.insertNode(lines);
-}
-
-function scrollAlong() {
+function paintInView() {
   mirror.scrollTop = source.scrollTop;
+  const { top, bottom } = mirror.getBoundingClientRect();
+  copy.paint(copy.offsetBelow(top - MARGIN), copy.offsetBelow(bottom + MARGIN));
 }
 
-function pointAt(offset) {
-  const { line, start } = lineAt(shown, offset);
-  const texts = document.createTreeWalker(mirror.children[line], NodeFilter.SHOW_TEXT);
-  let rest = offset - start;
-  while (texts.nextNode()) {
-    if (rest <= texts.currentNode.length) return [texts.currentNode, rest];
-    rest -= texts.currentNode.length;
-  }
-  return [mirror.children[line], 0];
-}
+export const boxAt = (offset) => copy.boxAt(offset);
 
-function rangeOf(start, end) {
-  const range = new Range();
-  range.setStart(...pointAt(start));
-  range.setEnd(...pointAt(end));
-  return range;
-}
-
-/** Return where on the screen the character at `offset` is, or the end of its line. */
-export function boxAt(offset) {
-  const range = rangeOf(offset, offset < shown.length && shown[offset] !== "\n" ? offset + 1 : offset);
-  return [...range.getClientRects()].at(-1) ?? mirror.children[lineAt(shown, offset).line].getBoundingClientRect();
-}
-
-/** Return the offset of the highlighted token at a point on the screen, if there is one. */
-export function tokenAt(x, y) {
-  const token = document.elementsFromPoint(x, y).find((found) => found.matches("#mirror span"));
-  if (!token) return null;
-  const before = new Range();
-  before.setStart(mirror, 0);
-  before.setEndBefore(token);
-  return before.toString().length + [...mirror.children].indexOf(token.parentElement);
-}
+export const tokenAt = (x, y) => copy.tokenAt(x, y);
 
 /** Show a floating box under the character at `offset`, or over it where there is no room. */
 export function float(box, offset) {
@@ -94,6 +43,7 @@ export function float(box, offset) {
 }
 
 source.addEventListener("input", follow);
-source.addEventListener("scroll", scrollAlong);
+source.addEventListener("scroll", paintInView);
+new ResizeObserver(paintInView).observe(source);
 source.addEventListener("compositionstart", () => source.classList.add("composing"));
 source.addEventListener("compositionend", () => source.classList.remove("composing"));

@@ -1,6 +1,6 @@
 // An htmx swap that leaves unchanged children alone, so that scrolling, selections and half-made clicks survive.
 
-import { difference } from "./text.js";
+import { difference } from "../common/sequences.js";
 
 function patch(container, fresh) {
   const before = [...container.childNodes];

@@ -1,6 +1,15 @@
 from playwright.sync_api import expect
 
 
+def expect_painted(page, look, *texts):
+    """Wait until just these texts have a look of `highlight.css`."""
+    page.wait_for_function(
+        """([look, texts]) => JSON.stringify(texts) === JSON.stringify([...CSS.highlights.get(look) ?? []].map(
+            range => range.startContainer.data.slice(range.startOffset, range.endOffset)))""",
+        arg=[look, texts],
+    )
+
+
 class EditorPage:
     def __init__(self, page, name, team="demo"):
         self.page = page

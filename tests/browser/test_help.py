@@ -6,24 +6,27 @@ import pytest
 from playwright.sync_api import expect
 
 from editor.models import Project, Task
-from tests.browser.editor_page import EditorPage
+from tests.browser.editor_page import EditorPage, expect_painted
 
 
 def test_a_newcomer_sees_why_a_branch_is_out_of_scope(page):
     page.get_by_role("link", name="developer-chat").first.click()
     page.get_by_label("Template").press("ControlOrMeta+End")
     page.keyboard.type("{{ git.branch }}")
-    expect(page.locator("#mirror .nv-OutOfScope")).to_have_text("git.branch")
+    expect_painted(page, "out-of-scope", "git.branch")
     expect(page.get_by_role("region", name="Problems")).to_contain_text("It works in task and gate templates.")
     expect(page.get_by_role("region", name="Preview")).to_contain_text("You are Builder, helping on Storefront.")
 
 
 def test_four_kinds_of_variable_differ_by_more_than_colour(chat):
     chat.source.fill("{{ agent.name }} {{ nope }} {{ git.branch }} {{ message }}")
-    names = chat.page.locator("#mirror .nv")
-    expect(names).to_have_text(["agent.name", "nope", "git.branch", "message"])
-    lines = names.evaluate_all(
-        "all => all.map(getComputedStyle).map(s => s.textDecorationLine + s.textDecorationStyle)"
+    names = {"variable": "agent.name", "unknown": "nope", "out-of-scope": "git.branch", "legacy": "message"}
+    for look, name in names.items():
+        expect_painted(chat.page, look, name)
+    lines = chat.page.evaluate(
+        """looks => looks.map(look => getComputedStyle(mirror.firstChild, `::highlight(${look})`))
+            .map(style => style.textDecorationLine + style.textDecorationStyle)""",
+        list(names),
     )
     assert len(set(lines)) == 4
 
@@ -31,9 +34,9 @@ def test_four_kinds_of_variable_differ_by_more_than_colour(chat):
 def test_the_pointer_or_a_resting_caret_explains_a_variable(chat):
     chat.source.fill("🚀\n🚀 {{ project.name }} {{ git.branch }}")
     tip = chat.page.get_by_role("tooltip")
-    expect(chat.page.locator("#mirror .nv-OutOfScope")).to_have_text("git.branch")
-    box = chat.page.locator("#mirror .nv").first.bounding_box()
-    chat.page.mouse.move(box["x"] + 5, box["y"] + 5)
+    expect_painted(chat.page, "variable", "project.name")
+    box = chat.page.locator("#mirror > div").last.bounding_box()
+    chat.page.mouse.move(box["x"] + 90, box["y"] + 10)
     expect(tip).to_contain_text("Storefront")
     chat.press(*["ArrowLeft"] * 5)
     expect(tip).to_contain_text("always empty in a chat template")

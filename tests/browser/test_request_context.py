@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from editor.models import ContextVariable
-from tests.browser.editor_page import EditorPage
+from tests.browser.editor_page import EditorPage, expect_painted
 
 
 def test_a_fetcher_is_written_tried_and_then_checked_in_the_editor(page, server):
@@ -15,7 +15,7 @@ def test_a_fetcher_is_written_tried_and_then_checked_in_the_editor(page, server)
     page.goto("/t/demo/new/context-variables/")
     page.get_by_label("Name", exact=True).fill("user")
     page.get_by_label("URL").fill(upstream.url + "/{{ $conversation.id }}")
-    expect(page.locator(".overlaid .nv-OutOfScope")).to_have_text("$conversation.id")
+    expect_painted(page, "out-of-scope", "$conversation.id")
     page.get_by_label("URL").fill(upstream.url + "/{{ headers.x-locale }}")
     page.get_by_label("Request headers").fill("Authorization: Bearer {{ headers.x-shop-token }}")
     expect(page.get_by_text("Authorization: Bearer ••••••")).to_be_visible()

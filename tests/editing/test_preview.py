@@ -25,6 +25,10 @@ def rendered(response):
     return "".join(soup(response).select_one("#preview").find_all(string=True))
 
 
+def spans(response):
+    return json.loads(soup(response).select_one("#notes").string)["spans"]
+
+
 def pk(model, slug):
     return model.objects.get(slug=slug).pk
 
@@ -32,11 +36,8 @@ def pk(model, slug):
 def test_an_out_of_scope_variable_is_marked_in_the_source_the_list_and_the_preview(preview):
     reply = preview("developer-chat", "{{ project.name }} on {{ git.branch }}, {{ nope }} {{ message }}")
     assert rendered(reply) == "Storefront on ,  Why do refunds take two days?"
-    assert [text(reply, f"#mirror .nv-{look}") for look in ("OutOfScope", "Unknown", "Legacy")] == [
-        "git.branch",
-        "nope",
-        "message",
-    ]
+    looks = ("out-of-scope", "unknown", "legacy")
+    assert [spans(reply)[look] for look in looks] == [[[25, 35]], [[43, 47]], [[54, 61]]]
     assert "git.branch is always empty in a chat template" in text(reply, "#problems")
     assert [hole["data-label"] for hole in soup(reply).select(".hole")] == ["git.branch: not in chat", "nope: unknown"]
 
@@ -112,8 +113,8 @@ def test_checks_are_closed_even_with_nothing_declared(outsider, client_of, write
 
 
 def test_a_system_template_is_checked_against_its_roles_runs(preview):
-    assert text(preview("support-system", "{{ git.branch }}"), "#mirror .nv-OutOfScope") == "git.branch"
-    assert not text(preview("developer-system", "{{ git.branch }}"), "#mirror .nv-OutOfScope")
+    assert "out-of-scope" in spans(preview("support-system", "{{ git.branch }}"))
+    assert "out-of-scope" not in spans(preview("developer-system", "{{ git.branch }}"))
 
 
 def test_a_block_that_would_use_itself_is_caught_before_it_is_saved(preview, write):

@@ -10,7 +10,7 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from editor.common.diff import diff_html
-from editor.common.highlighting import highlighted_lines
+from editor.common.highlighting import token_spans
 from editor.editing.forms import WorkForm
 from editor.editing.markup.block_problems import block_rows
 from editor.editing.markup.captured import empty_in_capture, is_left_out
@@ -59,7 +59,6 @@ def reply_context(preview: PreviewContext, chosen: Chosen, view: str = "") -> di
     expectations = preview.expectations()
     return result | {
         "view": view,
-        "lines": highlighted_lines(preview.parsed, analysis),
         "problems": listed,
         "notices": notices,
         "expectations": expectations,
@@ -132,9 +131,10 @@ def _why_empty(preview: PreviewContext, analysis: Analysis, piece: Piece) -> tup
 
 
 def _notes(preview: PreviewContext, analysis: Analysis, listed: ProblemList) -> dict[str, Any]:
-    """Return what the page's script draws: the tips on hover, the inputs' fields, and which pickers to show."""
+    """Return what the page's script draws: the colours, the tips on hover, the inputs' fields and the pickers."""
     described = {reference.name: reference.description for reference in analysis.references}
     return {
+        "spans": token_spans(preview.parsed, analysis),
         "references": [(reference.start, reference.end, reference.name) for reference in analysis.references],
         "about": {name: (description, value_now(preview, name)) for name, description in described.items()},
         "problems": [(problem.start, problem.end, problem.severity, problem.message) for problem in listed.problems],

@@ -1,5 +1,6 @@
 """Help with field templates: checking one as it is typed, and trying a fetcher."""
 
+import json
 from collections.abc import Mapping
 from typing import Any
 from urllib.parse import quote
@@ -13,7 +14,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from editor.common.access import team_view
 from editor.common.diff import diff_html
-from editor.common.highlighting import highlighted_lines
+from editor.common.highlighting import token_spans
 from editor.common.links import record_url
 from editor.common.refusals import described
 from editor.common.replies import form_status, posted
@@ -50,7 +51,7 @@ def check_field(request: HttpRequest, member: Member, kind: str) -> HttpResponse
     catalog, values = declarations.catalog(), sample_values({}, {}, declarations)
     values["headers"] |= {name: MASK for name, header in declarations.headers.items() if header.secret}
     whole = Template(text, kind)
-    context: dict[str, Any] = {"lines": highlighted_lines(whole, whole.analyse(catalog))}
+    context: dict[str, Any] = {"spans": json.dumps(token_spans(whole, whole.analyse(catalog)))}
     fields: list[FieldTemplate] = []
 
     def rendered(field: FieldTemplate) -> str:
