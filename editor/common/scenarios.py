@@ -38,7 +38,8 @@ def _is_meant_for(template: Template) -> Q:
         for name in part.inputs.properties
     )
     expected = Expectation.objects.filter(template=template.pk).values("scenario")
-    meant = Q(*(("inputs__contains", key) for key in keys), ("pk__in", expected), _connector=Q.OR)
+    named = ((lookup, key) for key in keys for lookup in ("inputs__contains", "absent__icontains"))
+    meant = Q(*named, ("pk__in", expected), _connector=Q.OR)
     if template.is_prompt and all(name.startswith(("global.", "context.")) for name in variables_read(parsed, blocks)):
         return meant
     return meant | Q(inputs="") | Q(project__isnull=False) | Q(agent__isnull=False)

@@ -41,8 +41,6 @@ class PreviewContext:
     scenario: Scenario
     # Any that is left out is the latest version's.
     settings: Settings = field(default_factory=Settings)
-    # The inputs to leave out, as a caller may.
-    absent: Collection[str] = ()
 
     @cached_property
     def store(self) -> TeamStore:
@@ -120,7 +118,7 @@ class PreviewContext:
     def context(self) -> RenderContext:
         values = for_run(scenario_values(self.store, self._picks, self.role), self.run)
         given = self.examples | (self._picks["inputs"] or {})
-        inputs = {name: value for name, value in given.items() if name not in self.absent}
+        inputs = {name: value for name, value in given.items() if name not in self.scenario.absent}
         return RenderContext(values, self.blocks, None if self.template.is_prompt else self.run, inputs)
 
     @cached_property
@@ -128,7 +126,7 @@ class PreviewContext:
         """The inputs' values where the scenario gives none."""
         others = latest_slots(self.store, self.role).values() if self.role else ()
         templates = [self.parsed, *(each.parsed for each in others)]
-        return scenario_inputs(self._picks | {"inputs": None}, templates, self.blocks)
+        return scenario_inputs(self._picks | {"inputs": None, "absent": []}, templates, self.blocks)
 
     @cached_property
     def _picks(self) -> dict[str, Any]:

@@ -36,6 +36,7 @@ class Scenario(Named):
     step = _picked(Step, verbose_name="routine step")
     ability = _picked(Ability, help_text="Plays that ability's sub-loop.")
     run: str
+    absent: list[str]
     headers: str
     captured: str
 

@@ -61,7 +61,7 @@ def _inputs(scenario: Fields, template: Template, *sides: Mapping[str, TemplateS
             {name: repr(value) for part in with_blocks(own, blocks) for name, value in part.inputs.defaults.items()}
         )
     changed = {name for name, _ in defaults[0].items() ^ defaults[1].items() if name in defaults[0]}
-    return {name: value for name, value in examples.items() if name not in changed} | (scenario["inputs"] or {})
+    return {name: value for name, value in examples.items() if name not in changed} | scenario_inputs(scenario, [], {})
 
 
 def effects(affected: AffectedTemplates) -> Iterator[Effect]:

@@ -1,6 +1,6 @@
 """What a team tests its prompts with. No real render reads these."""
 
-from galley.records.fields import Choice, Count, JsonObject, Line, Link, Slug, Text, Time
+from galley.records.fields import Choice, Count, JsonObject, Line, Link, Slug, Text, Time, Words
 from galley.records.levels import Level
 from galley.records.record_type import Carrier, Faults, Fields, Records, RecordType
 from galley.text.tidying import shorten
@@ -83,6 +83,7 @@ SCENARIO = RecordType(
             label="parent conversation id", help="Plays a sub-agent that this conversation delegated to."
         ),
         "inputs": JsonObject(help="Values for the templates' own inputs, in place of their examples."),
+        "absent": Words(label="inputs left out", help="Names with commas between. These get no value or example."),
         # Its form has an input for each declared name instead of these three.
         "variables": JsonObject(in_form=False),
         "headers": JsonObject(in_form=False),

@@ -51,7 +51,8 @@ def scenario_inputs(scenario: Fields, templates: Sequence[Template], blocks: Map
     if not scenario.get("captured"):
         for template in reversed(with_blocks(templates, blocks)):
             examples |= template.inputs.examples
-    return examples | (scenario.get("inputs") or {})
+    given = examples | (scenario.get("inputs") or {})
+    return {name: value for name, value in given.items() if name not in (scenario.get("absent") or ())}
 
 
 def sample_values(scenario: Fields, records: Mapping[str, Fields], declarations: Declarations) -> Values:

@@ -33,7 +33,7 @@ const remember = debounced(300, () => post(urlOf("choose/"), new FormData(form))
 async function saveScenario() {
   const field = byId("scenario-name");
   await redraw("scenario/", choiceAndWork());
-  if (!field.isConnected) toast(`Saved the scenario ${field.value}.`);
+  if (!field.isConnected && !byId("scenario-clash")) toast(`Saved the scenario ${field.value}.`);
 }
 
 form.addEventListener("galley:picked", ({ detail }) => choose(detail));

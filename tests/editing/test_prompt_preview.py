@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from editor.models import Capture, Project, Scenario, Template
+from editor.models import Capture, Project, Template
 from tests.pages import form_fields, soup, submit, text
 from tests.upstream import chat_stream
 
@@ -157,12 +157,6 @@ def test_an_opened_capture_brings_its_inputs_and_no_example(post, api, client, t
 @pytest.mark.parametrize("typed", [{"syntax": "mustache"}, {"options": "fast"}, {"inputs": "\0"}])
 def test_a_setting_that_the_page_could_not_send_is_refused(post, typed):
     assert post(**typed).status_code == 422
-
-
-def test_a_scenario_is_not_saved_as_if_it_left_an_input_out(post):
-    reply = post("scenario", scenario_name="Bare", absent="history")
-    assert (reply.status_code, b"cannot leave out history" in reply.content) == (422, True)
-    assert not Scenario.objects.filter(name="Bare").exists()
 
 
 def test_a_prompt_keeps_its_kind_when_its_description_is_edited(post, client):

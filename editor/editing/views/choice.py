@@ -1,5 +1,6 @@
 """The pickers above the preview."""
 
+from collections.abc import Collection
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -12,19 +13,22 @@ from editor.common.lookups import find_template
 from editor.common.refusals import described
 from editor.common.replies import first_error, form_status, refusal, sent_name
 from editor.common.scenarios import likely_task, opening_scenario
+from editor.common.templates import playable_runs, roles_of
 from editor.editing.actions.workspace import remember_choice
 from editor.editing.forms import WorkForm
 from editor.editing.preview_context import PreviewContext
 from editor.editing.preview_values import pickers_used
+from editor.editing.scenario_edits import ScenarioEdit, marks_of
 from editor.editing.views.common import Chosen, Sent, posted_by_editor
 from editor.models import Ability, Agent, Level, Member, RememberedChoice, Scenario, Step, Team, Template
+from editor.models.field_texts import ChangedMeanwhile, FieldTexts, field_texts, fingerprints
 from editor.models.sealing import unseal
 from editor.records.actions.changes import save_record
 from editor.records.forms.scenarios import PICKED, ChoiceForm
 from editor.records.views.reading import find_record
 from editor.serving.queries import kept_captures
 from galley.text import json_text
-from galley.text.tidying import tidy_name, with_lf
+from galley.text.tidying import tidy_name
 from renderer import KINDS
 
 
@@ -34,7 +38,22 @@ def opening_choice(member: Member, template: Template) -> ChoiceForm:
         return _choice_of(member.team, _first_scenario(template))
     choice = _without_missing_records(ChoiceForm(remembered.fields, team=member.team))
     has_moved = choice.instance.task and str(choice.instance.project_id) != remembered.fields.get("project")
-    return _settled(choice, "") if has_moved else choice
+    return _caught_up(_settled(choice, "") if has_moved else choice, template)
+
+
+def _caught_up(choice: ChoiceForm, template: Template) -> ChoiceForm:
+    """Take in what others have changed in the picked scenario, wherever the writer has changed nothing."""
+    if not choice.is_valid() or not choice.cleaned_data["scenario"]:
+        return choice
+    edit = _edit_of(choice, playable_runs(template, roles_of(template)))
+    if choice.cleaned_data["scenario_seen"] == edit.marks_but_for_clashes():
+        return choice
+    return _choice_of(choice.team, edit.merged(), edit.marks_but_for_clashes())
+
+
+def _edit_of(choice: ChoiceForm, runs: Collection[str]) -> ScenarioEdit:
+    sent = choice.cleaned_data
+    return ScenarioEdit(sent["scenario"], choice.instance, sent.get("scenario_seen"), list(runs))
 
 
 def _first_scenario(template: Template) -> Scenario:
@@ -45,12 +64,10 @@ def _first_scenario(template: Template) -> Scenario:
     return opening_scenario(template)
 
 
-def _choice_of(team: Team, scenario: Scenario) -> ChoiceForm:
-    return _without_missing_records(ChoiceForm(_as_posted(team, scenario), team=team))
-
-
-def _as_posted(team: Team, scenario: Scenario) -> dict[str, str]:
-    return ChoiceForm(team=team, instance=scenario, initial={"scenario": scenario.pk}).as_posted()
+def _choice_of(team: Team, scenario: Scenario, seen: FieldTexts | None = None) -> ChoiceForm:
+    initial = {"scenario": scenario.pk, "scenario_seen": (seen or marks_of(scenario)) if scenario.pk else None}
+    posted = ChoiceForm(team=team, instance=scenario, initial=initial).as_posted()
+    return _without_missing_records(ChoiceForm(posted, team=team))
 
 
 def _without_missing_records(choice: ChoiceForm) -> ChoiceForm:
@@ -62,7 +79,6 @@ def _without_missing_records(choice: ChoiceForm) -> ChoiceForm:
 
 def choice_context(choice: ChoiceForm, preview: PreviewContext) -> dict[str, Any]:
     saved = choice.cleaned_data.get("scenario")
-    fields = {name: with_lf(text) for name, text in choice.as_posted().items()}
     return {
         "choice": choice,
         "preview": preview,
@@ -70,7 +86,7 @@ def choice_context(choice: ChoiceForm, preview: PreviewContext) -> dict[str, Any
         "has_steps": Step.of(choice.team).exists(),
         "has_abilities": Ability.of(choice.team).exists(),
         "scenario": saved,
-        "scenario_edited": saved and _as_posted(choice.team, saved) | {"run": ""} != fields | {"run": ""},
+        "scenario_edited": saved and _edit_of(choice, preview.runs).differences,
     }
 
 
@@ -113,33 +129,36 @@ def _settled(choice: ChoiceForm, picked: str) -> ChoiceForm:
     return ChoiceForm(fields, team=choice.team)
 
 
-def _pickers(request: HttpRequest, template: Template, choice: ChoiceForm, status: int = 200) -> HttpResponse:
+def _pickers(
+    request: HttpRequest, template: Template, choice: ChoiceForm, status: int = 200, **more: Any
+) -> HttpResponse:
     context = choice_context(choice, PreviewContext(template, "", Chosen.of(choice).scenario))
-    return render(request, "editing/choice.html", context | {"template": template}, status=status)
+    return render(request, "editing/choice.html", context | {"template": template, **more}, status=status)
 
 
 @posted_by_editor(WorkForm, Level.EDITOR)
 def save_scenario(request: HttpRequest, member: Member, template: Template, sent: Sent) -> HttpResponse:
-    """Save the choice under a name. Under the picked scenario's own name, that one is updated."""
+    """Save the choice under a name. Under the picked scenario's own name, that one gets the writer's changes."""
     choice = ChoiceForm(request.POST, team=member.team)
     if not choice.is_valid():
         return refusal(first_error(choice), form_status(choice))
-    scenario, picked = choice.instance, choice.cleaned_data["scenario"]
-    scenario.name = tidy_name(sent_name(request.POST, "scenario_name"))
-    preview = Chosen.of(choice).preview(template, sent)
-    if name := next((name for name in preview.inputs_used if name in preview.absent and name in preview.examples), ""):
-        return refusal(f"A scenario cannot leave out {name}, since it would get its example. Tick it, then save.")
-    given = {
-        name: value for name, value in (json_text.load(scenario.inputs) or {}).items() if name not in preview.absent
-    }
-    scenario.inputs = json_text.replacement(scenario.inputs, given)
-    scenario.run = "" if template.is_prompt else preview.run
-    if picked and picked.name == scenario.name:
-        scenario.pk, scenario.slug, scenario.run = picked.pk, picked.slug, picked.run
-    elif not scenario.name or Scenario.of(member.team).filter(name=scenario.name).exists():
+    name, picked = tidy_name(sent_name(request.POST, "scenario_name")), choice.cleaned_data["scenario"]
+    preview, seen = Chosen.of(choice).preview(template, sent), None
+    if picked and picked.name == name:
+        edit = _edit_of(choice, preview.runs)
+        scenario, seen = edit.merged(), fingerprints(field_texts(picked))
+        if edit.clashes:
+            choice = _choice_of(member.team, scenario, marks_of(picked))
+            return _pickers(request, template, choice, status=409, their_values=edit.their_values())
+    elif name and not Scenario.of(member.team).filter(name=name).exists():
+        scenario = choice.instance
+        scenario.name, scenario.run = name, "" if template.is_prompt else preview.run
+    else:
         return refusal("Give the scenario a name that no other has.")
     try:
-        save_record(member, scenario)
+        save_record(member, scenario, seen=seen)
+    except ChangedMeanwhile:
+        return refusal("Not saved, since someone has just changed this scenario. Save again.")
     except ValidationError as error:
         return refusal(described(error))
     choice = _choice_of(member.team, scenario)

@@ -43,18 +43,17 @@ class Chosen(NamedTuple):
     """The pickers' state: an unsaved scenario of the valid fields, and a notice for each invalid one."""
 
     scenario: Scenario
-    absent: list[str]
     notices: list[str]
     names_a_missing_record: bool
 
     @classmethod
     def of(cls, choice: ChoiceForm) -> "Chosen":
         notices = [f"{field.label}: {error}" for field in choice for error in field.errors] if choice.errors else []
-        return cls(choice.instance, choice.cleaned_data.get("absent", []), notices, choice.names_a_missing_record)
+        return cls(choice.instance, notices, choice.names_a_missing_record)
 
     def preview(self, template: Template, work: Sent) -> PreviewContext:
         """Return the preview of what a `WorkForm` holds."""
-        return PreviewContext(template, work["source"], self.scenario, work["settings"], self.absent)
+        return PreviewContext(template, work["source"], self.scenario, work["settings"])
 
 
 def for_the_pickers(request: HttpRequest, member: Member, read: Callable[..., T], *arguments: Hashable) -> T:

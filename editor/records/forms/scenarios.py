@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 
+from editor.common.forms import SeenField
 from editor.common.pickers import Picker
 from editor.common.store import store_of
 from editor.models import Declared, Scenario, Team
@@ -44,6 +45,9 @@ class DeclaredField(forms.CharField):
 
 class NamesField(forms.CharField):
     """Names, one to a line."""
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list) else value
 
     def clean(self, value: Any) -> list[str]:
         return with_lf(super().clean(value)).split("\n") if value else []
@@ -95,6 +99,8 @@ class ChoiceForm(RunForm):
 
     scenario = forms.ModelChoiceField(Scenario.objects.all(), label="Scenario", required=False, widget=Picker)
     absent = NamesField(label="Inputs left out", required=False, strip=False)
+    # The marks of the saved scenario as it was when it was picked.
+    scenario_seen = SeenField(required=False, widget=forms.HiddenInput)
 
     # The scenario's inputs are posted under this name, since the version's own `inputs` are in the same request.
     INPUT_VALUES = "input_values"
