@@ -31,7 +31,8 @@ def action(level: Level, *, changes_team: bool = True) -> Callable[[Action[P, T]
         @wraps(function)
         def run(member: Member, /, *args: P.args, **kwargs: P.kwargs) -> T:
             member.require(level)
-            with queued_transaction(), _locking(member) if changes_team else nullcontext():
+            team_id = member.team_id if changes_team else None
+            with queued_transaction(team_id), _locking(member) if changes_team else nullcontext():
                 member.refresh_rights()
                 member.require(level)  # Again, since it may have been lowered during the wait.
                 return function(member, *args, **kwargs)

@@ -4,20 +4,17 @@ import os
 import zlib
 from datetime import timedelta
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
 
 import django_stubs_ext
 from django.core.exceptions import ImproperlyConfigured
+from django.http.request import split_domain_port
 
 from editor.common.data_folder import private_file, served_address, stored_secret_key
+from editor.site import environment
 from editor.site.database import config
 
 django_stubs_ext.monkeypatch()
-
-
-def _listed(variable: str) -> list[str]:
-    return os.environ.get(variable, "").replace(",", " ").split()
-
+environment.refuse_misspelt_names()
 
 PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
@@ -26,24 +23,19 @@ ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 DEBUG = False
 
 _database_url = os.environ.get("GALLEY_DATABASE_URL")
-if _database_url and not os.environ.get("GALLEY_SECRET_KEY"):
+if _database_url and not environment.secret_key():
     raise ImproperlyConfigured(
         "GALLEY_DATABASE_URL needs GALLEY_SECRET_KEY, the same on every node. Make one with `openssl rand -hex 32`. "
         "If you are moving from SQLite, take the one in the data folder's file secret-key."
     )
-SECRET_KEY = os.environ.get("GALLEY_SECRET_KEY") or stored_secret_key()
+SECRET_KEY = environment.secret_key() or stored_secret_key()
 
-GALLEY_URL = (os.environ.get("GALLEY_URL") or served_address()).rstrip("/")
+_address = environment.public_address(default=served_address())
+GALLEY_URL = _address.geturl()
 GALLEY_URL_IS_GIVEN = bool(os.environ.get("GALLEY_URL"))
-_address = urlsplit(GALLEY_URL)
-if _address.scheme not in ("http", "https") or not _address.hostname or _address.path:
-    raise ImproperlyConfigured(
-        "GALLEY_URL must be a scheme and a host with no path, such as https://galley.example.com."
-    )
-ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", _address.hostname or ""]
-ALLOWED_HOSTS += _listed("GALLEY_ALLOWED_HOSTS")
-GALLEY_TRUSTED_PROXIES = _listed("GALLEY_TRUSTED_PROXIES")
-GALLEY_OUTBOUND_ALLOW = _listed("GALLEY_OUTBOUND_ALLOW")
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", split_domain_port(_address.netloc)[0], *environment.allowed_hosts()]
+GALLEY_TRUSTED_PROXIES = environment.trusted_proxies()
+GALLEY_OUTBOUND_ALLOW = environment.outbound_allow()
 CSRF_TRUSTED_ORIGINS = [f"{_address.scheme}://{_address.netloc}"]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _address.scheme == "https"
 SECURE_SSL_HOST = _address.netloc
@@ -126,7 +118,7 @@ WHITENOISE_IMMUTABLE_FILE_TEST = f"^{STATIC_URL}(common|editing)/"
 WHITENOISE_USE_FINDERS = True
 
 if _database_url:
-    DATABASES = {"default": config.postgres(_database_url)}
+    DATABASES = {"default": config.postgres()}
 else:
     DATABASES = {
         "default": config.sqlite(private_file("galley.sqlite3")),
@@ -152,13 +144,10 @@ PASSWORD_RESET_TIMEOUT = 3600
 LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
 LOGIN_REDIRECT_URL = "home"
 
-_smtp = urlsplit(os.environ.get("GALLEY_SMTP_URL", ""))
-EMAIL_HOST = _smtp.hostname or ""
-EMAIL_USE_SSL, EMAIL_USE_TLS = _smtp.scheme == "smtps", _smtp.scheme == "smtp+starttls"
-EMAIL_PORT = _smtp.port or (465 if EMAIL_USE_SSL else 587 if EMAIL_USE_TLS else 25)
-EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = unquote(_smtp.username or ""), unquote(_smtp.password or "")
+_smtp_scheme, EMAIL_HOST, EMAIL_PORT, EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = environment.mail_server()
+EMAIL_USE_SSL, EMAIL_USE_TLS = _smtp_scheme == "smtps", _smtp_scheme == "smtp+starttls"
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = os.environ.get("GALLEY_MAIL_FROM") or f"galley@{_address.hostname}"
+DEFAULT_FROM_EMAIL = environment.mail_sender() or f"galley@{_address.hostname}"
 
 TIME_ZONE = "UTC"
 USE_I18N = False

@@ -55,8 +55,8 @@ def test_of_simultaneous_drafts_the_last_typed_is_kept(new_server, on_either):
     ("url", "key", "message"),
     [
         ("postgres://galley:hush@127.0.0.1/galley", "", "needs GALLEY_SECRET_KEY"),
-        ("mysql://galley:hush@127.0.0.1/galley", "sample", "must look like postgres://"),
-        ("galley:hush", "sample", "must look like postgres://"),
+        ("mysql://galley:hush@127.0.0.1/galley", "sample", "must be like postgres://"),
+        ("galley:hush", "sample", "must be like postgres://"),
         ("postgres://galley:hush@127.0.0.1:{port}/galley", "sample", "Cannot open Galley's data"),
     ],
 )

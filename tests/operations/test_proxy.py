@@ -9,6 +9,8 @@ from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlencode
 
+from tests.operations.people import sql
+
 PUBLIC = "https://galley.example.com:8443"
 
 
@@ -55,3 +57,19 @@ def test_the_deployment_checks_are_clean(new_server):
 
 def test_an_address_without_a_scheme_is_explained(new_server):
     assert "GALLEY_URL must be" in new_server(GALLEY_URL="galley.example.com").run("login-link").stderr
+
+
+def test_a_client_has_one_address_however_a_proxy_writes_it(new_server, on_either):
+    server = new_server(GALLEY_TRUSTED_PROXIES="127.0.0.1, 10.0.0.0/8", **on_either).start()
+    csrf = "a" * 32
+
+    def fail_to_sign_in(forwarded):
+        fields = {"username": "sample", "password": "wrong", "csrfmiddlewaretoken": csrf}
+        headers = {"X-Forwarded-For": forwarded, "X_Forwarded_For": "192.0.2.9", "Cookie": f"galley_csrf={csrf}"}
+        return send(server, "/sign-in/", fields, **headers).status
+
+    one_client = ["203.0.113.6:50000", "203.0.113.6:50001, 10.0.0.1:80", "[::ffff:203.0.113.6]:1", "x, 203.0.113.6"]
+    assert [fail_to_sign_in(each) for each in (*one_client, "203.0.113.6")] == [200, 200, 200, 200, 429]
+    assert [fail_to_sign_in(each) for each in ("203.0.113.6, unknown", ",", "[2001:DB8::1%eth0]:80")] == [200] * 3
+    counted = sql(server, "SELECT ip_address, failures_since_start FROM axes_accessattempt")
+    assert {str(address): count for address, count in counted} == {"203.0.113.6": 5, "127.0.0.1": 2, "2001:db8::1": 1}

@@ -2,12 +2,14 @@ import copy
 import errno
 import gc
 import os
+import signal
 import socket
 import sys
 import threading
 import time
 import webbrowser
 from importlib import import_module
+from typing import Any
 
 import click
 
@@ -16,7 +18,8 @@ from editor.site.commands.accounts import sign_in_url
 from editor.site.commands.startup import open_installation, using_the_database
 from editor.site.commands.worker import keep_a_worker
 
-THREADS_PER_WORKER = 16
+# After SIGTERM, how long the requests in flight may take.
+STOP_SECONDS = 60
 _LOOPBACK_OF = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
@@ -28,6 +31,7 @@ _LOOPBACK_OF = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 @click.option("--no-demo", is_flag=True, help="On the first start, do not create the demo team.")
 def serve(host: str, port: int, workers: int, no_browser: bool, no_demo: bool) -> None:
     """Set up whatever is missing, and serve Galley."""
+    _exit_on_signals()
     listen_on = _free_address(host, port)
     local = _LOOPBACK_OF.get(host, host)
     if host in _LOOPBACK_OF and not os.environ.get("GALLEY_URL"):
@@ -53,6 +57,12 @@ def serve(host: str, port: int, workers: int, no_browser: bool, no_demo: bool) -
 
     threading.Thread(target=announce, daemon=True).start()
     _run(listen_on, port, workers)
+
+
+def _exit_on_signals() -> None:
+    """Stop at once until Granian takes over. Without a handler, a container's first process would ignore SIGTERM."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *signalled: os._exit(0))
 
 
 def _free_address(host: str, port: int) -> str:
@@ -104,32 +114,54 @@ def _fork_loaded_workers() -> None:
     """Make Granian fork its workers from this loaded process, which halves their start-up time and memory."""
     from granian.server.mp import WorkerProcess
 
-    import_module("editor.site.wsgi")
+    import_module("editor.site.server.worker")
     import_module("editor.site.urls")
     WorkerProcess._spawn_method = "fork"
     # Freeze the loaded objects, so that no worker's garbage collector writes to the shared memory pages.
     gc.freeze()
 
 
+def _allow_many_connections() -> None:
+    """Raise the limit on open files. At the usual 1,024, that many stalled clients would shut out the others."""
+    if sys.platform == "linux":
+        import resource
+
+        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+
+
 def _run(address: str, port: int, workers: int) -> None:
     from django.conf import settings
     from granian import Granian
-    from granian.constants import Interfaces
+    from granian.constants import Interfaces, PyRuntimes
     from granian.log import LogLevels
 
     if sys.platform == "linux":  # Elsewhere, forking is missing or unsafe.
         _fork_loaded_workers()
     gc.enable()
     keep_a_worker()
-    Granian(
-        "editor.site.wsgi:application",
+    _allow_many_connections()
+    server = Granian(
+        "editor.site.server.worker:worker",
         address=address,
         port=port,
-        interface=Interfaces.WSGI,
+        interface=Interfaces.RSGI,
+        py_runtime=PyRuntimes.threading,
         workers=workers,
-        blocking_threads=THREADS_PER_WORKER,
+        blocking_threads=1,  # It only hands requests on to the worker's own threads.
+        workers_kill_timeout=STOP_SECONDS,
         websockets=False,
         respawn_failed_workers=True,
         log_level=LogLevels.error,
         log_dictconfig=copy.deepcopy(settings.LOGGING),
-    ).serve()
+    )
+    threading.Thread(target=_repeat_stop, args=[server], daemon=True).start()
+    server.serve()
+
+
+def _repeat_stop(server: Any) -> None:
+    """Once Granian is stopping, tell its workers again and again. One that is just starting misses a signal."""
+    while True:
+        time.sleep(0.5)
+        for worker in list(server.wrks) if server.interrupt_signal else ():
+            worker.terminate()

@@ -3,10 +3,12 @@
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+from urllib.parse import parse_qsl, urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 
 from editor.common.write_lock import LOCK_WAIT_SECONDS
+from editor.site.environment import reading, require
 
 
 def sqlite(path: Path) -> dict[str, Any]:
@@ -30,23 +32,37 @@ def sqlite_for_conversations(path: Path) -> dict[str, Any]:
     return sqlite(path) | {"OPTIONS": {"timeout": 5, "init_command": pragmas}}
 
 
-def postgres(url: str) -> dict[str, Any]:
-    import dj_database_url
-
+def postgres() -> dict[str, Any]:
     if not find_spec("psycopg"):
         raise ImproperlyConfigured("GALLEY_DATABASE_URL needs psycopg. Install Galley with its `postgres` extra.")
-    misshapen = ImproperlyConfigured("GALLEY_DATABASE_URL must look like postgres://user:password@host:5432/database.")
-    try:
-        parsed = dj_database_url.parse(url, conn_max_age=None, conn_health_checks=True)
-    except ValueError:
-        raise misshapen from None
-    if parsed["ENGINE"] != "django.db.backends.postgresql":
-        raise misshapen
-    patience = {
-        "connect_timeout": 5,
-        "tcp_user_timeout": 10_000,
-        "keepalives_idle": 10,
-        # The idle timeout frees the locks of a node that vanished without closing its connections.
-        "options": f"-c lock_timeout={LOCK_WAIT_SECONDS}s -c idle_in_transaction_session_timeout=5min",
+    with reading("GALLEY_DATABASE_URL") as url:
+        parsed = _parse(url)
+    # Only what libpq itself uses, and a name: a pooler refuses to pass other options on to the server.
+    options = {"connect_timeout": 5, "tcp_user_timeout": 10_000, "keepalives_idle": 10, "application_name": "galley"}
+    if "," in parsed["HOST"]:
+        options["target_session_attrs"] = "read-write"
+    # Outside a transaction, a cursor would be left in a session that a pooler has since given to another client.
+    return {**parsed, "DISABLE_SERVER_SIDE_CURSORS": True, "OPTIONS": options | parsed.get("OPTIONS", {})}
+
+
+def _parse(url: str) -> dict[str, Any]:
+    """Read a URL that may list several hosts, by reading it once with each."""
+    import dj_database_url
+
+    parts = urlsplit(url)
+    # An @ after the host is the end of a password that held a / or a #, and an error would print it.
+    require("@" not in parts.path and not parts.fragment)
+    user, at, hosts = parts.netloc.rpartition("@")
+    each = [
+        dj_database_url.parse(
+            url.replace(parts.netloc, user + at + host, 1), conn_max_age=None, conn_health_checks=True
+        )
+        for host in hosts.split(",")
+    ]
+    require(each[0]["ENGINE"] == "django.db.backends.postgresql")
+    require(not any("@" in name for name, _ in parse_qsl(parts.query, keep_blank_values=True)))
+    return {
+        **each[0],
+        "HOST": ",".join(parsed["HOST"] for parsed in each),
+        "PORT": ",".join(str(parsed["PORT"]) for parsed in each),
     }
-    return {**parsed, "OPTIONS": patience | parsed.get("OPTIONS", {})}

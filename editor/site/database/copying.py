@@ -18,6 +18,8 @@ def copy_database(source: BaseDatabaseWrapper, empty: BaseDatabaseWrapper) -> No
     loader = MigrationLoader(source)
     state = loader.project_state([key for key in applied if key in loader.graph.nodes])
     models = state.apps.get_models(include_auto_created=True)
+    # The caller reads the source in one transaction, where a cursor is safe and keeps a large table out of memory.
+    source.settings_dict["DISABLE_SERVER_SIDE_CURSORS"] = False
     with transaction.atomic(empty.alias):
         if empty.vendor == "postgresql":
             # Migrations that ran in the same transaction have made some constraints immediate.

@@ -1,11 +1,11 @@
 """Which migrations a database has, and the lock under which that changes."""
 
 from collections.abc import Container, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from django.apps import apps
 from django.core.files import locks
-from django.db import connection, transaction
+from django.db import connection
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations import Migration
 from django.db.migrations.executor import MigrationExecutor
@@ -24,13 +24,12 @@ def setup_lock() -> Iterator[None]:
             locks.lock(file, locks.LOCK_EX)
             yield
         return
-    with transaction.atomic(), connection.cursor() as cursor:
-        cursor.execute("SET LOCAL lock_timeout = 0")
-        cursor.execute("SELECT pg_advisory_lock(%s)", [_SETUP_LOCK])
-    try:
+    # Behind a pooler, only a transaction's lock stays with its client. So it gets a connection of its own.
+    with closing(connection.copy()) as holder, holder.cursor() as cursor:
+        cursor.execute("BEGIN; SET LOCAL lock_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0")
+        cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_SETUP_LOCK])
         yield
-    finally:
-        connection.close()
+        cursor.execute("ROLLBACK")
 
 
 class Schema:

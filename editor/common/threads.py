@@ -1,0 +1,84 @@
+"""The threads that answer a worker's requests."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from queue import SimpleQueue
+
+from django.db import connections
+
+MOST_ASIDE = 128
+
+logger = logging.getLogger(__name__)
+_this_thread = threading.local()
+
+
+class TooManyWaiting(Exception):
+    pass
+
+
+class Threads:
+    """Runs jobs in order, `size` at a time. A job that has stepped aside does not count."""
+
+    def __init__(self, size: int) -> None:
+        self.unfinished = 0
+        self._size = size
+        self._jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._counting = threading.Lock()
+        self._started = self._aside = 0
+
+    def run(self, job: Callable[[], None]) -> None:
+        with self._counting:
+            self.unfinished += 1
+            self._start_if_needed()
+        self._jobs.put(job)
+
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        with self._counting:
+            if self._aside >= MOST_ASIDE:
+                raise TooManyWaiting
+            self._aside += 1
+            self._start_if_needed()
+        try:
+            yield
+        finally:
+            with self._counting:
+                self._aside -= 1
+
+    def _start_if_needed(self) -> None:
+        if self._started < min(self.unfinished, self._size + self._aside):
+            threading.Thread(target=self._work, daemon=True).start()
+            self._started += 1
+
+    def _work(self) -> None:
+        _this_thread.threads = self
+        is_spare = False
+        while not is_spare:
+            try:
+                self._jobs.get()()
+            except Exception:
+                logger.exception("A request could not be answered")
+            with self._counting:
+                self.unfinished -= 1
+                if is_spare := self._started > self._size + self._aside:
+                    self._started -= 1
+        connections.close_all()
+
+
+@contextmanager
+def stepping_aside() -> Iterator[None]:
+    """Let another thread take this one's place during a long wait, or raise TooManyWaiting.
+
+    Outside a transaction, the thread gives up its PostgreSQL connection too. In a command, nothing changes.
+    """
+    threads: Threads | None = getattr(_this_thread, "threads", None)
+    if not threads:
+        yield
+        return
+    for connection in connections.all(initialized_only=True):
+        if connection.vendor == "postgresql" and not connection.in_atomic_block:
+            connection.close()
+    with threads.aside():
+        yield
