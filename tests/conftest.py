@@ -42,7 +42,7 @@ def admin(db, demo_rows):
         tables = apps.get_app_config("editor").get_models(include_auto_created=True)
         demo_rows.update({model: list(model.objects.values()) for model in tables})
     member = Member.objects.get()
-    member.team.lock()  # A revision that no server has cached under.
+    member.team.renew_revision()  # A revision that no server has cached under.
     return member
 
 

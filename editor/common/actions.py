@@ -9,6 +9,9 @@ from contextvars import ContextVar
 from functools import wraps
 from typing import Concatenate, ParamSpec, TypeVar
 
+from django.db import transaction
+
+from editor.common.revisions import renewing_revisions
 from editor.common.write_lock import queued_transaction
 from editor.models import Level, Member, Team
 
@@ -23,16 +26,19 @@ _locked_team: ContextVar[int | None] = ContextVar("locked_team", default=None)
 def action(level: Level, *, changes_team: bool = True) -> Callable[[Action[P, T]], Action[P, T]]:
     """Make a function check the member's level, queue for the write lock, and run in a transaction that locks the team.
 
-    Locking gives the team a new revision, which invalidates its cached reads. `changes_team=False` skips that,
-    for what no render or preview reads, such as a draft. An action may call others: they share its lock.
+    What it writes gives the team a new revision, which outdates cached reads. `changes_team=False` skips the lock and
+    that, for what no render or preview reads, such as a draft. An action may call others: they share its lock.
     """
 
     def decorate(function: Action[P, T]) -> Action[P, T]:
         @wraps(function)
         def run(member: Member, /, *args: P.args, **kwargs: P.kwargs) -> T:
             member.require(level)
+            if is_being_changed(member.team):
+                with transaction.atomic():
+                    return function(member, *args, **kwargs)
             team_id = member.team_id if changes_team else None
-            with queued_transaction(team_id), _locking(member) if changes_team else nullcontext():
+            with queued_transaction(team_id), _changing(member.team) if changes_team else nullcontext():
                 member.refresh_rights()
                 member.require(level)  # Again, since it may have been lowered during the wait.
                 return function(member, *args, **kwargs)
@@ -47,11 +53,11 @@ def is_being_changed(team: Team) -> bool:
 
 
 @contextmanager
-def _locking(member: Member) -> Iterator[None]:
-    if not is_being_changed(member.team):
-        member.team.lock()
-    token = _locked_team.set(member.team_id)
+def _changing(team: Team) -> Iterator[None]:
+    team.lock()
+    token = _locked_team.set(team.pk)
     try:
-        yield
+        with renewing_revisions(team):
+            yield
     finally:
         _locked_team.reset(token)

@@ -1,14 +1,13 @@
 """Settings as they are being typed, which need not be valid yet."""
 
-from functools import lru_cache
-
 from editor.models.fields import cleaned
 from galley.records.versions import SETTINGS, Settings
+from galley.serving.caches import MEGABYTE, remembered
 from galley.text import json_text, schemas
 from renderer import JINJA
 
 
-@lru_cache(maxsize=256)
+@remembered(2 * MEGABYTE)
 def fault_of(name: str, text: str) -> str:
     """Return why a setting could not be saved as it is typed, or "" if it could."""
     try:
@@ -18,7 +17,7 @@ def fault_of(name: str, text: str) -> str:
     return ""
 
 
-@lru_cache(maxsize=256)
+@remembered(2 * MEGABYTE)
 def can_render_with(inputs: str) -> bool:
     """Tell whether typed inputs are a schema at all. A half-typed example in them stops no render."""
     try:

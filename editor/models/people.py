@@ -49,8 +49,9 @@ class Team(models.Model):
     slug = models.SlugField(unique=True, allow_unicode=True, help_text="Its address in links and commands.")
     reviewed_labels = Words("labels that need approval")
     capture_until = models.DateTimeField(null=True, blank=True, editable=False)
-    # New with every change, so that anything read under one revision can be cached by it.
+    # Each change renews one of these, so that anything read under them can be cached by them.
     revision = models.UUIDField(default=uuid.uuid4, editable=False)
+    task_revision = models.UUIDField(default=uuid.uuid4, editable=False)
 
     class Meta:
         ordering = ["name"]
@@ -71,11 +72,20 @@ class Team(models.Model):
         in_use = self.labels.values_list("name", flat=True).distinct()
         return list(dict.fromkeys([PRODUCTION, "staging", *self.reviewed_labels, *in_use]))
 
+    # The next two methods use raw SQL, which is quicker: other writers are waiting.
+
     def lock(self) -> None:
-        """Hold the team's row until this transaction ends, and give the team a new revision."""
-        self.revision = uuid.uuid4()
-        with connection.cursor() as cursor:  # Raw SQL is quicker, and other writers are waiting.
-            cursor.execute("UPDATE editor_team SET revision = %s WHERE id = %s", [self.revision.hex, self.pk])
+        """Hold the team's row until this transaction ends. On SQLite, a transaction holds the whole database."""
+        if connection.features.has_select_for_update:
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT 1 FROM editor_team WHERE id = %s FOR NO KEY UPDATE", [self.pk])
+
+    def renew_revision(self, *, only_tasks: bool = False) -> None:
+        """Outdate what is cached of the team, on every node."""
+        column = "task_revision" if only_tasks else "revision"
+        setattr(self, column, new := uuid.uuid4())
+        with connection.cursor() as cursor:
+            cursor.execute(f"UPDATE editor_team SET {column} = %s WHERE id = %s", [new.hex, self.pk])
 
 
 class Member(models.Model):
@@ -108,17 +118,18 @@ class Member(models.Model):
         return self.level >= Level.ADMIN
 
     def refresh_rights(self) -> None:
-        """Reload the member's level, and the team's labels that need approval."""
+        """Reload the member's level, and the team's revisions and labels that need approval."""
         with connection.cursor() as cursor:  # Raw SQL is quicker, and other writers are waiting.
             cursor.execute(
-                "SELECT level, reviewed_labels FROM editor_member JOIN editor_team ON editor_team.id = team_id"
-                " WHERE editor_member.id = %s",
+                "SELECT level, reviewed_labels, revision, task_revision"
+                " FROM editor_member JOIN editor_team ON editor_team.id = team_id WHERE editor_member.id = %s",
                 [self.pk],
             )
             found = cursor.fetchone()
         if not found:
             raise PermissionDenied("You are no longer in this team.")
         self.level, self.team.reviewed_labels = min(self.level, found[0]), json.loads(found[1])
+        self.team.revision, self.team.task_revision = (uuid.UUID(str(each)) for each in found[2:])
 
     def require(self, level: Level) -> None:
         if self.level < level:

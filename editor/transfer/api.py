@@ -7,9 +7,9 @@ from ninja import Router
 from pydantic import Base64Bytes, BaseModel, Field
 
 from editor.common.api import ERRORS, Body, Error, Key, member_of, reply, unless_held
-from editor.common.store import store_of
+from editor.common.store import TeamStore, load_served, one_moment, store_of
 from editor.models import Team
-from editor.transfer.export import export_team
+from editor.transfer.export import read_team
 from editor.transfer.uploads import import_upload
 from galley.errors import BadInput, Refused
 from galley.folders.bundle import BUNDLED, write_bundle
@@ -65,9 +65,10 @@ def fetch_bundle(request: HttpRequest, label: Key = PRODUCTION) -> HttpResponse:
 
 
 def _bundle(team: Team, label: str) -> tuple[bytes, str]:
-    package, store = export_team(team, label, BUNDLED, versions=True), store_of(team)
-    kinds = {row["name"]: row["kind"] for row in store.rows("templates")}
-    index = store.label_index(label, kinds)
+    with one_moment():
+        store, index = TeamStore(team), load_served(team, label)
+        package = read_team(store, label, index, BUNDLED, versions=True)
+        kinds = {row["name"]: row["kind"] for row in store.rows("templates")}
     served = index.at(label)
     package.borrowed = served.keys() - index.by_label.get(label, {})
     # List unpublished templates by name, so that the client can tell them from unknown ones as the server does.

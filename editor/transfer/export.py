@@ -3,9 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from django.db import transaction
-
-from editor.common.store import store_of
+from editor.common.store import TeamStore, load_served, one_moment
 from editor.models import Ordered, Record, Team, Template
 from editor.models.base import MODELS
 from editor.models.serialization import serialize_active, with_related
@@ -13,21 +11,14 @@ from galley.errors import NotFound
 from galley.folders.package import SECTIONS, Package
 from galley.records.templates import SLOTS
 from galley.records.versions import SETTINGS, loaded_settings
-from galley.serving.labels import LATEST, PRODUCTION
+from galley.serving.labels import LATEST, PRODUCTION, LabelIndex
 from renderer import BUILTIN_BLOCKS
 
 
-def export_team(
-    team: Team, label: str = LATEST, sections: Collection[str] = SECTIONS, *, versions: bool = False
-) -> Package:
-    """Export everything but what is archived. With `versions`, each template has its version number."""
-    revision = team.revision
-    # Try first without a transaction, which on SQLite holds up every writer.
-    package = _read(team, label, sections, versions)
-    if Team.objects.filter(pk=team.pk, revision=revision).exists():
-        return package
-    with transaction.atomic():
-        return _read(Team.objects.select_for_update(no_key=True).get(pk=team.pk), label, sections, versions)
+def export_team(team: Team, label: str = LATEST) -> Package:
+    """Export everything but what is archived, as of one moment."""
+    with one_moment():
+        return read_team(TeamStore(team), label, load_served(team, label))
 
 
 def latest_records(team: Team, section: str) -> dict[str, dict[str, Any]]:
@@ -43,10 +34,14 @@ def latest_records(team: Team, section: str) -> dict[str, dict[str, Any]]:
     return found
 
 
-def _read(team: Team, label: str, sections: Collection[str], versions: bool) -> Package:
+def read_team(
+    store: TeamStore, label: str, index: LabelIndex, sections: Collection[str] = SECTIONS, *, versions: bool = False
+) -> Package:
+    """Return these sections, with the templates of `index`. With `versions`, each has its version number."""
     package = Package(label=label, is_complete=True)
     for section in (each for each in SECTIONS if each in sections):
-        rows = _templates(team, label, versions) if section == "templates" else _records(team, MODELS[section])
+        is_text = section == "templates"
+        rows = _templates(store, label, index, versions) if is_text else _records(store.team, MODELS[section])
         if section == "expectations":
             # At a label, a template may have been left out.
             exported = {each.fields["name"] for each in package.sections.get("templates", ())}
@@ -74,10 +69,8 @@ def _is_blank(value: Any, kind: str | None) -> bool:
     return value is None or (kind is not None and value in ("", [], {}))
 
 
-def _templates(team: Team, label: str, versions: bool) -> Iterator[dict[str, Any]]:
-    store = store_of(team)
+def _templates(store: TeamStore, label: str, index: LabelIndex, versions: bool) -> Iterator[dict[str, Any]]:
     rows = sorted(store.rows("templates"), key=lambda row: str(row["name"]))
-    index = store.label_index(label, [row["name"] for row in rows])
     if label not in (LATEST, PRODUCTION) and not index.by_label.get(label):
         raise NotFound(f"No template has the label {label}.")
     served = index.at(label)

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
 from typing import Any
 
 from galley.records.fields import Json, Keys
+from galley.serving.caches import MEGABYTE, remembered
 from galley.text import json_text, schemas
 from renderer import PROBLEM_CODES, Problem
 
@@ -22,7 +22,7 @@ _SCHEMAS_AT = (
 _TAG = re.compile(r"\{\{-?\s*+[\w$][^{}\n]{0,200}\}\}|\{%[^{}\n]{0,200}%\}")
 
 
-@lru_cache(maxsize=256)
+@remembered(2 * MEGABYTE)
 def config_problems(text: str) -> tuple[Problem, ...]:
     """Return a config's problems. They stand at the start of the text, and `name` says where in the config."""
     config = None

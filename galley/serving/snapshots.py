@@ -2,11 +2,12 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, TypeVar
 
 from galley.records.templates import STANDING_KINDS
 from galley.records.versions import CONTENT, Settings
+from galley.serving.caches import MEGABYTE, remembered
 from galley.serving.configs import config_problems
 from galley.text import json_text
 from renderer import GALLEY, KINDS, RUN_KINDS, Catalog, Problem, Template
@@ -58,7 +59,7 @@ def _parse(source: str, kind: str, syntax: str, options: str, inputs: str) -> Te
 
 
 # Keyed by the text itself, so that it cannot go stale on any node.
-_parse_saved = lru_cache(maxsize=4096)(_parse)
+_parse_saved = remembered(90 * MEGABYTE)(_parse)
 
 
 def message_slots(slots: Mapping[str, T], run: str) -> Iterator[tuple[str, T]]:

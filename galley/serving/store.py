@@ -24,12 +24,16 @@ class Store(Records):
 
     @cached_property
     def declarations(self) -> Declarations:
-        return Declarations.read(self.rows("team-variables"), self.rows("headers"), self.rows("context-variables"))
+        return read_declarations(self)
 
     @cached_property
     def field_catalog(self) -> Catalog:
         """The names that a field template can use."""
         return self.declarations.catalog()
+
+
+def read_declarations(records: Records) -> Declarations:
+    return Declarations.read(*map(records.rows, ("team-variables", "headers", "context-variables")))
 
 
 class MemoryStore(Store):

@@ -113,7 +113,10 @@ def saved(row):
 
 def everything():
     tables = apps.get_app_config("editor").get_models(include_auto_created=True)
-    return [[row | {"revision": None} for row in model.objects.order_by("pk").values()] for model in tables]
+    return [
+        [row | {"revision": None, "task_revision": None} for row in model.objects.order_by("pk").values()]
+        for model in tables
+    ]
 
 
 def revision():

@@ -150,7 +150,7 @@ def test_the_query_count_does_not_grow_with_the_records(client, team, write):
     source = "".join(f"{{{{ context.{name} }}}}" for name in BUILTIN_BLOCKS)
 
     def queries():
-        team.lock()  # So that nothing is cached.
+        team.renew_revision()  # So that nothing is cached.
         with CaptureQueriesContext(connection) as captured:
             client.post("/t/demo/templates/developer-task/preview/", choice | {"source": source})
         return len(captured)

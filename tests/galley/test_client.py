@@ -9,8 +9,6 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from editor.common.store import TeamStore
-from editor.transfer import api as bundle
 from galley import BadInput, Client, FolderClient, LocalClient, NotFound, Refused, Unauthorized, Unavailable
 from galley.client import cache
 from tests.folders import export
@@ -107,9 +105,7 @@ def test_the_bundle_holds_only_what_a_render_needs(api):
     assert api("GET", "bundle?label=stagin").status_code == 404
 
 
-def test_a_bundle_that_is_held_is_not_built_again(api, team, monkeypatch):
-    store = TeamStore(team)  # Inside a test's transaction, no store is kept.
-    monkeypatch.setattr(bundle, "store_of", lambda team: store)
+def test_a_bundle_that_is_held_is_not_built_again(api):
     etag = api("GET", "bundle")["ETag"]
     with CaptureQueriesContext(connection) as queries:
         assert api("GET", "bundle", headers={"If-None-Match": etag}).status_code == 304

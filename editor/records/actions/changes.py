@@ -54,7 +54,8 @@ def save_record(member: Member, record: R, links: Linked | None = None, seen: Fi
     check_unchanged(seen if stored else None, before, after)
     _check_field_levels(member, record, before, after)
     with _protected(member, record.declaration, stored, record):
-        record.save()
+        if not stored or _columns(stored) != _columns(record):
+            record.save()
         for name, linked in links.items():
             getattr(record, name).set(linked)
         _check_among_the_others(member, record)
@@ -148,6 +149,10 @@ def _stored(member: Member, record: R) -> R:
         raise ValidationError(f"This {record.noun()} has just been deleted.")
     stored.team = member.team
     return stored
+
+
+def _columns(record: Record) -> list[object]:
+    return [getattr(record, field.attname) for field in record._meta.fields]
 
 
 def _check_links(member: Member, record: Record, links: Linked) -> None:
