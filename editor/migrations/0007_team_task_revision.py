@@ -7,7 +7,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("editor", "0005_handed_credentials"),
+        ("editor", "0006_inputs_left_out"),
     ]
 
     operations = [
