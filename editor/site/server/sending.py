@@ -34,7 +34,7 @@ class _Stream:
     def __init__(self, writer: Any) -> None:
         self._writer = writer
         self._unsent: deque[bytes] = deque()
-        self._changing = threading.RLock()
+        self._changing = threading.Lock()
         self._is_gone = False
 
     def send(self, chunks: Iterable[bytes]) -> None:
@@ -51,13 +51,14 @@ class _Stream:
             raise
 
     def _write(self) -> None:
-        self._writer.write_bytes(self._unsent[0], self._written, self._gone)
+        # Granian returns None, and does not call `_written`, if it could take the chunk at once.
+        while self._unsent and self._writer.write_bytes(self._unsent[0], self._written, self._gone) is None:
+            self._unsent.popleft()
 
     def _written(self) -> None:
         with self._changing:
             self._unsent.popleft()
-            if self._unsent:
-                self._write()
+            self._write()
 
     def _gone(self) -> None:
         self._is_gone = True
