@@ -1,6 +1,7 @@
 from collections.abc import Sequence
 
 from editor.models import Entry, Member, Record, Release
+from galley.text.excerpts import excerpts
 
 Verb = Entry.Verb
 Change = tuple[str, str, str]
@@ -18,5 +19,7 @@ def entry_for(member: Member, verb: Verb, subject: object, changes: Sequence[Cha
     elif isinstance(subject, Release):
         noun, path = "release", f"releases/{subject.pk}/"
     entry = Entry(team=member.team, user_id=member.user_id, verb=verb, noun=noun, subject=str(subject), path=path)
+    if verb is not Verb.DELETED:  # The entry is all that is left of a deleted record.
+        changes = [(field, *excerpts(old, new)) for field, old, new in changes]
     entry.changes, entry.via, entry.is_import = list(changes), member.via, member.is_importing
     return entry

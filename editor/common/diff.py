@@ -4,7 +4,7 @@ from html import escape
 
 from django.utils.safestring import SafeString, mark_safe
 
-from galley.text.diff import Line, Stretch, compare
+from galley.text.diff import MAX_CHANGES, Line, Stretch, compare
 
 
 def diff_html(old: str, new: str, *, side_by_side: bool = False, unfoldable: bool = True) -> SafeString:
@@ -12,7 +12,9 @@ def diff_html(old: str, new: str, *, side_by_side: bool = False, unfoldable: boo
     rows = _paired_rows if side_by_side else _inline_rows
     parts = []
     for stretch in compare(old, new):
-        count = f"{len(stretch.old):,} unchanged lines"
+        count = f"{stretch.length:,} unchanged lines" if stretch.kind == "folded" else ""
+        if stretch.is_rest:
+            parts.append(f"<p>After {MAX_CHANGES:,} changes, the rest is shown whole, with any unchanged lines.</p>")
         if stretch.kind != "folded":
             parts.append(rows(stretch))
         elif unfoldable:

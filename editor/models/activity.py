@@ -39,7 +39,7 @@ class Entry(models.Model):
     subject = models.TextField()
     # The subject's page, below the team's own address.
     path = models.TextField(blank=True)
-    # Each is [field, old text, new text].
+    # Each is [field, old text, new text]. Long texts are cut down to what changed.
     changes = models.JSONField(default=list)
 
     class Meta:

@@ -2,8 +2,10 @@ from django import template
 
 from editor.models import Entry, Member
 from galley.records import RECORD_TYPES
+from galley.text.excerpts import is_excerpt
 
 register = template.Library()
+register.filter(is_excerpt)
 
 
 @register.filter

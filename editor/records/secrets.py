@@ -8,8 +8,10 @@ from editor.models import Capture, Entry, Header, RememberedChoice, Scenario
 from editor.models.conversations import Conversation, FetchedValue
 from editor.models.sealing import seal, unseal
 from galley.text import json_text
+from galley.text.excerpts import is_excerpt
 
 FORGOTTEN = "(removed: the header is secret now)"
+_WITH_HEADERS = ("headers", "captured values")
 
 
 def forget_values_of(header: Header) -> None:
@@ -20,7 +22,7 @@ def forget_values_of(header: Header) -> None:
         scenario.captured = _without(names, "captured values", scenario.captured)
         scenario.save(update_fields=["headers", "captured"])
     for entry in header.team.activity.filter(noun=Scenario.noun()):
-        _redact(entry, partial(_without, names))
+        _redact(entry, partial(_logged_without, names))
     for choice in RememberedChoice.objects.filter(member__team=header.team):
         captured = choice.fields.get("captured", "")
         if any(choice.fields.get(f"headers.{name}") or name in captured for name in names):
@@ -59,9 +61,16 @@ def _redact(entry: Entry, cleaned: Callable[[str, str], str]) -> None:
         Entry.objects.filter(pk=entry.pk).update(changes=changes)
 
 
+def _logged_without(names: Collection[str], field: str, text: str) -> str:
+    # An excerpt does not show whose value a text is, so all of it goes.
+    if field in _WITH_HEADERS and (is_excerpt(text) or text == FORGOTTEN):
+        return FORGOTTEN
+    return _without(names, field, text)
+
+
 def _without(names: Collection[str], field: str, text: str) -> str:
     """Return the text of the scenario's field with this label, without the values of these headers."""
-    if field not in ("headers", "captured values"):
+    if field not in _WITH_HEADERS:
         return text
     values = json_text.load(text) or {}
     headers = values if field == "headers" else values.get("headers", {})

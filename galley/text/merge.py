@@ -1,8 +1,12 @@
 """Two people's edits of one text, put together line by line."""
 
+from bisect import bisect_left
 from typing import NamedTuple
 
-from galley.text.diff import changes
+from galley.text.alignment import changes
+
+# Past this many edits of a text, the rest are taken as larger ones. That can add a clash, and never hides one.
+_MAX_EDITS = 20_000
 
 
 class Merged(NamedTuple):
@@ -22,21 +26,35 @@ class _Edit(NamedTuple):
 
 
 def merge(base: str, mine: str, theirs: str) -> Merged:
+    if base in (mine, theirs) or mine == theirs:
+        return Merged(theirs if mine == base else mine, 0)
     lines = base.split("\n")
     my_edits = _edits(lines, mine)
-    their_edits = [edit for edit in _edits(lines, theirs) if edit not in my_edits]
-    fitting = [edit for edit in their_edits if not any(map(edit.overlaps, my_edits))]
-    for edit in sorted(my_edits + fitting, reverse=True):
-        lines[edit.start : edit.end] = edit.lines
-    return Merged("\n".join(lines), len(their_edits) - len(fitting))
+    my_ends = [edit.end for edit in my_edits]
+    fitting, clashes = [], 0
+    for edit in _edits(lines, theirs):
+        # Mine are in order, so only the first few that end at its start or later can meet it.
+        first = bisect_left(my_ends, edit.start)
+        near = my_edits[first : first + 3]
+        if not any(map(edit.overlaps, near)):
+            fitting.append(edit)
+        elif edit not in near:
+            clashes += 1
+    merged, at = [], 0
+    for edit in sorted(my_edits + fitting):
+        merged += [*lines[at : edit.start], *edit.lines]
+        at = edit.end
+    return Merged("\n".join([*merged, *lines[at:]]), clashes)
 
 
 def _edits(base: list[str], text: str) -> list[_Edit]:
     lines = text.split("\n")
-    edits = []
-    for start, end, new_start, new_end in changes(base, lines):
+    edits: list[_Edit] = []
+    for start, end, new_start, new_end in changes(base, lines, _MAX_EDITS):
         new = lines[new_start:new_end]
         # Split an edit that keeps the line count into single lines, so that a clash on one spares its neighbours.
-        line_for_line = [_Edit(at, at + 1, [line]) for at, line in enumerate(new, start)]
-        edits += line_for_line if len(new) == end - start else [_Edit(start, end, new)]
+        if len(new) == end - start <= _MAX_EDITS - len(edits):
+            edits += (_Edit(at, at + 1, [line]) for at, line in enumerate(new, start))
+        else:
+            edits.append(_Edit(start, end, new))
     return edits
