@@ -6,6 +6,7 @@ from typing import Any
 from editor.editing.preview_context import PreviewContext
 from galley.errors import Refused
 from galley.serving.labels import overlap
+from galley.serving.rendering import require_headers
 from galley.serving.request_values import SortedValues
 from galley.serving.selection import Selection
 from galley.text import json_text
@@ -55,6 +56,19 @@ def inputs_refusal(preview: PreviewContext) -> str:
     selection = Selection([("user", preview.snapshot)], blocks)
     try:
         SortedValues({}, selection, preview.store.declarations, set()).check(preview.context.inputs, {})
+    except Refused as refused:
+        return str(refused)
+    return ""
+
+
+def headers_refusal(preview: PreviewContext) -> str:
+    """Return what the API would answer to a call without the headers that the preview leaves out, or ""."""
+    declared, absent = preview.store.declarations, preview.scenario.absent
+    if not absent:
+        return ""
+    sent = {name: "" for name in declared.headers if f"headers.{name}" not in absent}
+    try:
+        require_headers(declared, preview.variables_used, sent)
     except Refused as refused:
         return str(refused)
     return ""

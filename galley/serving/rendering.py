@@ -104,7 +104,7 @@ def serve_in_full(store: Store, request: Request, send: Send) -> Served:
 
     # A scenario holds no secret headers, so it need not have the required ones, unless credentials are asked for.
     if fields or not scenario:
-        _require_headers(declarations, uses_with_fetchers(declarations, uses, given), headers)
+        require_headers(declarations, uses_with_fetchers(declarations, uses, given), headers)
     values["contextVariable"], unfetched = gather(declarations, uses, given, headers, send)
     values["headers"] = {
         name: value
@@ -134,7 +134,7 @@ def _check_shape(request: Request) -> None:
         raise Refused("messages and credentials go with an agent's full prompt, not with one template.")
 
 
-def _require_headers(declarations: Declarations, uses: set[str], headers: Fields) -> None:
+def require_headers(declarations: Declarations, uses: set[str], headers: Fields) -> None:
     for name in sorted(declarations.headers_in(uses) - headers.keys()):
         if declarations.headers[name].required:
             raise Refused(f"The header {name} is required, and this render uses it.")

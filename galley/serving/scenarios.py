@@ -2,7 +2,7 @@
 
 import hashlib
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -69,7 +69,26 @@ def sample_values(scenario: Fields, records: Mapping[str, Fields], declarations:
             **sampled(declarations.variables),
         }
         below = overlay(nested(samples), task_samples(scenario, records.get("project"), records.get("task")))
-    return overlay(below, _typed(scenario, declarations), whole=declarations.paths)
+    values = overlay(below, _typed(scenario, declarations), whole=declarations.paths)
+    return _leave_out(values, scenario.get("absent") or (), declarations)
+
+
+def _leave_out(values: Values, names: Iterable[str], declarations: Declarations) -> Values:
+    """Give each of these declared names what a render has when nothing brings it: its default, if it has one."""
+    for name in declarations.paths.intersection(names):
+        values = _without(values, *name.split("."))
+        if name in declarations.variables:
+            values = overlay(values, nested({name: declarations.variables[name].default}))
+        elif declared := declarations.sendable.get(name):
+            # A context variable is given even with no default, so that it is not fetched.
+            values = overlay(values, nested({name: declared.default}, keep_blanks=True))
+    return values
+
+
+def _without(values: Values, key: str, *rest: str) -> Values:
+    if rest and isinstance(values.get(key), dict):
+        return values | {key: _without(values[key], *rest)}
+    return {name: value for name, value in values.items() if name != key}
 
 
 def _typed(scenario: Fields, declarations: Declarations) -> Values:

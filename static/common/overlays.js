@@ -58,8 +58,9 @@ on(document, "keydown", ".menu[open]", (menu, event) => {
 on(document, "toggle", ".menu[open]", (menu) => {
   const popover = menu.querySelector(".popover");
   popover.style.translate = "";
-  const overhang = popover.getBoundingClientRect().right - document.documentElement.clientWidth + 12;
-  if (overhang > 0) popover.style.translate = `${-overhang}px`;
+  const { left, right } = popover.getBoundingClientRect();
+  const shift = Math.max(Math.min(0, document.documentElement.clientWidth - 12 - right), 4 - left);
+  if (shift) popover.style.translate = `${shift}px`;
   if (!popover.contains(document.activeElement))
     popover.querySelector("input, textarea")?.focus({ preventScroll: true });
 });

@@ -2,6 +2,7 @@ import { byId } from "../common/dom.js";
 import "./choice.js";
 import "./completion.js";
 import "./coverage.js";
+import "./drawers.js";
 import "./hover.js";
 import "./run.js";
 import "./panels.js";

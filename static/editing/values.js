@@ -2,6 +2,7 @@
 // What differs from the examples is kept in two hidden fields among the pickers, and is remembered with them.
 
 import { byId, on } from "../common/dom.js";
+import { absentNames, setAbsent } from "./drawers.js";
 import { changeInputs } from "./inputs.js";
 import { asTyped, dump, JsonObject, parse, typedValue } from "./json.js";
 import { notes, onReply } from "./live.js";
@@ -14,7 +15,6 @@ const rows = new Map();
 const part = (row, name) => row.querySelector(`[name=${name}]`);
 const inputOf = (row) => notes().inputs.find(({ name }) => rows.get(name) === row);
 const exampleOf = ({ example }) => (example === null ? undefined : parse(example));
-const absentNames = () => choice.absent.value.split("\n").filter(Boolean);
 
 function givenValues() {
   const given = parse(choice.input_values.value);
@@ -26,8 +26,7 @@ function give(input, value, isAbsent = false) {
   const given = givenValues();
   given.set(input.name, value);
   choice.input_values.value = given.keys.length ? dump(given) : "";
-  const others = absentNames().filter((name) => name !== input.name);
-  choice.absent.value = [...others, ...(isAbsent ? [input.name] : [])].join("\n");
+  setAbsent(input.name, isAbsent);
   choice.input_values.dispatchEvent(new Event("input", { bubbles: true }));
 }
 

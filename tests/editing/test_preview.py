@@ -5,7 +5,21 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from editor.models import Agent, Document, Memory, Project, Scenario, Skill, Step, Task, Template, Variable
+from editor.models import (
+    Agent,
+    ContextVariable,
+    Document,
+    Header,
+    Memory,
+    Project,
+    Scenario,
+    Skill,
+    Step,
+    Task,
+    Template,
+    Variable,
+)
+from editor.records.actions.changes import save_fields
 from renderer import BUILTIN_BLOCKS
 from tests.pages import form_fields, soup, submit, text
 
@@ -259,3 +273,26 @@ def test_the_use_panels_call_brings_the_samples_of_team_variables(preview, api):
     api.publish("user", "{{ tone }}")
     command = soup(preview("user", "", to="use")).select_one("#use-command").get_text()
     assert api.render(**json.loads(shlex.split(command)[-1]))["text"] == "calm"
+
+
+OWN_VALUES = "{{ shop_name }}|{{ headers.x-locale }}|{{ contextVariable.customer.name }}"
+ABSENT = "shop_name\nheaders.x-locale\ncontextVariable.customer"
+
+
+@pytest.mark.parametrize(("shop", "customer", "expected"), [(None, None, "||"), ("Ours", {"name": "You"}, "Ours||You")])
+def test_a_value_that_is_left_out_has_its_default_in_the_preview_and_the_scenario(
+    preview, admin, api, write, shop, customer, expected
+):
+    save_fields(admin, Variable.objects.get(name="shop_name"), {"default": shop})
+    save_fields(admin, ContextVariable.objects.get(name="customer"), {"default": customer})
+    picked = {"absent": ABSENT, "headers.x-locale": "fr"}
+    assert rendered(preview("support-chat", OWN_VALUES, **picked)) == expected
+    write("support-chat", OWN_VALUES)
+    preview("support-chat", OWN_VALUES, "scenario", scenario_name="Bare", **picked)
+    assert api.render(template="support-chat", label="latest", scenario="bare")["text"] == expected
+
+
+def test_leaving_out_a_required_header_gives_the_refusal_of_the_api(preview, admin):
+    save_fields(admin, Header.objects.get(name="x-locale"), {"required": True})
+    assert "The header x-locale is required" in text(preview("support-chat", OWN_VALUES, absent=ABSENT), "#notices")
+    assert not text(preview("support-chat", OWN_VALUES, absent="shop_name"), "#notices")

@@ -44,12 +44,13 @@ class Chosen(NamedTuple):
 
     scenario: Scenario
     notices: list[str]
+    bad_fields: list[str]
     names_a_missing_record: bool
 
     @classmethod
     def of(cls, choice: ChoiceForm) -> "Chosen":
         notices = [f"{field.label}: {error}" for field in choice for error in field.errors] if choice.errors else []
-        return cls(choice.instance, notices, choice.names_a_missing_record)
+        return cls(choice.instance, notices, list(choice.errors), choice.names_a_missing_record)
 
     def preview(self, template: Template, work: Sent) -> PreviewContext:
         """Return the preview of what a `WorkForm` holds."""

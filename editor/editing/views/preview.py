@@ -18,7 +18,7 @@ from editor.editing.markup.changes import settings_diffs
 from editor.editing.markup.preview import Marker, just_empty
 from editor.editing.markup.problems import ProblemList, setting_rows
 from editor.editing.preview_context import PreviewContext
-from editor.editing.preview_values import input_fields, inputs_refusal, pickers_used
+from editor.editing.preview_values import headers_refusal, input_fields, inputs_refusal, pickers_used
 from editor.editing.views.common import Chosen, Sent, chosen_in, posted_by_editor
 from editor.models import Member, Template
 from galley.records.versions import CONTENT
@@ -44,7 +44,7 @@ def reply_context(preview: PreviewContext, chosen: Chosen, view: str = "") -> di
         reason=partial(_why_empty, preview, analysis),
     )
     notices = list(chosen.notices)
-    if refusal := inputs_refusal(preview):
+    if refusal := inputs_refusal(preview) or headers_refusal(preview):
         notices.append(f"The API would refuse this call: {refusal}")
     problems = list(analysis.problems)
     try:
@@ -57,6 +57,7 @@ def reply_context(preview: PreviewContext, chosen: Chosen, view: str = "") -> di
     of_settings, of_blocks = setting_rows(preview, problems), block_rows(preview, in_blocks)
     listed = ProblemList(preview.parsed, problems, preview.store.declarations, of_settings, of_blocks)
     expectations = preview.expectations()
+    notes = _notes(preview, analysis, listed) | {"tags": list(marker.tags), "badFields": chosen.bad_fields}
     return result | {
         "view": view,
         "problems": listed,
@@ -64,7 +65,7 @@ def reply_context(preview: PreviewContext, chosen: Chosen, view: str = "") -> di
         "expectations": expectations,
         "failing": [each for each in expectations if each.failure],
         "unpublished": preview.unpublished_blocks(),
-        "notes": json.dumps(_notes(preview, analysis, listed) | {"tags": list(marker.tags)}, ensure_ascii=False),
+        "notes": json.dumps(notes, ensure_ascii=False),
     }
 
 

@@ -7,7 +7,7 @@ from django import forms
 from editor.common.forms import SeenField
 from editor.common.pickers import Picker
 from editor.common.store import store_of
-from editor.models import Declared, Scenario, Team
+from editor.models import Declared, Header, Scenario, Team
 from editor.models.fields import as_validation_error, json_object
 from editor.models.scenarios import DECLARED, in_range, shaped_as_values
 from editor.records.forms.base import RecordForm
@@ -29,11 +29,13 @@ class DeclaredField(forms.CharField):
     def __init__(self, declared: Declared, value: Any) -> None:
         self.sample = declared.declared_field("sample")
         is_text = isinstance(self.sample, PlainSample)
-        attributes = {"rows": 1, "placeholder": declared.sample, "class": "" if is_text else "code"}
-        shown = self.sample.dump(value)
-        super().__init__(
-            label=declared.path, initial=shown, required=False, strip=False, widget=forms.Textarea(attributes)
+        attributes = {"aria-label": declared.path, "placeholder": declared.sample, "class": "" if is_text else "code"}
+        # A header cannot hold a line break.
+        widget = (
+            forms.TextInput(attributes) if isinstance(declared, Header) else forms.Textarea(attributes | {"rows": 1})
         )
+        shown = self.sample.dump(value)
+        super().__init__(label=declared.path, initial=shown, required=False, strip=False, widget=widget)
         self.schema = declared.json_schema
 
     def clean(self, value: Any) -> Any:
