@@ -21,6 +21,8 @@ class Template(Archivable):
     description: str
     size_budget: int | None
     latest = models.ForeignKey("Version", models.SET_NULL, related_name="+", null=True, blank=True, editable=False)
+    # For a prompt from a file: the name of the folder that was imported, a slash, and the path within that.
+    imported_from = models.TextField(blank=True, editable=False)
 
     class Meta:
         ordering = ["name"]

@@ -32,6 +32,8 @@ class Effect:
     scenario_count: int
     changed: list[Rendering]
     has_scenarios: bool
+    # The inputs that it reads, and for which no scenario, example or default has a value.
+    without_value: list[str]
 
     @property
     def sample(self) -> str:
@@ -64,6 +66,11 @@ def _inputs(scenario: Fields, template: Template, *sides: Mapping[str, TemplateS
     return {name: value for name, value in examples.items() if name not in changed} | scenario_inputs(scenario, [], {})
 
 
+def _without_value(template: Template, snapshots: Mapping[str, TemplateSnapshot], given: set[str]) -> list[str]:
+    parsed = snapshots.get(template.name, template.snapshot(None)).parsed
+    return [name for name in parsed.inputs_used if name not in given and name not in parsed.inputs.defaults]
+
+
 def effects(affected: AffectedTemplates) -> Iterator[Effect]:
     """Yield each affected template, rendered before and after for every scenario that fits it.
 
@@ -78,12 +85,13 @@ def effects(affected: AffectedTemplates) -> Iterator[Effect]:
         template.team = affected.team
         roles = roles_of(template)
         scenarios = list(fitting_scenarios(template, roles)) or [opening_scenario(template)]
-        renderings = []
+        renderings, given = [], set[str]()
         for scenario in scenarios:
             fields = serialize(scenario)
             values = scenario_values(store, fields, role_in(store, scenario, template))
             run = scenario.run or next(iter(playable_runs(template, roles)))
             inputs = _inputs(fields, template, before, after)
+            given |= inputs.keys()
             context = RenderContext(for_run(values, run), None, run, inputs)
             texts = (served_text(template, side, context) for side in (before, after))
             renderings.append(Rendering(scenario, *texts))
@@ -93,4 +101,5 @@ def effects(affected: AffectedTemplates) -> Iterator[Effect]:
             len(scenarios),
             [each for each in renderings if each.before != each.after],
             bool(scenarios[0].pk),
+            _without_value(template, after, given),
         )

@@ -12,6 +12,7 @@ from editor.transfer.export import export_team
 from editor.transfer.importing.merging import Merge
 from editor.transfer.importing.plan import Options, Plan
 from editor.transfer.importing.prompt_files import fit_to_team
+from editor.transfer.importing.prompt_names import PromptNames
 from editor.transfer.importing.publishing import check_release
 from editor.transfer.importing.records import import_records
 from editor.transfer.importing.tasks import import_tasks
@@ -32,6 +33,7 @@ def import_package(
     member = copy.copy(member)
     member.is_importing = True
     plan = Plan(member, package, options, advance)
+    (names := PromptNames(plan)).settle()
     fit_to_team(plan)
     merge = Merge(plan) if package.checksums else None
     if merge:
@@ -39,6 +41,7 @@ def import_package(
     for section in SECTIONS:
         if package.sections.get(section):
             _IMPORTERS.get(section, import_records)(plan, section)
+    names.remember()
     # Last, since the package's own scenarios and expectations come after its templates.
     check_release(plan)
     if merge and not options.dry_run:

@@ -40,6 +40,8 @@ class Item:
     free_names: list[str] | None = None
     # For such a prompt: a message for each thing in its file that could not be converted.
     unconverted: Sequence[str] = ()
+    # For such a prompt: whether it has no name of its own, and so takes its file's.
+    is_named_after_file: bool = False
 
     @property
     def is_prompt_file(self) -> bool:
@@ -69,6 +71,8 @@ class Package:
     exported: dict[str, str] = field(default_factory=dict)
     # A short name for where it was read from, which tells one copy of an export from another.
     checkout: str = "unknown"
+    # The name of the folder that it was read from, if that is known.
+    folder: str = ""
     # What was left out: where, and why.
     skipped: list[tuple[str, str]] = field(default_factory=list)
     # What its reader wants the importer to know, such as columns that were not used.

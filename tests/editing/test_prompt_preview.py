@@ -112,10 +112,10 @@ def test_the_configs_problems_lead_to_it_and_have_no_place_in_the_text(post):
     "typed", [{"syntax": "galley"}, {"options": "trim_blocks"}, {"inputs": "{"}, {"config": '{"seed": 1}'}]
 )
 def test_changes_shows_a_changed_setting(post, typed):
-    assert text(post(view="changes"), "#changes").count("The same.") == 2
+    assert text(post(view="changes"), "#changes").count("The same") == 2
     shown = text(post(view="changes", **typed), "#changes")
     assert next(iter(typed)).capitalize() in shown
-    assert "The same." not in shown
+    assert "The same" not in shown
 
 
 def test_completion_and_the_variables_panel_have_the_typed_inputs(post):

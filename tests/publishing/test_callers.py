@@ -5,6 +5,7 @@ from django.db.models import F
 
 from editor.models import Label, Release, ShapeCount, Template, Version
 from editor.publishing.actions import roll_back
+from editor.site.jobs.clean_up import clean_up
 from tests.pages import form_fields, soup, text
 from tests.serving.test_prompts import inputs
 
@@ -74,6 +75,7 @@ def test_only_the_last_week_at_the_labels_that_would_change_counts(api, telemetr
         api.render(template="p", **other)
     assert objections(api, "{{ name }}") == []
     telemetry.write()
+    clean_up.call()
     assert list(ShapeCount.objects.values_list("label", "count")) == [("staging", 1)]
     assert objections(api, "{{ other }}", inputs=inputs("other")) == []
 
@@ -114,8 +116,16 @@ def test_a_changed_default_shows_in_what_agents_receive(api, client):
         api.publish(
             "p", "For {{ company }}", "prompt", label="production" if company == "Old" else "staging", inputs=schema
         )
-    impact = soup(client.get("/t/demo/templates/p/publish/")).select_one("details[open]")
+    impact = soup(client.get("/t/demo/templates/p/publish/")).select("details[open]")[-1]
     assert [impact.select_one(mark).text for mark in ("del", "ins")] == ["Old", "New"]
+
+
+def test_an_input_with_no_example_is_never_called_the_same(api, client):
+    for word, label in (("Old", "production"), ("New", "staging")):
+        source = f"{{% for row in rows %}}{word}{{% endfor %}}"
+        api.publish("p", source, "prompt", label=label, inputs=inputs("rows"))
+    dialog = client.get("/t/demo/templates/p/publish/").text
+    assert ("not fully compared, since rows has no example" in dialog, "the same text" in dialog) == (True, False)
 
 
 def test_records_headers_and_names_declared_later_count_as_brought(api, telemetry):

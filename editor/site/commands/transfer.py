@@ -70,6 +70,8 @@ def import_(
             read_path(path), kind, syntax=syntax, jinja_options=jinja_options, project=options["project"]
         )
         package.checkout = _checkout(path)
+        if path.suffix.lower() != ".zip":
+            package.folder = (path if path.is_dir() else path.parent).resolve().name
     with acting_as_owner(team, create=True) as member:
         from django.db import transaction
 

@@ -56,6 +56,7 @@ def add_templates(package: Package, links: Links, files: Files) -> None:
             moved_from=f"prompts/{name}",
             free_names=[each for each in prompt.parsed.free_names if not is_galleys(each)],
             unconverted=prompt.unconverted,
+            is_named_after_file=not prompt.named_after,
         )
         package.sections.setdefault("templates", []).append(item)
         package.checksums[item.home] = checksum(files[prompt.file])

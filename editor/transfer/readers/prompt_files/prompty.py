@@ -35,7 +35,7 @@ def read_prompty(name: str, folder: Folder) -> PromptFile:
         jinja = conversion.with_messages(marked, body, lines_before, "system")
     else:
         jinja = jinja.lstrip()
-    _loosen_lists(conversion, jinja)
+    _loosen_lists(conversion)
     return conversion.finish(jinja, header.description, header.tags, other_files=header.other_files)
 
 
@@ -84,8 +84,8 @@ class _Marker:
         return unconverted(written)
 
 
-def _loosen_lists(conversion: Conversion, jinja: str) -> None:
-    """Let an object that the text loops over be a list. Prompty checks no type, so many a list is called an object."""
-    for name in re.findall(r"\{%-?\s*+for\s++\w++\s++in\s++(\w++)\s*+-?%\}", jinja):
-        if (own := conversion.inputs["properties"].get(name, {})).get("type") == "object":
+def _loosen_lists(conversion: Conversion) -> None:
+    """Let an object be a list too. Prompty checks no type, so many a list is called an object."""
+    for own in conversion.inputs["properties"].values():
+        if own.get("type") == "object":
             own["type"] = ["array", "object"]
