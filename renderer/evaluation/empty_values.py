@@ -10,6 +10,7 @@ from ..language.values import Keys, as_text, child
 from ..language.variables import BLOCKS_ROOT, FAMILIES, FETCHED_ROOT, HEADERS_ROOT, RUNS_OF_ROOT, variable_holding
 from ..syntax.parser import Tree
 from ..syntax.tokens import join_path
+from ..syntax.uses import Use
 from .scope import Scope
 
 # For each family that is a stored record: its noun in messages, and the field that holds its name.
@@ -32,16 +33,21 @@ def find_empty_values(tree: Tree, empty_tags: Mapping[int, str], scope: Scope, c
     checker, findings = Checker(tree, catalog), []
     for start, named in empty_tags.items():
         unguarded = [each for each in tree.uses_by_tag[start] if each.printed_unguarded]
+        unguarded += tree.locals_needed[start]
         use = next((each for each in unguarded if join_path(each.path.keys) == named), unguarded[0])
         symbol, diagnosis = checker.check_use(use)
         is_in_this_run = bool(use.binding) or _is_visible(symbol.keys, scope)
         if (diagnosis is None or diagnosis.code == "maybe-empty") and is_in_this_run:
             name = join_path(use.path.keys)
-            message = (
-                f"{name} is empty: {'the inputs have no value for it' if use.binding else _reason(symbol.keys, scope)}."
-            )
+            message = f"{name} is empty: {_own_reason(use) if use.binding else _reason(symbol.keys, scope)}."
             findings.append(Finding("empty-value", message, use.start, use.end, name=name))
     return locate(tree.source, findings)
+
+
+def _own_reason(use: Use) -> str:
+    if not use.is_local:
+        return "the inputs have no value for it"
+    return f"{use.path.root} has no {join_path(use.path.steps)}" if use.path.steps else "it was given no value"
 
 
 def _is_visible(keys: Keys, scope: Scope) -> bool:

@@ -32,8 +32,8 @@ class Piece(NamedTuple):
     block: str = ""
     children: tuple["Piece", ...] = ()
     guarded: bool = False
-    # Whether the tag itself handles an empty value, or prints a loop variable. Unlike `guarded`, this ignores an
-    # enclosing `if`, which may test another member of the family.
+    # Whether the tag itself handles an empty value, or prints one of the template's own names that is not missing.
+    # Unlike `guarded`, this ignores an enclosing `if`, which may test another member of the family.
     allows_empty: bool = False
 
 
@@ -149,11 +149,17 @@ class _Tracer(Renderer):
                 guarded = allows_empty = True
             elif kind == "value":
                 name = join_path(blank.path.keys)
+        if not text and allows_empty and (missing := self._missing_local(tag)):
+            kind, name, guarded, allows_empty = "value", join_path(missing.path.keys), False, False
         if block_name and not text and not guarded:
             self.empty_in_blocks.setdefault(block_name, {})[tag.start] = name
         block_text, children = self._block_pieces.get(name, ("", ())) if kind == "block" else ("", ())
         children = children if block_text == text else ()
         return Piece(text, kind, tag.start, tag.end, name, block_name, children, guarded, allows_empty)
+
+    def _missing_local(self, tag: Tag) -> Use | None:
+        needed = self.origin[0].locals_needed.get(tag.start, ())
+        return next((use for use in needed if use.path.is_missing(self)), None)
 
     def _is_blank(self, use: Use) -> bool:
         with suppress(RenderError):

@@ -73,6 +73,13 @@ def child(value: object, key: Key) -> object:
     return None
 
 
+def has_child(value: object, key: Key) -> bool:
+    """Return whether `child` finds something there, if only null."""
+    if isinstance(value, Mapping):
+        return str(key) in value
+    return isinstance(value, LISTS) and isinstance(key, int) and -len(value) <= key < len(value)
+
+
 def loop_items(value: object) -> Sequence[object]:
     if isinstance(value, LISTS):
         return value

@@ -21,6 +21,10 @@ class Binding:
     schema: Schema | None = None
     # False if it may not have been set, so that the name can still mean what it did before.
     is_certain: bool = True
+    # Whether it is an input, or is taken from one.
+    is_from_input: bool = False
+    # Whether its own statement allows for a missing value, as `set title = name if name` does.
+    is_guarded: bool = False
 
 
 class Bindings:
@@ -44,10 +48,14 @@ class Bindings:
         return self
 
     def _binding(self, origin: Origin, source: Expression | None, schema: Schema | None) -> Binding:
+        read = [ref for ref in source.path_refs(True, False) if ref.printed] if source else []
+        is_from_input = origin == "input" or any((of := self.get(ref.path.root)) and of.is_from_input for ref in read)
+        is_guarded = origin == "value" and source is not None and all(ref.guarded for ref in read)
         if isinstance(source, Filtered) and all(call.filter.name == "default" for call in source.calls):
             source = source.subject
         path = source if isinstance(source, Path) else None
-        return Binding(origin, path, self.get(path.root) if path else None, schema)
+        source_binding = self.get(path.root) if path else None
+        return Binding(origin, path, source_binding, schema, is_from_input=is_from_input, is_guarded=is_guarded)
 
     def join(self, branches: Sequence["Bindings"]) -> None:
         """Take in the names that an if's branches set. One that only some of them set may stay as it was."""

@@ -3,10 +3,11 @@
 import operator
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any, NamedTuple, Protocol
 
 from ..language.filters import Filter
-from ..language.values import LISTS, Family, Keys, as_text, child
+from ..language.values import LISTS, Family, Keys, as_text, child, has_child
 from ..language.variables import BLOCKS_ROOT, FETCHED_ROOT, canonical
 
 NO_FAMILIES: frozenset[str] = frozenset()
@@ -84,6 +85,11 @@ class Path(Expression):
         for key in self.steps:
             value = child(value, key)
         return value
+
+    def is_missing(self, scope: EvaluationScope) -> bool:
+        """Return whether a path from a name that the template binds leads to nothing, not even an empty value."""
+        names: object = scope.names
+        return not has_child(reduce(child, self.keys[:-1], names), self.keys[-1])
 
     def path_refs(self, printed: bool, guarded: bool) -> Iterator[PathRef]:
         yield PathRef(self, printed, guarded)

@@ -14,7 +14,7 @@ from .actions import MESSAGE_KEYWORDS, Action, Statement, Tag
 from .nodes import Body, If, Node, Output, Text, output_of, walk
 from .pairing import OPENERS, Pairing
 from .scanner import Scanner
-from .uses import TagSummary, Use, find_uses, summarize_tag
+from .uses import TagSummary, Use, find_uses, locals_needed, summarize_tag
 
 if TYPE_CHECKING:
     from .jinja.scanner import JinjaScanner
@@ -106,6 +106,11 @@ class Tree:
     def tag_summaries(self) -> dict[int, TagSummary]:
         """Return the summary of each tag, by the tag's start offset."""
         return {start: summarize_tag(uses) for start, uses in self.uses_by_tag.items()}
+
+    @cached_property
+    def locals_needed(self) -> dict[int, list[Use]]:
+        """Return the uses of the template's own names that leave a hole if they are missing, by their tag's start."""
+        return {start: locals_needed(uses, is_jinja=self.is_jinja) for start, uses in self.uses_by_tag.items()}
 
 
 class HasTree(Protocol):

@@ -76,6 +76,19 @@ def summarize_tag(uses: Sequence[Use]) -> TagSummary:
     )
 
 
+def locals_needed(uses: Sequence[Use], *, is_jinja: bool) -> list[Use]:
+    """Return the paths from a loop's item, a set name or an argument that a tag prints with no guard of its own.
+
+    These may be empty, but not missing. In Galley's syntax that holds only for a loop over an input.
+    """
+    return [
+        use
+        for use, own in zip(uses, uses[0].tag.content.path_refs, strict=True)
+        if use.binding and use.is_local and own.printed and not own.guarded and use.binding.origin != "loop"
+        if (is_jinja or use.binding.is_from_input) and (use.path.steps or not use.binding.is_guarded)
+    ]
+
+
 def find_uses(body: Body, inputs: Inputs) -> list[Use]:
     collector = _UseCollector(body)
     collector.visit(body, Bindings.of(inputs))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from jinja2 import UndefinedError
+from jinja2 import Undefined, UndefinedError
 
 from ...language.jinja.functions import FUNCTIONS
 from ...language.jinja.values import ATTRIBUTES_OF_MAPPINGS, MISFITS, MISSING, Namespace, attribute, item
@@ -40,6 +40,9 @@ class Lookup(Path):
         if self.field and type(value) is dict:
             return value.get(self.field, MISSING)
         return self._follow(scope, value, 0)
+
+    def is_missing(self, scope: EvaluationScope) -> bool:
+        return isinstance(self.evaluate(scope), Undefined)
 
     def _follow(self, scope: EvaluationScope, value: Any, first: int) -> object:
         scope.spend_work(_WORK_PER_STEP * len(self.steps))
