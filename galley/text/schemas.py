@@ -1,38 +1,65 @@
 """The JSON Schemas of a team's declarations. Each function raises ValueError with a message for the writer."""
 
-from collections.abc import Iterator, Mapping
+import json
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
-from jsonschema import Draft202012Validator
-from jsonschema.exceptions import SchemaError, best_match
-from referencing import Registry
-from referencing.exceptions import Unresolvable
-from referencing.jsonschema import DRAFT202012
+import jsonschema_rs
+from jsonschema_rs import ValidationError, ValidationErrorKind
 
-from galley.text.tidying import shorten
+from galley.text.patterns import check_patterns
+from galley.text.schema_keywords import PATTERN_SECONDS, Pattern, UniqueItems, quoted, seconds_left
+from galley.text.schema_parts import checked_parts
 
 Schema = Mapping[str, Any]
 _JSON_TYPES = {dict: "object", list: "array", str: "string", bool: "boolean", int: "number", float: "number"}
+_UNNAMED = {"additionalProperties", "patternProperties", "unevaluatedProperties"}
+_NEWEST = "https://json-schema.org/draft/2020-12/schema"
+_OLDER = (
+    "https://json-schema.org/draft/2019-09/schema",
+    *(f"http://json-schema.org/draft-0{number}/schema" for number in "467"),
+)
 
 
 def check_schema(schema: Schema) -> None:
-    try:
-        Draft202012Validator.check_schema(schema)
-    except SchemaError as error:
-        raise ValueError(f"This is not a JSON Schema. At {error.json_path}: {error.message}.") from None
-    resolver = Registry().resolver_with_root(DRAFT202012.create_resource(schema))
-    for reference in _references(schema):
+    _validator(json.dumps(schema))
+
+
+@lru_cache(maxsize=512)
+def _validator(text: str) -> jsonschema_rs.Validator:
+    """Compile a schema as the draft that it declares. If that is unknown, or it is not valid there, as the newest."""
+    if not isinstance(schema := json.loads(text), dict | bool):
+        raise ValueError("This is not a JSON Schema, which is an object.")
+    schema = schema if isinstance(schema, dict) else {"allOf": [schema]}
+    declared = str(schema.get("$schema")).partition("//")[2].rstrip("#")
+    failures = []
+    for draft in [*(each for each in _OLDER if each.endswith(f"//{declared}")), _NEWEST]:
         try:
-            Draft202012Validator.check_schema(resolver.lookup(reference).contents)
-        except (Unresolvable, SchemaError, TypeError, ValueError):
-            raise ValueError(f"A $ref must point at a part of this schema, and {reference} does not.") from None
+            return _compiled(schema | {"$schema": draft})
+        except ValueError as error:
+            failures.append(error)
+    raise failures[0]
 
 
-def _references(schema: Any) -> Iterator[str]:
-    if isinstance(schema, Mapping):
-        yield from (schema[key] for key in ("$ref", "$dynamicRef") if key in schema)
-        for part in DRAFT202012.subresources_of(schema):
-            yield from _references(part)
+def _compiled(schema: dict[str, Any]) -> jsonschema_rs.Validator:
+    try:
+        jsonschema_rs.meta.validate(schema)
+        check_patterns({part["pattern"] for part in checked_parts(schema) if "pattern" in part})
+        return jsonschema_rs.validator_for(
+            schema,
+            # Otherwise it would fetch a $ref from the network, or from a file.
+            offline=True,
+            validate_formats=True,
+            keywords={"pattern": Pattern, "uniqueItems": UniqueItems},
+            # For `patternProperties`. Only a pattern with a look-around or a back-reference ever backtracks.
+            pattern_options=jsonschema_rs.FancyRegexOptions(backtrack_limit=1000),
+        )
+    except ValidationError as found:
+        error = _most_telling(found)
+        raise ValueError(f"This is not a JSON Schema. At {_path(error)}: {_said(error)}.") from None
+    except (TypeError, AttributeError):
+        raise ValueError("This is not a JSON Schema: a part that a $ref leads to is misshapen.") from None
 
 
 def check_value(value: Any, schema: Schema, *, discreet: bool = False) -> None:
@@ -40,16 +67,59 @@ def check_value(value: Any, schema: Schema, *, discreet: bool = False) -> None:
     if not schema:
         return
     try:
-        # Without a registry of its own, jsonschema would fetch a remote $ref.
-        error = best_match(Draft202012Validator(schema, registry=Registry()).iter_errors(value))
-    except (RecursionError, Unresolvable):
-        raise ValueError("The schema has a $ref that leads nowhere.") from None
-    except OverflowError:
-        raise ValueError("This number is too large to check.") from None
+        validator = _validator(json.dumps(schema))
+    except ValueError as unusable:
+        raise ValueError(f"This cannot be checked until its schema is corrected. {unusable}") from None
+    seconds_left.set(PATTERN_SECONDS)
+    error = None
+    try:
+        validator.validate(value)
+    except ValidationError as found:
+        error = _most_telling(found)
+    except ValueError:
+        raise ValueError("This is not a JSON value.") from None
+    # Also without an error: under `not`, a pattern that ran out of time would pass.
+    if seconds_left.get() <= 0:
+        raise ValueError("This takes too long to check against its schema's pattern.")
     if error:
-        where = f" at {error.json_path}" if error.path else ""
-        why = f"it breaks the rule {error.validator}" if discreet else shorten(error.message, 300)
+        # The keys of a discreet value may be secret too, unless the schema names them.
+        may_hold_keys = discreet and _UNNAMED.intersection(error.evaluation_path)
+        where = f" at {_path(error)}" if error.instance_path and not may_hold_keys else ""
+        why = f"it breaks the rule {_rule(error)}" if discreet else _said(error)
         raise ValueError(f"This does not fit the schema{where}: {why}.")
+
+
+def _most_telling(error: ValidationError) -> ValidationError:
+    """Of alternatives that all fail, pick the one whose type fits the value, if there is just one."""
+    if isinstance(error.kind, ValidationErrorKind.AnyOf | ValidationErrorKind.OneOfNotValid):
+        fitting = [
+            errors[0]
+            for errors in error.kind.context
+            if not any(each.kind.name == "type" and each.instance_path == error.instance_path for each in errors)
+        ]
+        if len(fitting) == 1:
+            return _most_telling(fitting[0])
+    return error
+
+
+def _rule(error: ValidationError) -> str:
+    return error.kind.keyword if isinstance(error.kind, ValidationErrorKind.Custom) else error.kind.name
+
+
+def _said(error: ValidationError) -> str:
+    match error.kind:
+        case ValidationErrorKind.AnyOf() | ValidationErrorKind.OneOfNotValid():
+            return f"{quoted(error.instance)} fits none of the alternatives"
+        case ValidationErrorKind.Enum(options=options):
+            return f"{quoted(error.instance)} is not one of {quoted(options, 200)}"
+        case ValidationErrorKind.Format(format=name):
+            return f"{quoted(error.instance)} does not have the format {name}"
+    # A message starts with the whole value, and ends with what is wrong with it.
+    return error.message if len(error.message) <= 300 else f"{error.message[:100]}…{error.message[-200:]}"
+
+
+def _path(error: ValidationError) -> str:
+    return "$" + "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in error.instance_path)
 
 
 def describes_text(schema: Schema) -> bool:
