@@ -139,6 +139,17 @@ def test_credentials_are_resolved_for_a_token_that_may(api, api_as):
     assert (unresolved.status_code, "MCP server orders, header Authorization" in unresolved.text) == (422, True)
 
 
+def test_the_declared_headers_have_a_limit_together(api):
+    def ask(**more):
+        headers = {"x-shop-token": "s" * 65_534, "x-undeclared": "u" * 100_000, **more}
+        return api("POST", "render", {"template": "developer-chat", "headers": headers})
+
+    assert ask(**{"x-locale": "de"}).status_code == 200
+    for past in ("de-AT", ["de"]):
+        refused = ask(**{"x-locale": past})
+        assert (refused.status_code, "over the limit of 65,536" in refused.text) == (422, True)
+
+
 @pytest.fixture
 def say(api):
     api.publish("who", "{{ $conversation.id }}|{{ headers.x-locale }}|{{ headers.x-customer-id }}")
