@@ -31,7 +31,7 @@ class Upstream(ThreadingHTTPServer):
     """Set `answer` to a function from a request to a status, a dict or an iterable of bytes, and any headers."""
 
     daemon_threads = True
-    request_queue_size = 64
+    request_queue_size = 256
 
     def __init__(self, port=0):
         super().__init__(("127.0.0.1", port), _Handler)

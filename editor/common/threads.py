@@ -8,7 +8,10 @@ from queue import SimpleQueue
 
 from django.db import connections
 
+# For writers. Those that wait for an upstream have limits of their own, so that neither kind crowds out the other.
 MOST_ASIDE = 128
+# Upstreams may answer a crowd at once, and each thread that goes on opens a database connection.
+MOST_RETURNED = 8
 
 logger = logging.getLogger(__name__)
 _this_thread = threading.local()
@@ -26,7 +29,8 @@ class Threads:
         self._size = size
         self._jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._counting = threading.Lock()
-        self._started = self._aside = 0
+        self._started = self._aside = self._writers_aside = 0
+        self._returned = threading.Semaphore(MOST_RETURNED)
 
     def run(self, job: Callable[[], None]) -> None:
         with self._counting:
@@ -35,17 +39,27 @@ class Threads:
         self._jobs.put(job)
 
     @contextmanager
-    def aside(self) -> Iterator[None]:
+    def aside(self, *, for_upstream: bool) -> Iterator[None]:
         with self._counting:
-            if self._aside >= MOST_ASIDE:
+            if not for_upstream and self._writers_aside >= MOST_ASIDE:
                 raise TooManyWaiting
             self._aside += 1
+            self._writers_aside += not for_upstream
             self._start_if_needed()
+        self._make_room_for_a_return()
         try:
             yield
         finally:
+            if for_upstream:
+                _this_thread.has_returned = self._returned.acquire()
             with self._counting:
                 self._aside -= 1
+                self._writers_aside -= not for_upstream
+
+    def _make_room_for_a_return(self) -> None:
+        if _this_thread.has_returned:
+            _this_thread.has_returned = False
+            self._returned.release()
 
     def _start_if_needed(self) -> None:
         if self._started < min(self.unfinished, self._size + self._aside):
@@ -53,13 +67,14 @@ class Threads:
             self._started += 1
 
     def _work(self) -> None:
-        _this_thread.threads = self
+        _this_thread.threads, _this_thread.has_returned = self, False
         is_spare = False
         while not is_spare:
             try:
                 self._jobs.get()()
             except Exception:
                 logger.exception("A request could not be answered")
+            self._make_room_for_a_return()
             with self._counting:
                 self.unfinished -= 1
                 if is_spare := self._started > self._size + self._aside:
@@ -68,7 +83,7 @@ class Threads:
 
 
 @contextmanager
-def stepping_aside() -> Iterator[None]:
+def stepping_aside(*, for_upstream: bool = False) -> Iterator[None]:
     """Let another thread take this one's place during a long wait, or raise TooManyWaiting.
 
     Outside a transaction, the thread gives up its PostgreSQL connection too. In a command, nothing changes.
@@ -80,5 +95,5 @@ def stepping_aside() -> Iterator[None]:
     for connection in connections.all(initialized_only=True):
         if connection.vendor == "postgresql" and not connection.in_atomic_block:
             connection.close()
-    with threads.aside():
+    with threads.aside(for_upstream=for_upstream):
         yield

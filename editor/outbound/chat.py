@@ -10,8 +10,9 @@ from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
 from editor.models import Endpoint
-from editor.outbound.http import Busy, capped_chunks, exchange, upstream_loop, with_credential
+from editor.outbound.http import capped_chunks, exchange, with_credential
 from editor.outbound.masking import masked
+from editor.outbound.waiting import Busy, Upstream, waiting_for
 from galley.records.endpoints import query_of
 from galley.serving.fetchers import FetchFailed, Outgoing
 from galley.text.tidying import shorten
@@ -45,7 +46,8 @@ def stream_chat(
     try:
         if key is None:
             raise FetchFailed("its key must be entered again")
-        with closing(_pumped(_events(_request(endpoint, key, body)))) as events:
+        upstream = Upstream(str(endpoint), endpoint.pk, endpoint.origin)
+        with closing(_pumped(upstream, _events(_request(endpoint, key, body)))) as events:
             yield from (masked(event, secrets) for event in events)
     except FetchFailed as failure:
         # Mask before shortening, or the first half of a key could be left unmasked.
@@ -75,7 +77,7 @@ def _folded(messages: Sequence[Message]) -> list[Message]:
     return [*system, *spoken[len(standing) :]]
 
 
-def _pumped(events: AsyncIterator[Event]) -> Generator[Event]:
+def _pumped(upstream: Upstream, events: AsyncIterator[Event]) -> Generator[Event]:
     """Yield async events to synchronous code. Closing the generator closes the connection, which stops the model."""
     queue: asyncio.Queue[Event] = asyncio.Queue()
 
@@ -88,7 +90,7 @@ def _pumped(events: AsyncIterator[Event]) -> Generator[Event]:
         await asyncio.wait([taking, filling], timeout=_PULSE_SECONDS, return_when=asyncio.FIRST_COMPLETED)
         return {} if taking.cancel() else taking.result()
 
-    with upstream_loop() as loop:
+    with waiting_for([upstream]) as loop:
         filling = loop.create_task(fill())
         try:
             while not (filling.done() and queue.empty()):

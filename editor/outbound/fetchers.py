@@ -9,8 +9,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from editor.models import ContextVariable, Team
-from editor.outbound.http import capped_chunks, exchange, upstream_loop, with_credential
+from editor.outbound.http import capped_chunks, exchange, with_credential
 from editor.outbound.masking import masked
+from editor.outbound.waiting import Upstream, has_answered, waiting_for
+from galley.records.endpoints import origin_of
 from galley.serving.context_variables import Call
 from galley.serving.fetchers import Fetcher, FetchFailed, Outgoing
 from galley.text import json_text
@@ -39,11 +41,17 @@ def run_fetchers(
     """Make the calls at the same time. `secrets` are masked in a reply that echoes them."""
     named = ContextVariable.of(team).filter(name__in=[fetcher.name for fetcher, _ in calls]).exclude(credential="")
     rows = {row.name: row for row in named}
+    upstreams = [Upstream(fetcher.name, (team.pk, fetcher.name), origin_of(request.url)) for fetcher, request in calls]
+
+    async def run(call: Call, upstream: Upstream) -> Attempt:
+        attempt = await _attempt(*call, rows, secrets, shows_replies)
+        has_answered(upstream)
+        return attempt
 
     async def run_all() -> list[Attempt]:
-        return await asyncio.gather(*(_attempt(*call, rows, secrets, shows_replies) for call in calls))
+        return await asyncio.gather(*map(run, calls, upstreams))
 
-    with upstream_loop() as loop:
+    with waiting_for(upstreams) as loop:
         return loop.run_until_complete(run_all())
 
 

@@ -2,9 +2,8 @@
 
 import asyncio
 import socket
-import threading
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, closing, contextmanager
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
 
@@ -18,26 +17,6 @@ if TYPE_CHECKING:
     from yarl import URL
 
 MAX_REPLY_BYTES = 5 * 1024 * 1024
-# Half of a worker's threads, so that slow upstreams always leave the other half for everyone else.
-_waiting = threading.BoundedSemaphore(8)
-
-
-class Busy(Exception):
-    def __init__(self) -> None:
-        super().__init__("Too many requests are waiting for other servers. Try again in a moment.")
-
-
-@contextmanager
-def upstream_loop() -> Iterator[asyncio.AbstractEventLoop]:
-    """Open an event loop for one thread's calls to other servers, or raise Busy if too many are open."""
-    if not _waiting.acquire(blocking=False):
-        raise Busy
-    try:
-        # Not asyncio.run, which would wait past the deadline for a name look-up that hangs.
-        with closing(asyncio.new_event_loop()) as loop:
-            yield loop
-    finally:
-        _waiting.release()
 
 
 @asynccontextmanager

@@ -10,7 +10,7 @@ from editor.common.error_pages import json_error
 from editor.common.refusals import described
 from editor.common.replies import refusal_status
 from editor.editing.actions.versions import StaleBase
-from editor.outbound.http import Busy
+from editor.outbound.waiting import Busy
 from editor.publishing.affected import WouldBreak
 from editor.publishing.objections import Unmet
 from editor.site.views import bad_request

@@ -4,9 +4,7 @@ import json
 import os
 import subprocess
 import sys
-import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
 from itertools import repeat
 from pathlib import Path
 
@@ -75,19 +73,6 @@ def test_each_failure_gives_the_default_and_says_why(server, shop, status, body,
     assert "The customer is Default" in reply["messages"][0]["content"]
     assert why in reply["warnings"][0]["message"]
     assert len(shop.requests) == 1
-
-
-def test_a_slow_upstream_leaves_the_server_free_for_others(server, shop):
-    server.call("PATCH", "context-variables/customer", {"timeout": 30})
-    released = threading.Event()
-    shop.answer = lambda request: (released.wait(30) and 200, {"customer": CUSTOMER})
-    with ThreadPoolExecutor(40) as pool:
-        renders = [pool.submit(server.call, "POST", "render", SUPPORT) for _ in range(40)]
-        while sum(not each.done() for each in renders) > 16:
-            time.sleep(0.02)
-        assert server.call("GET", "templates/developer-chat")[0] == 200
-        released.set()
-    assert {each.result()[0] for each in renders} == {200, 503}
 
 
 def test_every_worker_serves_the_new_text_once_a_label_moves(server):

@@ -24,7 +24,7 @@ from editor.models.field_texts import ChangedMeanwhile, field_texts, fingerprint
 from editor.models.fields import as_validation_error
 from editor.models.serialization import deserialize_into
 from editor.outbound.fetchers import start_of
-from editor.outbound.http import Busy
+from editor.outbound.waiting import Busy
 from editor.records.actions.changes import save_record
 from editor.serving.forms import TrialForm
 from editor.serving.rendering import try_fetcher
