@@ -1,6 +1,7 @@
 """The names that a team adds to the language: its own variables, request headers and context variables."""
 
 import re
+from functools import partial
 from typing import Any
 
 import jmespath
@@ -83,8 +84,10 @@ def _values_as_text(declared: Fields) -> Fields:
 
 
 def _check_values(declared: Fields) -> Faults:
+    # A sample or a default may be a stand-in, such as "unknown" for a date.
+    check = partial(schemas.check_value, checks_formats=False)
     for name, value in _given_values(declared).items():
-        yield from faults_of(name, schemas.check_value, value, declared["schema"] or {})
+        yield from faults_of(name, check, value, declared["schema"] or {})
 
 
 def _check_header(header: Fields) -> Faults:

@@ -23,11 +23,11 @@ _OLDER = (
 
 
 def check_schema(schema: Schema) -> None:
-    _validator(json.dumps(schema))
+    _validator(json.dumps(schema), True)
 
 
 @lru_cache(maxsize=512)
-def _validator(text: str) -> jsonschema_rs.Validator:
+def _validator(text: str, checks_formats: bool) -> jsonschema_rs.Validator:
     """Compile a schema as the draft that it declares. If that is unknown, or it is not valid there, as the newest."""
     if not isinstance(schema := json.loads(text), dict | bool):
         raise ValueError("This is not a JSON Schema, which is an object.")
@@ -36,13 +36,13 @@ def _validator(text: str) -> jsonschema_rs.Validator:
     failures = []
     for draft in [*(each for each in _OLDER if each.endswith(f"//{declared}")), _NEWEST]:
         try:
-            return _compiled(schema | {"$schema": draft})
+            return _compiled(schema | {"$schema": draft}, checks_formats)
         except ValueError as error:
             failures.append(error)
     raise failures[0]
 
 
-def _compiled(schema: dict[str, Any]) -> jsonschema_rs.Validator:
+def _compiled(schema: dict[str, Any], checks_formats: bool) -> jsonschema_rs.Validator:
     try:
         jsonschema_rs.meta.validate(schema)
         check_patterns({part["pattern"] for part in checked_parts(schema) if "pattern" in part})
@@ -50,7 +50,7 @@ def _compiled(schema: dict[str, Any]) -> jsonschema_rs.Validator:
             schema,
             # Otherwise it would fetch a $ref from the network, or from a file.
             offline=True,
-            validate_formats=True,
+            validate_formats=checks_formats,
             keywords={"pattern": Pattern, "uniqueItems": UniqueItems},
             # For `patternProperties`. Only a pattern with a look-around or a back-reference ever backtracks.
             pattern_options=jsonschema_rs.FancyRegexOptions(backtrack_limit=1000),
@@ -62,12 +62,12 @@ def _compiled(schema: dict[str, Any]) -> jsonschema_rs.Validator:
         raise ValueError("This is not a JSON Schema: a part that a $ref leads to is misshapen.") from None
 
 
-def check_value(value: Any, schema: Schema, *, discreet: bool = False) -> None:
+def check_value(value: Any, schema: Schema, *, discreet: bool = False, checks_formats: bool = True) -> None:
     """Raise ValueError if a value does not fit a schema. With `discreet`, the message does not quote the value."""
     if not schema:
         return
     try:
-        validator = _validator(json.dumps(schema))
+        validator = _validator(json.dumps(schema), checks_formats)
     except ValueError as unusable:
         raise ValueError(f"This cannot be checked until its schema is corrected. {unusable}") from None
     seconds_left.set(PATTERN_SECONDS)

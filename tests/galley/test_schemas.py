@@ -138,3 +138,11 @@ def test_nothing_is_fetched(upstream, tmp_path):
 )
 def test_a_discreet_message_holds_nothing_of_the_value(value, schema, said):
     assert fault(value, schema, discreet=True) == f"This does not fit the schema{said}"
+
+
+def test_a_format_holds_for_callers_but_not_for_a_default(api):
+    api.ok("PUT", "team-variables/due", {"schema": {"type": "string", "format": "date"}, "default": "unknown"})
+    api.publish("due", "{{ due }}")
+    assert api.render(template="due")["text"] == "unknown"
+    refused = api("POST", "render", {"template": "due", "values": {"due": "soon"}})
+    assert refused.json()["detail"] == 'values.due does not fit the schema: "soon" does not have the format date.'

@@ -90,7 +90,7 @@ def test_search_ignores_the_case_of_any_alphabet(client):
         ("team-variables", {"schema": '{"type": "integer"}', "sample": "1.5"}, "Sample : This does not fit the schema"),
         ("team-variables", {"schema": '{"$ref": "#/type", "type": "string"}'}, "must point at a part"),
         ("team-variables", {"schema": '{"$ref": "#/minimum/x", "minimum": 1}'}, "must point at a part"),
-        ("team-variables", {"schema": '{"type": "number", "multipleOf": 0.1}', "sample": "9" * 400}, "too large"),
+        ("team-variables", {"schema": '{"type": "number", "multipleOf": 2.5}', "sample": "9" * 400}, "multiple of"),
         ("team-variables", {"name": "customer.tier"}, "customer is a context variable"),
         ("context-variables", {"name": "shop_name"}, "shop_name is a team variable"),
         ("headers", {"secret": "on", "sample": "k"}, "A secret header has no sample"),

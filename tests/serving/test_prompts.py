@@ -77,7 +77,7 @@ def test_a_prompt_with_no_message_is_one_text_and_an_input_may_have_any_name(api
 def test_a_missing_or_wrong_input_is_refused_by_name_and_an_example_is_never_served(api):
     api.publish("router", ROUTER, "prompt", inputs=ROUTER_INPUTS)
     assert "router requires ticket" in refusal(api, template="router")
-    assert "$.ticket: 7 is not of type 'string'" in refusal(api, template="router", values={"ticket": 7})
+    assert '$.ticket: 7 is not of type "string"' in refusal(api, template="router", values={"ticket": 7})
     assert "history must be a list" in refusal(api, template="router", values={"ticket": "a", "history": "b"})
     api.ok("POST", "scenarios", {"name": "Late", "inputs": {"company": "Other"}})
     system, user = api.render(template="router", scenario="late")["messages"]
