@@ -33,6 +33,18 @@ TIME_NEXT_KEY = """() => {
     ]).then(([key, character, preview]) => [character - key.timeStamp, preview - key.timeStamp]);
 }"""
 
+# Resolves with the time from a paste to the frame that shows it, and in the editor to the frame with its preview.
+TIME_NEXT_PASTE = """() => {
+    const painted = () => new Promise(done => requestAnimationFrame(() => setTimeout(() => done(performance.now()))));
+    const next = type => new Promise(done => addEventListener(type, done, {once: true}));
+    const shown = ["input", ...window.previewer ? ["htmx:afterSwap"] : []].map(type => next(type).then(painted));
+    window.timing = Promise.all([next("paste"), ...shown])
+        .then(([paste, ...ends]) => ends.map(end => end - paste.timeStamp));
+}"""
+BARE_TEXTAREA = (
+    '<textarea id="source" spellcheck="false" style="width: 540px; height: 600px; font: 13px/21px monospace">'
+)
+
 
 def medians(turns: list[Any]) -> list[float]:
     return list(map(statistics.median, zip(*turns, strict=True)))
@@ -87,6 +99,26 @@ def time_keys(page: Page, text: str) -> list[float]:
         page.keyboard.type(key)
         times.append(page.evaluate("timing"))
     return medians(times)
+
+
+def time_paste(page: Page) -> list[float]:
+    page.bring_to_front()
+    page.evaluate("source.value = ''; source.focus(); source.dispatchEvent(new Event('input'))")
+    page.wait_for_timeout(1500)
+    page.evaluate(TIME_NEXT_PASTE)
+    page.keyboard.press("ControlOrMeta+v")
+    times: list[float] = page.evaluate("timing")
+    return times
+
+
+def time_pastes(page: Page) -> None:
+    page.evaluate("text => navigator.clipboard.writeText(text)", prompt(860))
+    bare = page.context.new_page()
+    bare.set_content(BARE_TEXTAREA)
+    alone, shown, previewed = medians([time_paste(bare) + time_paste(page) for _ in range(5)])
+    print(
+        f"Pasting 860 KB: {alone:.0f} ms in a bare textarea; {shown:.0f} ms here, and {previewed:.0f} ms to its preview"
+    )
 
 
 def time_a_busy_team(caller: Caller, choice: dict[str, str]) -> None:
@@ -153,13 +185,14 @@ def main() -> None:
         fill(server, Path(name), 1)
         caller = Caller(server)
         browser = playwright.chromium.launch(executable_path=chromium_path(playwright))
-        page = browser.new_page(viewport={"width": 1440, "height": 900}, permissions=["clipboard-write"])
+        page = browser.new_context(viewport={"width": 1440, "height": 900}, permissions=["clipboard-write"]).new_page()
         page.goto(server.link)
         page.goto(server.url + EDITOR)
         loaded = page.evaluate("performance.getEntriesByType('resource').map(r => [r.name, r.decodedBodySize])")
         print(f"Script on the editor page: {sum(size for url, size in loaded if url.endswith('.js')) / 1000:.0f} KB")
         choice = page.evaluate("Object.fromEntries(new FormData(choice))")
         time_previews(caller, page, choice)
+        time_pastes(page)
         browser.close()
         time_syntaxes(caller, choice)
         time_a_busy_team(caller, choice)

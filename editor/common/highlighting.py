@@ -27,13 +27,13 @@ _LOOKS = {
 }
 
 
-def token_spans(template: Template, analysis: Analysis) -> dict[str, list[tuple[int, int]]]:
-    """Return the start and end of each token, by its look. They count UTF-16 units, as a browser does."""
-    spans = defaultdict(list)
+def token_spans(template: Template, analysis: Analysis) -> dict[str, list[int]]:
+    """Return the tokens of each look, as a start, an end, the next start and so on, in a browser's UTF-16 units."""
+    spans: dict[str, list[int]] = defaultdict(list)
     end = 0
     for _, token_type, text in highlight_tokens(template, analysis):
         start = end
         end += len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
         if look := _LOOKS.get(token_type):
-            spans[look].append((start, end))
+            spans[look] += start, end
     return spans

@@ -9,7 +9,7 @@ export class HighlightedCopy {
   #box;
   #text = "";
   #lineStarts = [0];
-  // The start and end of each token, by its look.
+  // For each look, the start and the end of one token after another.
   #spans = {};
   #painted = [];
   #numbered = [];
@@ -50,8 +50,9 @@ export class HighlightedCopy {
     for (const [look, spans] of Object.entries(this.#spans)) {
       if (!CSS.highlights.has(look)) CSS.highlights.set(look, new Highlight());
       const highlight = CSS.highlights.get(look);
-      for (const span of spans) {
-        const [start, end] = [Math.max(span[0], from), Math.min(span[1], to)];
+      for (let index = 0; index < spans.length; index += 2) {
+        const start = Math.max(spans[index], from);
+        const end = Math.min(spans[index + 1], to);
         if (start >= end) continue;
         const range = this.#staticRange(start, end);
         highlight.add(range);
@@ -120,8 +121,10 @@ function lineStarts(text) {
 /** Move spans past an edit. One that the edit overlaps loses that part, and one that holds it grows or shrinks. */
 function move(spansByLook, { start, oldEnd, newEnd }) {
   const shift = newEnd - oldEnd;
-  for (const span of Object.values(spansByLook).flat()) {
-    if (span[0] >= start) span[0] = Math.max(span[0], oldEnd) + shift;
-    if (span[1] > start) span[1] = span[1] > oldEnd ? span[1] + shift : start;
+  for (const spans of Object.values(spansByLook)) {
+    for (let first = 0, last = 1; last < spans.length; first += 2, last += 2) {
+      if (spans[first] >= start) spans[first] = Math.max(spans[first], oldEnd) + shift;
+      if (spans[last] > start) spans[last] = spans[last] > oldEnd ? spans[last] + shift : start;
+    }
   }
 }

@@ -19,17 +19,19 @@ function show(offset, reach) {
   if (offset === null || !isCurrent() || !byId("completion").hidden) return;
   const place = toCodePoints(source.value, offset);
   const here = ([start, end]) => start <= place && place < end + reach;
-  const reference = notes().references.find(here);
-  const problems = notes().problems.filter(here);
+  const isHere = (note) => note.at(-1).some(here);
+  const reference = notes().references.find(isHere);
+  const problems = notes().problems.filter(isHere);
   if (!reference && !problems.length) return;
-  tip.replaceChildren(...problems.map(([, , severity, message]) => element("p", { className: severity }, message)));
+  tip.replaceChildren(...problems.map(([severity, message]) => element("p", { className: severity }, message)));
   if (reference) {
-    const [description, value] = notes().about[reference[2]];
-    tip.prepend(element("code", {}, reference[2]));
+    const [name, description, value] = reference;
+    tip.prepend(element("code", {}, name));
     if (description) tip.append(element("p", { className: "muted" }, description));
     if (value) tip.append(element("p", { className: "now" }, value));
   }
-  float(tip, toUnits(source.value, (reference ?? problems[0])[0]));
+  const [start] = (reference ?? problems[0]).at(-1).find(here);
+  float(tip, toUnits(source.value, start));
 }
 
 const showAtPointer = debounced(120, () => pointer && show(tokenAt(pointer.clientX, pointer.clientY), 0));

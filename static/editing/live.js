@@ -18,7 +18,9 @@ const listeners = [];
 
 export const currentView = () => byId("views").querySelector("[aria-selected=true]").dataset.view;
 
-export const refresh = debounced(10, () => htmx.trigger(previewer, "refresh"));
+const refreshNow = () => htmx.trigger(previewer, "refresh");
+// One step may change the text and several settings, and should ask once.
+export const refresh = debounced(0, refreshNow);
 const retry = debounced(3000, refresh);
 
 export function notes() {
@@ -62,7 +64,8 @@ previewer.addEventListener("galley:failed", (event) => {
 });
 
 colour(notes().spans, answered);
-source.addEventListener("input", refresh);
+// A typed key asks before anything else, so that the server works while the browser draws that key.
+source.addEventListener("input", ({ data }) => (data?.length === 1 ? refreshNow() : refresh()), { capture: true });
 onSettingsChange(refresh);
 byId("views").addEventListener("galley:shown", refresh);
 // Records may have changed in another tab.

@@ -22,6 +22,8 @@ function update(old, fresh) {
 }
 
 htmx.defineExtension("patch", {
+  // This writes a space as "+". htmx would write "%20", which the server takes far longer to read.
+  encodeParameters: (_, fields) => new URLSearchParams([...fields]),
   handleSwap(style, target, fresh) {
     if (style === "patch") patch(target, fresh);
     return style === "patch";

@@ -51,7 +51,7 @@ def test_an_out_of_scope_variable_is_marked_in_the_source_the_list_and_the_previ
     reply = preview("developer-chat", "{{ project.name }} on {{ git.branch }}, {{ nope }} {{ message }}")
     assert rendered(reply) == "Storefront on ,  Why do refunds take two days?"
     looks = ("out-of-scope", "unknown", "legacy")
-    assert [spans(reply)[look] for look in looks] == [[[25, 35]], [[43, 47]], [[54, 61]]]
+    assert [spans(reply)[look] for look in looks] == [[25, 35], [43, 47], [54, 61]]
     assert "git.branch is always empty in a chat template" in text(reply, "#problems")
     assert [hole["data-label"] for hole in soup(reply).select(".hole")] == ["git.branch: not in chat", "nope: unknown"]
 

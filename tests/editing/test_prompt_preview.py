@@ -51,7 +51,9 @@ def test_each_message_has_a_card_and_the_size_counts_only_their_text(post):
     ]
     assert json.loads(cards[1]["data-fields"]) == HISTORY[0]
     assert f"{sum(len(card.get_text()) for card in cards)} characters" in text(reply, "#size")
-    assert notes(reply)["about"]["task"] == ["What to do. It hides Galley's own task here.", "Sum up"]
+    assert ["task", "What to do. It hides Galley's own task here.", "Sum up"] in [
+        each[:3] for each in notes(reply)["references"]
+    ]
 
 
 def test_the_fields_and_pickers_are_those_that_the_text_and_its_blocks_use(post, write):

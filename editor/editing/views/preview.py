@@ -2,12 +2,17 @@
 
 import json
 from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from functools import cache, partial
+from html import escape
+from operator import attrgetter
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
+from django.utils.safestring import SafeString, mark_safe
 
 from editor.common.diff import diff_html
 from editor.common.highlighting import token_spans
@@ -65,7 +70,7 @@ def reply_context(preview: PreviewContext, chosen: Chosen, view: str = "") -> di
         "expectations": expectations,
         "failing": [each for each in expectations if each.failure],
         "unpublished": preview.unpublished_blocks(),
-        "notes": json.dumps(notes, ensure_ascii=False),
+        "notes": _as_element_text(notes),
     }
 
 
@@ -136,14 +141,31 @@ def _notes(preview: PreviewContext, analysis: Analysis, listed: ProblemList) -> 
     described = {reference.name: reference.description for reference in analysis.references}
     return {
         "spans": token_spans(preview.parsed, analysis),
-        "references": [(reference.start, reference.end, reference.name) for reference in analysis.references],
-        "about": {name: (description, value_now(preview, name)) for name, description in described.items()},
-        "problems": [(problem.start, problem.end, problem.severity, problem.message) for problem in listed.problems],
+        "references": [
+            (name, described[name], value_now(preview, name), places)
+            for name, places in _places_by(attrgetter("name"), analysis.references).items()
+        ],
+        "problems": [
+            (*said, places) for said, places in _places_by(attrgetter("severity", "message"), listed.problems).items()
+        ],
         "inputs": input_fields(preview),
         "hiding": [name for name in preview.parsed.inputs.properties if preview.catalog.has(name)],
         "pickers": pickers_used(preview) if preview.template.is_prompt else None,
         "hasMessages": preview.parsed.has_messages,
     }
+
+
+def _places_by(key: Callable[[Any], Any], found: Iterable[Any]) -> dict[Any, list[tuple[int, int]]]:
+    """Group the spans of references or problems, so that what is said of many places is sent once."""
+    places = defaultdict(list)
+    for each in found:
+        places[key(each)].append((each.start, each.end))
+    return places
+
+
+def _as_element_text(notes: dict[str, Any]) -> SafeString:
+    """Leave quotes as they are: escaped, they would be a large part of the reply."""
+    return mark_safe(escape(json.dumps(notes, ensure_ascii=False, separators=(",", ":")), quote=False))
 
 
 def value_now(preview: PreviewContext, name: str) -> str:
