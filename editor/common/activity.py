@@ -18,8 +18,16 @@ def entry_for(member: Member, verb: Verb, subject: object, changes: Sequence[Cha
         noun, path = subject.noun(), "" if verb is Verb.DELETED else subject.page
     elif isinstance(subject, Release):
         noun, path = "release", f"releases/{subject.pk}/"
-    entry = Entry(team=member.team, user_id=member.user_id, verb=verb, noun=noun, subject=str(subject), path=path)
     if verb is not Verb.DELETED:  # The entry is all that is left of a deleted record.
         changes = [(field, *excerpts(old, new)) for field, old, new in changes]
-    entry.changes, entry.via, entry.is_import = list(changes), member.via, member.is_importing
-    return entry
+    return Entry(
+        team_id=member.team_id,
+        user_id=member.user_id,
+        via=member.via,
+        is_import=member.is_importing,
+        verb=verb,
+        noun=noun,
+        subject=str(subject),
+        path=path,
+        changes=list(changes),
+    )

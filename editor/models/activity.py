@@ -1,8 +1,9 @@
 from typing import Any
 
-from django.db import models
+from django.db import IntegrityError, models
 
 from editor.models.people import Team, User
+from editor.models.plain_sql import insert
 
 
 class Entry(models.Model):
@@ -54,4 +55,6 @@ class Entry(models.Model):
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         # An entry can be added, but never written over.
-        super().save(*args, **{**kwargs, "force_insert": True})
+        if self.pk:
+            raise IntegrityError("An entry of the log cannot be changed.")
+        insert(self)

@@ -15,6 +15,7 @@ from django.utils.text import slugify
 
 from editor.models.fields import Sealed, cleaned, column_for
 from editor.models.people import Team
+from editor.models.plain_sql import pks_among
 from galley.records.fields import Field, Link
 from galley.records.record_type import Faults, RecordType
 
@@ -125,9 +126,10 @@ class Record(models.Model):
     def set_value(self, name: str, value: Any) -> None:
         """Set a declared field from a clean JSON value. If the value is unchanged, keep the text as it was typed."""
         field = self.declared_field(name)
-        with contextlib.suppress(ValueError):  # A sample's old text may not be JSON under its new schema.
-            if field.keeps_typed_text and json.dumps(self.value_of(name)) == json.dumps(value):
-                return
+        if field.keeps_typed_text:
+            with contextlib.suppress(ValueError):  # A sample's old text may not be JSON under its new schema.
+                if json.dumps(self.value_of(name)) == json.dumps(value):
+                    return
         setattr(self, column_name(name), field.dump(value))
 
     def clean_fields(self, exclude: Collection[str] | None = None) -> None:
@@ -144,9 +146,12 @@ class Record(models.Model):
         if errors:
             raise ValidationError(errors)
 
-    def validate(self) -> None:
-        """Tidy and check the record by its declaration, skipping the checks that need other records."""
-        self.clean_fields()
+    def validate(self, just_set: Collection[str] = ()) -> None:
+        """Tidy and check the record by its declaration, skipping the checks that need other records.
+
+        `just_set` names the fields that `deserialize_into` has cleaned, of which only stored JSON is left to check.
+        """
+        self.clean_fields({name for name in just_set if not self.declared_field(name).keeps_typed_text})
         row = {name: self.value_of(name) for name in self.declaration.fields if name not in self.declaration.links}
         for name, value in (tidied := self.declaration.tidy(row)).items():
             self.set_value(name, value)
@@ -154,15 +159,17 @@ class Record(models.Model):
 
     def claim_key(self, stored: Self | None) -> None:
         """Refuse a key or an id that another of the team's records has."""
-        if "id" in self.declaration.fields:
-            twins = self.of(self.team).filter(**{column_name("id"): self.value_of("id")})
-            if twins.exclude(pk=self.pk).exists():
-                raise ValidationError({"id": f"Another {self.noun()} has this id."})
-        if (other := self.find(self.team, self.key)) and other.pk != self.pk:
+        if "id" in self.declaration.fields and self._has_twin(column_name("id")):
+            raise ValidationError({"id": f"Another {self.noun()} has this id."})
+        if self._has_twin(self.declaration.key):
+            other = self.find(self.team, self.key)
             which = "An archived" if getattr(other, "archived", False) else "Another"
             raise ValidationError(
                 {self.declaration.key: f"{which} {self.noun()} has the {self.declaration.key} {self.key}."}
             )
+
+    def _has_twin(self, column: str) -> bool:
+        return bool(pks_among(type(self), self.team_id, column, [getattr(self, column)]) - {self.pk})
 
 
 R = TypeVar("R", bound=Record)

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any
 
 from django.db.models import Model
@@ -21,12 +22,14 @@ def field_texts(row: Model, links: Mapping[str, Iterable[Model]] | None = None) 
             # For a secret, a short digest of its ciphertext is enough to show that it changed.
             words[field.name] = f"set ({_fingerprint(text)[:4]})" if text and isinstance(field, Sealed) else text
     for link in row._meta.many_to_many:
-        linked = (links or {}).get(link.name, getattr(row, link.name).all() if row.pk else ())
+        linked = links[link.name] if links and link.name in links else getattr(row, link.name).all() if row.pk else ()
         words[link.name] = ", ".join(sorted(map(_words, linked)))
     return words
 
 
 def _words(value: Any) -> str:
+    if type(value) is str:
+        return value
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, Slugged) and value.slug != value.natural_slug:
@@ -52,13 +55,17 @@ class ChangedMeanwhile(Exception):
 def check_unchanged(seen: FieldTexts | None, stored: FieldTexts, typed: FieldTexts) -> None:
     """Raise ChangedMeanwhile if someone else changed a field since the fingerprints in `seen` were taken."""
 
+    if not seen:
+        return
+
     def changed_in(words: FieldTexts) -> set[str]:
-        return {name for name, mark in fingerprints(words).items() if seen and seen.get(name) != mark}
+        return {name for name, mark in fingerprints(words).items() if seen.get(name) != mark}
 
     if theirs := {name for name in changed_in(stored) if stored[name] != typed[name]}:
         raise ChangedMeanwhile(stored, theirs, changed_in(typed))
 
 
+@cache
 def _label_of(model: type[Model], name: str) -> str:
     return str(getattr(model._meta.get_field(name), "verbose_name", name))
 

@@ -14,6 +14,8 @@ from galley.records.fields import Link, Links
 
 # The records that each many-to-many field is to name.
 Linked = Mapping[str, Iterable[Record]]
+# Records by their section and key.
+Loaded = Mapping[tuple[str, str], Record]
 
 
 def with_related(rows: QuerySet[Any]) -> QuerySet[Any]:
@@ -29,18 +31,19 @@ def _with_parent(name: str, link: Link) -> str:
     return f"{name}__{parent}" if parent else name
 
 
-def serialize(record: Record) -> dict[str, Any]:
+def serialize(record: Record, linked: Linked | None = None) -> dict[str, Any]:
+    """Return a record as plain data. Each many-to-many field that is not in `linked`, or loaded, takes a query."""
     links = record.declaration.links
     return {
-        name: _keys(getattr(record, name), links[name]) if name in links else record.value_of(name)
+        name: _keys(record, name, links[name], linked or {}) if name in links else record.value_of(name)
         for name in record.declaration.fields
     }
 
 
-def _keys(related: Any, link: Link) -> str | list[str] | None:
+def _keys(record: Record, name: str, link: Link, linked: Linked) -> str | list[str] | None:
     if isinstance(link, Links):
-        return sorted(other.key for other in related.all())
-    return related.key if related else None
+        return sorted({other.key for other in (linked[name] if name in linked else getattr(record, name).all())})
+    return related.key if (related := getattr(record, name)) else None
 
 
 def serialize_active(record: Record) -> dict[str, Any]:
@@ -58,8 +61,11 @@ def _is_archived(record: Record | None) -> bool:
     return record is not None and (getattr(record, "archived", False) or _is_archived(record.parent))
 
 
-def deserialize_into(record: Record, plain: Mapping[str, Any]) -> Linked:
-    """Set the fields that `plain` has, and return the many-to-many links among them, for `save_record`."""
+def deserialize_into(record: Record, plain: Mapping[str, Any], loaded: Loaded | None = None) -> Linked:
+    """Set the fields that `plain` has, and return the many-to-many links among them, for `save_record`.
+
+    A link to a record that is not among the `loaded` ones takes a query.
+    """
     declaration = record.declaration
     given = dict(plain if record.pk else declaration.with_defaults(plain))
     if isinstance(record, Credentialed) and "credential" in given:
@@ -72,7 +78,9 @@ def deserialize_into(record: Record, plain: Mapping[str, Any]) -> Linked:
     # A sample is stored according to its schema, so that comes first.
     for name in sorted(row, key=lambda name: name != "schema"):
         if link := declaration.links.get(name):
-            found = [_find(record, name, key) for key in link.keys_in(row[name])]
+            found = [
+                (loaded or {}).get((link.section, key)) or _find(record, name, key) for key in link.keys_in(row[name])
+            ]
             if isinstance(link, Links):
                 linked[name] = found
             else:

@@ -197,9 +197,10 @@ def _apply(member: Member, release: Release, verb: Verb, reason: str = "") -> Re
 
 def _note_what_was_live(release: Release, live: Mapping[int, Version]) -> list[Move]:
     moves = list(release.moves.select_related("template", "after"))
-    for move in moves:
+    outdated = [move for move in moves if move.before_id or move.template_id in live]
+    for move in outdated:
         move.before = live.get(move.template_id)
-    Move.objects.bulk_update(moves, ["before"])
+    Move.objects.bulk_update(outdated, ["before"])
     return moves
 
 

@@ -1,7 +1,9 @@
 """What labels serve now, or would serve after a change."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from django.core.exceptions import ValidationError
 from django.db.models import Q
@@ -111,10 +113,13 @@ class AffectedTemplates:
         blocks, declarations = parsed_blocks(self.after.at(label)), store_of(self.team).declarations
         standing = [snapshot.name for snapshot in touched if snapshot.kind in STANDING_KINDS]
         holding = Role.of(self.team).filter(Q(system__name__in=standing) | Q(developer__name__in=standing))
-        roles = list(holding.select_related(*STANDING_KINDS))
+        runs_by_role = defaultdict(list)
+        for role in holding.select_related(*STANDING_KINDS):
+            for name in (str(role.system), str(role.developer)):
+                runs_by_role[name].append(role.runs)
+        catalog_for = cache(lambda runs: declarations.catalog(blocks, runs=runs))
         for snapshot in touched:
-            runs_by_role = [role.runs for role in roles if snapshot.name in (str(role.system), str(role.developer))]
-            catalog = declarations.catalog(blocks, runs=runs_of(snapshot.kind, runs_by_role))
+            catalog = catalog_for(runs_of(snapshot.kind, runs_by_role[snapshot.name]))
             excused = () if (snapshot.name, snapshot.version) in self._new else _OWN_ERRORS
             errors = (each for each in snapshot.check(catalog) if each.severity == "error" and each.code not in excused)
             yield from (TemplateError(snapshot, each) for each in errors)

@@ -1,6 +1,8 @@
 """What saving, copying or removing a record of each type entails, beyond its declared checks."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -44,6 +46,7 @@ from galley.serving.store import field_template_errors
 from renderer import REQUEST_ROOTS
 
 R = TypeVar("R", bound=Record)
+_unchecked: ContextVar[set[Template] | None] = ContextVar("unchecked", default=None)
 
 
 @dataclass(frozen=True)
@@ -144,8 +147,23 @@ def _check_standing_templates(member: Member, stored: Role | None, role: Role) -
     """Check the system and developer templates again, since a role's kinds of run decide what is in their scope."""
     if not stored or stored.template_ids != role.template_ids:
         templates = [*(stored.templates if stored else ()), *role.templates]
-        if standing := [template for template in templates if template.kind in STANDING_KINDS]:
-            AffectedTemplates(member.team, templates=standing).require_no_errors()
+        with checking_roles_together(member) as unchecked:
+            unchecked.update(template for template in templates if template.kind in STANDING_KINDS)
+
+
+@contextmanager
+def checking_roles_together(member: Member) -> Iterator[set[Template]]:
+    """Yield the templates to check as the outermost such block ends, which must be inside the transaction."""
+    if (unchecked := _unchecked.get()) is not None:
+        yield unchecked
+        return
+    token = _unchecked.set(unchecked := set())
+    try:
+        yield unchecked
+    finally:
+        _unchecked.reset(token)
+    if unchecked:
+        AffectedTemplates(member.team, templates=unchecked).require_no_errors()
 
 
 def _check_templates_left(member: Member, role: Role) -> None:

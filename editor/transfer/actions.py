@@ -14,7 +14,7 @@ from editor.transfer.importing.plan import Options, Plan
 from editor.transfer.importing.prompt_files import fit_to_team
 from editor.transfer.importing.prompt_names import PromptNames
 from editor.transfer.importing.publishing import check_release
-from editor.transfer.importing.records import import_records
+from editor.transfer.importing.records import import_records, import_roles
 from editor.transfer.importing.tasks import import_tasks
 from editor.transfer.importing.templates import import_templates
 from editor.transfer.merge_bases import bases_for_export, remember
@@ -22,12 +22,12 @@ from galley.folders.files import Files
 from galley.folders.folder import write_folder
 from galley.folders.package import SECTIONS, Package
 
-_IMPORTERS = {"templates": import_templates, "tasks": import_tasks}
+_IMPORTERS = {"templates": import_templates, "tasks": import_tasks, "roles": import_roles}
 
 
 @action(Level.EDITOR)
 def import_package(
-    member: Member, package: Package, options: Options, advance: Callable[[], None] = lambda: None
+    member: Member, package: Package, options: Options, advance: Callable[[], None] | None = None
 ) -> Plan:
     """Import a package, calling `advance` for each record. Raise BadInput, with its place, for one that is refused."""
     member = copy.copy(member)

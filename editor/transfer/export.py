@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from editor.common.store import TeamStore, load_served, one_moment
-from editor.models import Ordered, Record, Team, Template
+from editor.models import Ordered, Record, Task, Team, Template
 from editor.models.base import MODELS
 from editor.models.serialization import serialize_active, with_related
 from galley.errors import NotFound
@@ -25,6 +25,8 @@ def latest_records(team: Team, section: str) -> dict[str, dict[str, Any]]:
     """Return a section's records by key, with all their fields. Templates have their latest text."""
     model = MODELS[section]
     rows = with_related(model.active(team))
+    if model is Task:  # Thousands of tasks share a few projects, so load each of those once.
+        rows = rows.select_related(None).prefetch_related("project")
     found = {}
     for record in rows.select_related("latest") if model is Template else rows:
         found[record.key] = serialize_active(record)

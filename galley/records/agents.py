@@ -8,10 +8,11 @@ from galley.records.templates import SLOTS
 
 
 def _check_slots(role: Fields, records: Records) -> Faults:
-    for kind in (kind for kind in SLOTS if role[kind]):
-        for template in records.rows("templates", "name", (role[kind],)):
-            if template["kind"] != kind:
-                yield kind, f"{role[kind]} is a {template['kind']} template, not a {kind} one."
+    held = {kind: role[kind] for kind in SLOTS if role[kind]}
+    kinds = {each["name"]: each["kind"] for each in records.rows("templates", "name", tuple(held.values()))}
+    for kind, name in held.items():
+        if kinds.get(name, kind) != kind:
+            yield kind, f"{name} is a {kinds[name]} template, not a {kind} one."
 
 
 def _check_delegates(agent: Fields, records: Records) -> Faults:

@@ -13,6 +13,8 @@ def with_lf(text: str) -> str:
 
 def tidy_name(name: str) -> str:
     """Return a name without the padding and invisible characters that pasting brings along."""
+    if name.isascii():
+        return " ".join(name.split())
     return " ".join(unicodedata.normalize("NFC", name).translate(_INVISIBLE).split())
 
 

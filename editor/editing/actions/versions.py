@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from editor.common.actions import action
 from editor.common.activity import Verb, log
 from editor.models import Draft, Level, Member, Template, Version
+from editor.models.plain_sql import insert
 from editor.records.actions.changes import save_record
 from galley.records.versions import Settings
 
@@ -44,7 +45,7 @@ def save_version(
     if changed:
         if latest and base_version not in (None, latest.number):
             raise StaleBase(latest)
-        version.save()
+        insert(version)
         template.set_latest(version)
         noted = [("note", "", version.note)] if version.note else []
         log(member, Verb.SAVED, template, [("version", str(latest or ""), str(version)), *noted])

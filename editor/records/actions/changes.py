@@ -13,6 +13,7 @@ from editor.common.store import store_of
 from editor.models import Archivable, Level, Member, Project, Record, Role, Template
 from editor.models.base import MODELS, raise_faults
 from editor.models.field_texts import FieldTexts, check_unchanged, differences, field_texts
+from editor.models.plain_sql import insert, pks_among
 from editor.models.relations import consequences_of_deleting
 from editor.models.serialization import Linked, deserialize_into, serialize
 from editor.publishing.protection import (
@@ -54,11 +55,16 @@ def save_record(member: Member, record: R, links: Linked | None = None, seen: Fi
     check_unchanged(seen if stored else None, before, after)
     _check_field_levels(member, record, before, after)
     with _protected(member, record.declaration, stored, record):
-        if not stored or _columns(stored) != _columns(record):
+        if not stored:
+            insert(record)
+        elif _columns(stored) != _columns(record):
             record.save()
         for name, linked in links.items():
-            getattr(record, name).set(linked)
-        _check_among_the_others(member, record)
+            if stored:
+                getattr(record, name).set(linked)
+            elif linked:
+                getattr(record, name).add(*linked)
+        _check_among_the_others(member, record, links)
         if changes := differences(type(record), before, after):
             log(member, Verb.CHANGED if stored else Verb.CREATED, record, changes)
         for rule in rules.after_save:
@@ -160,7 +166,7 @@ def _check_links(member: Member, record: Record, links: Linked) -> None:
     for name, link in record.declaration.links.items():
         linked = links.get(name, ()) if isinstance(link, Links) else filter(None, [getattr(record, name)])
         pks, model = {other.pk for other in linked}, MODELS[link.section]
-        if pks and model.of(member.team).filter(pk__in=pks).count() < len(pks):
+        if pks and pks_among(model, member.team_id, "id", pks) != pks:
             raise ValidationError({name: f"There is no such {model.noun()} in {member.team}."})
 
 
@@ -170,12 +176,12 @@ def _check_field_levels(member: Member, record: Record, before: FieldTexts, afte
             raise ValidationError({name: level_too_low(f"This takes the {field.changed_by.label.lower()} level.")})
 
 
-def _check_among_the_others(member: Member, record: Record) -> None:
+def _check_among_the_others(member: Member, record: Record, links: Linked) -> None:
     declaration, store = record.declaration, store_of(member.team)
     if declaration.check_among:
-        raise_faults(declaration.check_among(serialize(record), store))
+        raise_faults(declaration.check_among(serialize(record, links), store))
     if declaration in WITH_FIELD_TEMPLATES:
-        raise_faults(field_template_errors(store, declaration, serialize(record)))
+        raise_faults(field_template_errors(store, declaration, serialize(record, links)))
 
 
 @contextmanager

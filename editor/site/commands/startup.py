@@ -58,10 +58,10 @@ def _back_up_before_upgrade() -> None:
 
 
 @contextmanager
-def acting_as_owner(team: str, *, create: bool = False) -> Iterator["Member"]:
+def acting_as_owner(team: str, *, create: bool = False, dry_run: bool = False) -> Iterator["Member"]:
     """Yield the owner's membership of a team. A refusal becomes the command's error.
 
-    With `create`, a missing team is made, in one transaction with the rest.
+    With `create`, a missing team is made, in one transaction with the rest. With `dry_run`, nothing is kept.
     """
     open_installation()
     from django.core.exceptions import PermissionDenied, ValidationError
@@ -69,6 +69,7 @@ def acting_as_owner(team: str, *, create: bool = False) -> Iterator["Member"]:
     from editor.accounts.actions.people import ensure_owner
     from editor.accounts.actions.teams import create_team
     from editor.common.refusals import described
+    from editor.common.rehearsal import rehearsal
     from editor.common.write_lock import queued_transaction
     from editor.models import Member
     from galley.errors import BadInput, Refused
@@ -77,7 +78,7 @@ def acting_as_owner(team: str, *, create: bool = False) -> Iterator["Member"]:
     if team not in memberships and not create:
         raise click.ClickException(f"The owner is in no team {team}. Their teams: {', '.join(memberships) or 'none'}.")
     try:
-        with queued_transaction() if create else nullcontext():
+        with rehearsal() if dry_run else queued_transaction() if create else nullcontext():
             yield memberships.get(team) or create_team(ensure_owner()[0], team, team)
         if team not in memberships:
             click.echo(f"new      team {team}")

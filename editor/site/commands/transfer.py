@@ -1,3 +1,4 @@
+import gc
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -62,6 +63,8 @@ def import_(
 
     Exits with 3 if an edit was skipped because the same thing has changed here.
     """
+    gc.disable()  # An import makes many objects that stay alive, so collecting would only slow it.
+    click.get_current_context().call_on_close(gc.enable)
     with using_the_database():  # Read the files before the transaction, which makes other writers wait.
         from editor.transfer.readers import read_package
         from galley.folders.files import read_path
@@ -72,9 +75,7 @@ def import_(
         package.checkout = _checkout(path)
         if path.suffix.lower() != ".zip":
             package.folder = (path if path.is_dir() else path.parent).resolve().name
-    with acting_as_owner(team, create=True) as member:
-        from django.db import transaction
-
+    with acting_as_owner(team, create=True, dry_run=options["dry_run"]) as member:
         from editor.transfer.actions import import_package
         from editor.transfer.importing.plan import Options
 
@@ -83,7 +84,6 @@ def import_(
             length=total, label="Importing", file=sys.stderr, hidden=total < LONG_IMPORT, update_min_steps=100
         ) as bar:
             plan = import_package(member, package, Options(**options), lambda: bar.update(1))
-        transaction.set_rollback(plan.options.dry_run)
     _show(plan)
     if plan.has_clash:
         raise SystemExit(3)

@@ -1,3 +1,4 @@
+import copy
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -38,7 +39,7 @@ class Plan:
     member: Member
     package: Package
     options: Options
-    advance: Callable[[], None]
+    advance: Callable[[], None] | None
     lines: dict[str, list[str]] = field(default_factory=lambda: {outcome: [] for outcome in OUTCOMES})
     notes: list[str] = field(default_factory=list)
     # Unknown variables that could be declared, and were not.
@@ -60,7 +61,8 @@ class Plan:
 
     def report(self, outcome: str, record: Record, detail: str = "") -> None:
         self.lines[outcome].append(f"{record.noun()} {record.key}" + (f": {detail}" if detail else ""))
-        self.advance()
+        if self.advance:
+            self.advance()
 
     def report_changes(self, record: Record, *, is_new: bool, changed: list[str]) -> None:
         outcome = "new" if is_new else "changed" if changed else "unchanged"
@@ -109,6 +111,13 @@ class Plan:
         if is_edited or not has_base:
             self.unsettled.add(item.home)
             self.has_clash = True
+
+    @property
+    def outcome(self) -> "Plan":
+        """A copy without the package's records, to hand to another process."""
+        light = copy.copy(self)
+        light.package, light.advance = Package({section: [] for section in self.package.sections}), None
+        return light
 
     @property
     def summary(self) -> str:

@@ -38,7 +38,8 @@ def _lead_includes(items: list[Item], copies: Mapping[str, Item], blocks_here: C
     from editor.transfer.readers.prompt_files.naming import names_with_folders
 
     brought = {item.fields["name"] for item in items}
-    for item in items:
+    # Only a path or the name of a copy can lead elsewhere, so the other files need not be parsed.
+    for item in (each for each in items if copies or "/" in each.fields["source"]):
         parsed, moved = Parsed(item.fields["source"], "prompt", JINJA), {}
         for written, block in included_blocks(parsed).items():
             if block in copies:

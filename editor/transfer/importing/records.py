@@ -11,11 +11,14 @@ from editor.common.refusals import described, is_about_level
 from editor.models import Agent, Credentialed, Declared, Ordered, Record
 from editor.models.base import MODELS
 from editor.models.field_texts import field_texts
-from editor.models.serialization import archived_picks, deserialize_into, with_related
+from editor.models.serialization import Loaded, archived_picks, deserialize_into, with_related
+from editor.publishing.affected import WouldBreak
 from editor.records.actions.changes import save_fields, save_record
 from editor.records.actions.ordering import reorder
+from editor.records.rules import checking_roles_together
 from editor.transfer.importing.plan import Plan, blamed_on
 from galley.folders.package import Item, key_field
+from galley.records.templates import STANDING_KINDS
 from galley.serving.context_variables import dependencies
 from galley.serving.declarations import Declarations
 from renderer import RenderError
@@ -29,13 +32,14 @@ def import_records(plan: Plan, section: str) -> None:
     ordered = _dependencies_first(section, items)
     if model is Agent:
         _create_agents_in_cycles(plan, ordered, stored)
+    loaded = _linked_by(plan, model, items)
     for item in ordered:
         key = item.fields[model.declaration.key]
         record = by_id.get(str(item.fields.get("id"))) or stored.get(key) or model(team=plan.member.team)
         if plan.skip_if_orphaned(section, item):
             continue
         with blamed_on(item.origin):
-            changed = store_record(plan, item, record, plan.fields_for(model, item))
+            changed = store_record(plan, item, record, plan.fields_for(model, item), loaded)
         if changed is not None:
             stored[key] = record
             plan.report_changes(record, is_new=record.pk not in known, changed=changed)
@@ -45,7 +49,33 @@ def import_records(plan: Plan, section: str) -> None:
         _order_as_in_file(plan, model, items)
 
 
-def store_record(plan: Plan, item: Item, record: Record, fields: Mapping[str, Any]) -> list[str] | None:
+def import_roles(plan: Plan, section: str) -> None:
+    """Import roles, and check their system and developer templates once, since each check reads every block."""
+    try:
+        with checking_roles_together(plan.member):
+            import_records(plan, section)
+    except WouldBreak as error:
+        items, broken = plan.package.sections[section], [fault.snapshot.name for fault in error.faults]
+        holders = (item for item in items if any(item.fields.get(kind) in broken for kind in STANDING_KINDS))
+        with blamed_on(holder.origin if (holder := next(holders, None)) else items[0].home):
+            raise
+
+
+def _linked_by(plan: Plan, model: type[Record], items: list[Item]) -> Loaded:
+    """Load the records of other sections that these items link to."""
+    loaded: dict[tuple[str, str], Record] = {}
+    for name, link in model.declaration.links.items():
+        values = (item.fields.get(name) for item in items)
+        keys = {key for value in values for key in (value if isinstance(value, list) else [value]) if type(key) is str}
+        if link.section != model.section():
+            rows = MODELS[link.section].of(plan.member.team).filter(**{f"{key_field(link.section)}__in": keys})
+            loaded |= {(link.section, row.key): row for row in with_related(rows)}
+    return loaded
+
+
+def store_record(
+    plan: Plan, item: Item, record: Record, fields: Mapping[str, Any], loaded: Loaded | None = None
+) -> list[str] | None:
     """Store a record, and return the names of the fields that changed, or None if it was skipped."""
     if getattr(record, "archived", False):
         plan.skip(item, record, "it is archived here")
@@ -53,7 +83,7 @@ def store_record(plan: Plan, item: Item, record: Record, fields: Mapping[str, An
     before = field_texts(record) if record.pk else {}
     # A stored record keeps its own id, and the archived picks that an export leaves out.
     kept = {"id", *(name for name in archived_picks(record) if fields.get(name) is None)} if record.pk else ()
-    links = deserialize_into(record, {name: value for name, value in fields.items() if name not in kept})
+    links = deserialize_into(record, {name: value for name, value in fields.items() if name not in kept}, loaded)
     if getattr(getattr(record, "project", None), "archived", False) and record.declaration.parent:
         plan.skip(item, record, "its project is archived here")
         return None

@@ -5,9 +5,10 @@ from collections import Counter, defaultdict
 from django.core.exceptions import ValidationError
 
 from editor.common.activity import Verb, entry_for
-from editor.models import Entry, Project, Task
+from editor.models import Project, Task
 from editor.models.base import first_free
 from editor.models.field_texts import differences, field_texts
+from editor.models.plain_sql import insert_all
 from editor.models.serialization import deserialize_into
 from editor.records.scenarios import follow_moved_tasks
 from editor.transfer.importing.plan import Plan, blamed_on
@@ -23,9 +24,9 @@ class _Matcher:
 
     def __init__(self, plan: Plan, items: list[Item]) -> None:
         self.team = plan.member.team
-        self.projects = list(Project.of(self.team))
+        self.projects = {project.slug: project for project in Project.of(self.team)}
         self.default_project = plan.options.project
-        tasks = list(Task.of(self.team).select_related("project").order_by("pk"))
+        tasks = list(Task.of(self.team).prefetch_related("project").order_by("pk"))
         self.by_id = {task.value_of("id"): task for task in tasks}
         self.by_slug = {task.slug: task for task in tasks}
         self.taken = {*self.by_slug, *(str(item.fields["slug"]) for item in items if item.fields.get("slug"))}
@@ -40,8 +41,10 @@ class _Matcher:
         if not named and task and not self.default_project:
             return task.project
         wanted = tidy_name(str(named or self.default_project))
-        active = [project for project in self.projects if not project.archived]
-        found = [each for each in self.projects if each.slug == wanted] or [
+        if wanted in self.projects:
+            return self.projects[wanted]
+        active = [project for project in self.projects.values() if not project.archived]
+        found = [
             each for each in active if not wanted or wanted.casefold() in (each.name.casefold(), each.slug.casefold())
         ]
         if not found and self.default_project and wanted != self.default_project:
@@ -91,8 +94,9 @@ def import_tasks(plan: Plan, section: str) -> None:
             fields = plan.fields_for(Task, item)
             task.project = matcher.project(fields.get("project"), task)
             is_kept = {"project": True, "id": bool(task.pk), "slug": not fields.get("slug")}
-            deserialize_into(task, {name: value for name, value in fields.items() if not is_kept.get(name)})
-            task.validate()
+            given = {name: value for name, value in fields.items() if not is_kept.get(name)}
+            deserialize_into(task, given)
+            task.validate(just_set=given)
             matcher.claim(task, item.origin)
         if task.project.archived:
             plan.skip(item, task, "its project is archived here")
@@ -107,6 +111,6 @@ def import_tasks(plan: Plan, section: str) -> None:
     if not plan.options.dry_run or len(plan.package.sections) > 1:  # Other records may name them.
         updated = [*(name for name in TASK.fields if name != "id"), "updated_at"]
         Task.objects.bulk_create(changed, BATCH, update_conflicts=True, unique_fields=["id"], update_fields=updated)
-        Task.objects.bulk_create(new, BATCH)
-        Entry.objects.bulk_create(entries, BATCH)
+        insert_all(new)
+        insert_all(entries)
         follow_moved_tasks(plan.member)

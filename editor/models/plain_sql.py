@@ -1,0 +1,59 @@
+"""The statements that saving any record runs, in plain SQL.
+
+Other writers wait while they run, thousands of times in an import, and the ORM takes ten times as long to compose one
+as the database takes to run it.
+"""
+
+from collections.abc import Collection, Sequence
+from functools import cache
+from typing import Any
+
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.models import Field, Model
+
+
+def insert(row: Model) -> None:
+    """Store a new row, and give it its primary key."""
+    database = connections[DEFAULT_DB_ALIAS]
+    sql, fields = _insert_statement(type(row))
+    with database.cursor() as cursor:
+        if database.vendor == "sqlite":
+            cursor.execute(sql, _values(row, fields, database))
+            row.pk = cursor.lastrowid
+        else:
+            cursor.execute(f"{sql} RETURNING id", _values(row, fields, database))
+            (row.pk,) = cursor.fetchone()
+    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+
+
+def insert_all(rows: Sequence[Model]) -> None:
+    """Store new rows of one model, without learning their primary keys."""
+    if rows:
+        database = connections[DEFAULT_DB_ALIAS]
+        sql, fields = _insert_statement(type(rows[0]))
+        with database.cursor() as cursor:
+            cursor.executemany(sql, [_values(row, fields, database) for row in rows])
+
+
+def pks_among(model: type[Model], team_id: int, name: str, values: Collection[Any]) -> set[int]:
+    """Return the primary keys of a team's rows in which this field has one of these values."""
+    database, field = connections[DEFAULT_DB_ALIAS], model._meta.get_field(name)
+    assert isinstance(field, Field)
+    marks = ", ".join(["%s"] * len(values))
+    with database.cursor() as cursor:
+        cursor.execute(
+            f'SELECT id FROM "{model._meta.db_table}" WHERE team_id = %s AND "{field.column}" IN ({marks})',
+            [team_id, *(field.get_db_prep_value(value, database) for value in values)],
+        )
+        return {pk for (pk,) in cursor.fetchall()}
+
+
+@cache
+def _insert_statement(model: type[Model]) -> "tuple[str, list[Field[Any, Any]]]":
+    fields = [field for field in model._meta.concrete_fields if not field.primary_key]
+    columns, marks = ", ".join(f'"{field.column}"' for field in fields), ", ".join(["%s"] * len(fields))
+    return f'INSERT INTO "{model._meta.db_table}" ({columns}) VALUES ({marks})', fields
+
+
+def _values(row: Model, fields: "list[Field[Any, Any]]", database: Any) -> list[Any]:
+    return [field.get_db_prep_save(field.pre_save(row, True), database) for field in fields]

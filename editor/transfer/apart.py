@@ -1,0 +1,54 @@
+"""Running a long job in a process of its own.
+
+In a worker it would share the interpreter with renders, which stall for as long as one call into C lasts, such as
+reading YAML or collecting garbage. The worker would also keep the memory.
+"""
+
+import gc
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from typing import TypeVar, cast
+
+import django
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import DatabaseError
+
+from galley.errors import BadInput, Refused
+
+T = TypeVar("T")
+
+_one_at_a_time = threading.Lock()
+
+
+def run_apart(job: Callable[[], T]) -> T:
+    """Return the result of a job that can be pickled, or raise its refusal. Only committed rows are visible to it."""
+    environment = os.environ | {"DJANGO_SETTINGS_MODULE": "editor.site.settings"}
+    with _one_at_a_time:
+        done = subprocess.run(
+            [sys.executable, "-P", "-m", __name__],
+            input=pickle.dumps(job),
+            stdout=subprocess.PIPE,
+            env=environment,
+            check=True,
+        )
+    if isinstance(outcome := pickle.loads(done.stdout), Exception):
+        raise outcome
+    return cast("T", outcome)
+
+
+def _run_the_job() -> None:
+    gc.disable()  # The process ends with the job.
+    django.setup()
+    try:
+        outcome = pickle.load(sys.stdin.buffer)()
+    except (BadInput, Refused, PermissionDenied, ValidationError, DatabaseError) as refusal:
+        outcome = refusal
+    pickle.dump(outcome, sys.stdout.buffer)
+
+
+if __name__ == "__main__":
+    _run_the_job()
