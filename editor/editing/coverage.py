@@ -12,7 +12,8 @@ from editor.editing.preview_context import PreviewContext
 from editor.models import Project, Task
 from editor.models.base import column_name
 from editor.models.serialization import serialize
-from galley.proving.coverage import Case, Coverage
+from galley.proving.blame import GIVEN_BY, PLAIN, Blame
+from galley.proving.coverage import Case, Coverage, Listing
 from galley.records.record_type import Fields
 from galley.serving.labels import overlap, variables_read
 from galley.serving.scenarios import scenario_inputs, scenario_values, task_samples
@@ -26,10 +27,18 @@ BATCH = 500
 @dataclass
 class CoverageRun:
     preview: PreviewContext
+    listing: Listing | None = None
 
     @cached_property
     def coverage(self) -> Coverage:
-        return Coverage(self.preview.parsed, self.preview.template.size_budget)
+        parsed = self.preview.parsed
+        return Coverage(parsed, Blame(parsed, self.preview.blocks), self.preview.template.size_budget, self.listing)
+
+    @property
+    def other_holes(self) -> list[tuple[str, Case]]:
+        """What the picks leave empty. The cases set an opened capture aside, so leave out what that has."""
+        preview, holes = self.preview, self.coverage.other_holes
+        return [hole for hole in holes if not (preview.captured and preview.parsed.peek(hole[0], preview.context))]
 
     @cached_property
     def total(self) -> int:
@@ -75,7 +84,9 @@ class CoverageRun:
     @cached_property
     def _other_cases(self) -> list[tuple[Case, Values]]:
         preview, choice, run = self.preview, self._choice, self.preview.run
-        cases = [*self._project_cases(), *self._agent_cases()]
+        cases = [*self._project_cases(), *self._agent_cases(), *self._step_cases(), *self._ability_cases()]
+        if self._names(*GIVEN_BY[PLAIN]):
+            cases.append((Case(PLAIN, "", "", run), choice | {"step": None, "ability": None}))
         if preview.template.is_prompt:
             cases.insert(0, (Case("previews", "", "as it is now", run), choice))
         elif len(preview.runs) > 1:
@@ -97,10 +108,29 @@ class CoverageRun:
                 yield case, self._choice | {"project": row["slug"], "task": None}
 
     def _agent_cases(self) -> Iterator[tuple[Case, Values]]:
+        for row in self._agents if self._meets("agent", "role_local", "available") else ():
+            yield Case("agents", row["slug"], row["name"], self.preview.run), self._choice | {"agent": row["slug"]}
+
+    @cached_property
+    def _agents(self) -> list[Fields]:
         roles = {role.slug for role in self.preview.roles}
-        for row in self.preview.store.rows("agents") if self._meets("agent", "role_local", "available") else ():
-            if not roles or row["role"] in roles:
-                yield Case("agents", row["slug"], row["name"], self.preview.run), self._choice | {"agent": row["slug"]}
+        return [row for row in self.preview.store.rows("agents") if not roles or row["role"] in roles]
+
+    def _step_cases(self) -> Iterator[tuple[Case, Values]]:
+        preview = self.preview
+        runs = {preview.run} if self._names("routine", "step") else set()
+        if self._names("gate.criteria") and "gate_eval" in preview.runs and not preview.template.is_prompt:
+            runs.add("gate_eval")
+        for row in preview.store.rows("steps") if runs else ():
+            for run in sorted(runs):
+                yield Case("steps", row["slug"], row["name"], run), self._choice | {"step": row["slug"]}
+
+    def _ability_cases(self) -> Iterator[tuple[Case, Values]]:
+        preview = self.preview
+        owned = {slug for agent in self._agents for slug in agent["abilities"]}
+        for row in preview.store.rows("abilities") if self._names("ability") else ():
+            if not preview.roles or row["slug"] in owned:
+                yield Case("abilities", row["slug"], row["name"], preview.run), self._choice | {"ability": row["slug"]}
 
     def _cases(self) -> Iterator[tuple[Case, Values, Fields]]:
         """Yield each case with its values and its inputs."""

@@ -14,6 +14,12 @@ from django.utils.html import format_html, format_html_join
 from editor.common.diff import diff_html
 
 register = template.Library()
+_CASE_NOUNS = {
+    "runs": ("kind of run", "kinds of run"),
+    "abilities": ("ability", "abilities"),
+    "steps": ("routine step", "routine steps"),
+    "plain": ("run with no step or ability", "runs with no step or ability"),
+}
 
 
 @register.simple_tag
@@ -61,5 +67,5 @@ def diff(context: Context, old: str, new: str) -> str:
 
 @register.filter
 def cases(count: int, section: str) -> str:
-    one, many = ("kind of run", "kinds of run") if section == "runs" else (section.removesuffix("s"), section)
+    one, many = _CASE_NOUNS.get(section, (section.removesuffix("s"), section))
     return f"{count:,} {one if count == 1 else many}"

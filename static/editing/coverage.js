@@ -13,26 +13,48 @@ const source = byId("source");
 const results = byId("coverage");
 const progress = byId("coverage-progress");
 let running;
+let listing;
+// The request that the results on the page answer.
 let surveyed;
+
+/** Run coverage, and show its reply in `target`. Return whether one came. */
+async function ask(fields, target, signal) {
+  progress.hidden = false;
+  progress.removeAttribute("value");
+  for await (const event of stream(urlOf("coverage/"), fields, signal)) {
+    if (event.total) {
+      progress.value = event.done / event.total;
+      continue;
+    }
+    progress.hidden = true;
+    if (event.error) target.replaceChildren(element("p", { className: "notice error" }, event.error));
+    else htmx.swap(target, event.html, { swapStyle: "innerHTML" });
+    return true;
+  }
+  return false;
+}
 
 async function survey() {
   running?.abort();
   if (byId("coverage-panel").hidden) return;
   running = new AbortController();
-  const text = source.value;
-  progress.hidden = false;
-  progress.removeAttribute("value");
-  for await (const event of stream(urlOf("coverage/"), choiceAndWork(), running.signal)) {
-    if (event.total) {
-      progress.value = event.done / event.total;
-      continue;
-    }
-    surveyed = text;
-    progress.hidden = true;
-    if (event.error) results.replaceChildren(element("p", { className: "notice error" }, event.error));
-    else htmx.swap(results, event.html, { swapStyle: "innerHTML" });
-    results.classList.remove("outdated");
+  const fields = choiceAndWork();
+  if (!(await ask(fields, results, running.signal))) return;
+  surveyed = fields;
+  results.classList.remove("outdated");
+}
+
+/** Show one page of the cases behind a count. Only one list is open at a time, which keeps the page small. */
+async function listCases(cases, start) {
+  listing?.abort();
+  listing = new AbortController();
+  for (const other of results.querySelectorAll(".cases")) {
+    if (other === cases) continue;
+    other.open = false;
+    other.lastElementChild.replaceChildren();
   }
+  if (await ask({ ...surveyed, ...cases.dataset, start }, cases.lastElementChild, listing.signal))
+    cases.firstElementChild.focus();
 }
 
 const surveySoon = debounced(900, survey);
@@ -53,6 +75,9 @@ on(results, "click", "[data-case]", ({ dataset }) => {
 });
 
 on(results, "click", "[data-start]", ({ dataset }) => {
-  if (surveyed === source.value)
-    select(toUnits(surveyed, Number(dataset.start)), toUnits(surveyed, Number(dataset.end)));
+  const text = source.value;
+  if (surveyed.source === text) select(toUnits(text, Number(dataset.start)), toUnits(text, Number(dataset.end)));
 });
+
+on(results, "toggle", ".cases[open]", (cases) => listCases(cases, 0));
+on(results, "click", "[data-page]", (button) => listCases(button.closest(".cases"), button.dataset.page));

@@ -5,16 +5,17 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from editor.models import Project, Task
+from editor.models import Ability, Capture, Project, Task
 from renderer import Catalog, RenderContext, Template
 from tests.pages import form_fields, soup, text
 
 
 @pytest.fixture
 def cover(client):
-    def cover(name, source):
+    def cover(name, source, **picked):
         url = f"/t/demo/templates/{name}/"
-        response = client.post(f"{url}coverage/", form_fields(client.get(url), "#choice") | {"source": source})
+        fields = form_fields(client.get(url), "#choice") | picked | {"source": source}
+        response = client.post(f"{url}coverage/", fields)
         *progress, last = map(json.loads, response.streaming_content)
         return type("Result", (), {"content": last["html"], "progress": progress})
 
@@ -130,3 +131,66 @@ def test_a_prompt_meets_its_inputs_scenarios_and_only_the_records_that_it_reads(
     assert "language is empty for 1 of 1 preview" in text(result, "li")
     assert "The else of {% elif examples %}" in text(result, "li")
     assert "1 preview, 2 projects" in text(cover("route-ticket", "{{ project.name }}"), "p")
+
+
+def holes(result):
+    return [" ".join(row.text.split()) for row in soup(result).select("li > .grow") if "is empty" in row.text]
+
+
+def test_abilities_and_steps_are_gone_through_and_so_is_a_run_without(cover, client):
+    source = (
+        '{% if ability.name %}a{% else %}b{% endif %}{% if routine.step == "Merge" %}{{ step.metadata }}{% endif %}'
+    )
+    result = cover("developer-guidance", source, ability=Ability.objects.first().pk)
+    assert "3 routine steps, 2 abilities, 1 run with no step or ability" in text(result, "p")
+    assert "Each is taken at least once" in text(result, "li")
+    assert holes(result) == ["step.metadata is empty for 1 of 3 routine steps"]
+    url = "/t/demo/templates/developer-guidance/"
+    for case, shown in [("steps/merge/task_task", "Merge"), ("abilities/write-a-migration/task_task", "a migration")]:
+        assert shown in client.post(f"{url}choose/", form_fields(client.get(url), "#choice") | {"picked": case}).text
+    assert "gate.criteria is empty for 2 of 3 routine steps" in holes(cover("reviewer-system", "{{ gate.criteria }}"))
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "expected"),
+    [
+        ("developer-task", "{{ task.description }}", ["task.description is empty for 1 of 12 tasks"]),
+        ("developer-task", "{% if not task.description %}{{ parent_task }}{% endif %}", ["parent_task is empty for 1 of 12 tasks"]),
+        ("developer-task", "{{ context.part }}", ["context.part is empty for 1 of 12 tasks"]),
+        ("developer-chat", "{{ chat.message }}", ["chat.message is empty with the preview's own picks and values"]),
+        (
+            "developer-system",
+            "{{ task.description }}",
+            [
+                "task.description is empty for 2 of 3 kinds of run",
+                "task.description is empty for 2 of 3 scenarios",
+                "task.description is empty for 1 of 12 tasks",
+            ],
+        ),
+    ],
+)
+def test_a_hole_counts_only_against_what_gives_the_value(cover, write, name, source, expected):
+    write("part", "{{ task.description }}", "text_block")
+    task = Task.objects.get(slug="look-into-slow-search").pk
+    assert holes(cover(name, source, task=task, message="", syntax="jinja")) == expected
+
+
+def test_no_record_is_blamed_for_what_an_opened_capture_brings(cover, client, api, telemetry):
+    client.post("/t/demo/captures/set/", {"minutes": "15"})
+    api.render(template="developer-chat", agent="builder", project="storefront", values={"chat": {"message": "Hi"}})
+    telemetry.write()
+    client.post(f"/t/demo/captures/{Capture.objects.get().pk}/open/", {"template": "developer-chat"})
+    result = cover("developer-chat", "{{ project.name }} {{ chat.message }}")
+    assert (holes(result), "in place of the captured render's values" in text(result, "p")) == ([], True)
+
+
+def test_every_case_of_a_hole_is_listed_once_a_page_at_a_time(cover, team):
+    project = Project.objects.get(slug="storefront")
+    Task.objects.bulk_create(Task(team=team, project=project, title="<Chore>", slug=f"c{n}") for n in range(110))
+    asked, pages, start = {"what": "task.description", "section": "tasks"}, [], 0
+    while start is not None:
+        page = soup(cover("developer-task", "{{ task.description }}", **asked, start=start))
+        pages.append([button["data-case"].split("/")[1] for button in page.select("[data-case]")])
+        start = (page.find("button", string="Next") or {}).get("data-page")
+    assert [len(page) for page in pages] == [50, 50, 11]
+    assert {slug for page in pages for slug in page} == {"look-into-slow-search", *(f"c{n}" for n in range(110))}

@@ -5,6 +5,7 @@ from collections.abc import Generator, Iterator
 from contextlib import closing
 from typing import Any
 
+from django import forms
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
@@ -21,6 +22,7 @@ from editor.editing.views.common import Sent, chosen_in, posted_by_editor, poste
 from editor.models import Endpoint, Level, Member, Template
 from editor.outbound.chat import stream_chat
 from galley.errors import NotFound, Refused
+from galley.proving.coverage import Listing
 from galley.text import json_text
 from renderer import RenderError
 
@@ -35,9 +37,19 @@ def _streamed(events: Generator[dict[str, Any]]) -> StreamingHttpResponse:
     return StreamingHttpResponse(lines(), content_type="application/x-ndjson", headers={"X-Accel-Buffering": "no"})
 
 
-@posted_by_editor(WorkForm)
+class CoverageForm(WorkForm):
+    """With `what` and `section`, it asks for a page of the cases behind that count, and not for the summary."""
+
+    what = forms.CharField(required=False, strip=False)
+    section = forms.CharField(required=False)
+    start = forms.IntegerField(required=False, min_value=0)
+
+
+@posted_by_editor(CoverageForm)
 def coverage(request: HttpRequest, member: Member, template: Template, sent: Sent) -> HttpResponseBase:
-    coverage_run = CoverageRun(posted_preview(request, member, template, sent))
+    # Each page renders the cases again, so that nothing is kept between requests, however many there are.
+    listing = Listing(sent["what"], sent["section"], sent["start"] or 0) if sent["section"] else None
+    coverage_run = CoverageRun(posted_preview(request, member, template, sent), listing)
 
     def events() -> Generator[dict[str, Any]]:
         yield from ({"done": done, "total": coverage_run.total} for done in coverage_run.run())
@@ -47,10 +59,14 @@ def coverage(request: HttpRequest, member: Member, template: Template, sent: Sen
             "coverage": found,
             "totals": found.totals.items(),
             "holes": found.worst_first(found.holes),
+            "other_holes": coverage_run.other_holes,
+            "is_captured": bool(coverage_run.preview.captured),
+            "listing": listing,
             "failures": found.worst_first(found.failures),
             "chart": histogram(found.bars, found.budget),
         }
-        yield {"html": render_to_string("editing/coverage.html", context, request)}
+        page = "editing/coverage.html#listing" if listing else "editing/coverage.html"
+        yield {"html": render_to_string(page, context, request)}
 
     return _streamed(events())
 
