@@ -23,7 +23,8 @@ from editor.models import Role, Scenario, Team, Template
 from editor.models.serialization import serialize
 from editor.publishing.impact import served_text
 from editor.publishing.queries import unpublished
-from galley.proving.expectations import Outcome, outcomes
+from editor.records.expectations import outcomes_around
+from galley.proving.expectations import Outcome
 from galley.records.record_type import Fields
 from galley.records.templates import BLOCK_KINDS, SLOTS
 from galley.records.versions import Settings
@@ -158,7 +159,7 @@ class PreviewContext:
             yield speaker, snapshot, self.trace if snapshot is self.snapshot else snapshot.parsed.trace(self.context)
 
     def expectations(self) -> list[Outcome]:
-        return list(outcomes(self.store, self.snapshot, self.block_snapshots))
+        return list(outcomes_around(self.store, self.snapshot, self.block_snapshots))
 
     def in_production(self) -> tuple[TemplateSnapshot | None, str]:
         """Return production's version of this template, and its render with the same values."""

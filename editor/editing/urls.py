@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from editor.editing.views import choice, history, page, preview, proving, reference, saving, suggestions, use
+from editor.editing.views import choice, expecting, history, page, preview, proving, reference, saving, suggestions, use
 
 template_urls = [
     path("", page.editor_page, name="editor"),
@@ -10,6 +10,7 @@ template_urls = [
     path("variables/", suggestions.variables, name="variables"),
     path("use/", use.use, name="use"),
     path("coverage/", proving.coverage, name="coverage"),
+    path("expect/", expecting.expect, name="expect"),
     path("run/panel/", proving.run_panel, name="run-panel"),
     path("run/", proving.run, name="run"),
     path("choose/", choice.choose, name="choose"),

@@ -12,7 +12,8 @@ from editor.models import Archivable, Member, Record, Team, Template
 from editor.models.base import MODELS
 from editor.records.forms.base import RecordForm
 from editor.records.forms.declared import DeclaredForm
-from editor.records.forms.scenarios import ExpectationForm, ScenarioForm
+from editor.records.forms.expectations import ExpectationForm
+from editor.records.forms.scenarios import ScenarioForm
 from editor.records.forms.secrets import ContextVariableForm, EndpointForm, HandedHeadersForm, HeaderForm
 from editor.records.forms.templates import BlockForm, TemplateForm
 from galley.records import RECORD_TYPES

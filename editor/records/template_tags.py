@@ -11,7 +11,8 @@ from django.utils.html import format_html, format_html_join
 
 import renderer
 from editor.common import links
-from editor.models import Record, Team, fields
+from editor.models import Expectation, Record, Team, fields
+from editor.records.expectations import standing
 from galley.text.tidying import shorten
 
 register = template.Library()
@@ -58,6 +59,12 @@ def field_value(context: Context, record: Record, name: str, brief: bool = False
     else:
         shown = shorten(str(value), CELL_LENGTH) if brief else str(value)
     return shown or format_html('<span class="muted blank">{}</span>', "—")
+
+
+@register.inclusion_tag("records/expectation_state.html", takes_context=True)
+def expectation_state(context: Context, expectation: Expectation) -> dict[str, Any]:
+    latest, live = standing(context["team"], expectation)
+    return {"latest": latest, "live": live}
 
 
 @register.filter

@@ -8,6 +8,7 @@ from editor.editing import api as editing
 from editor.publishing import api as publishing
 from editor.records import api as records
 from editor.serving import api as serving
+from editor.site import api_samples
 from editor.site.api_errors import handle_errors
 from editor.transfer import api as transfer
 
@@ -16,13 +17,14 @@ class Api(NinjaAPI):
     def get_openapi_schema(self, **options: Any) -> Any:
         schema = super().get_openapi_schema(**options)
         records.spell_out(schema)
+        api_samples.add_samples(schema, schema.path_prefix)
         return schema
 
 
 api = Api(
     title="Galley",
     version="1",
-    description="Prompts for running agents. A token belongs to one team.",
+    description=f"Prompts for running agents. A token belongs to one team. {api_samples.ABOUT}",
     urls_namespace="api",
     auth=TokenAuth(),
     parser=StrictJson(),

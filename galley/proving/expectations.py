@@ -1,7 +1,7 @@
 """What a scenario says that a template's rendered text must do."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import ParseError
 
@@ -33,7 +33,12 @@ class Outcome(NamedTuple):
 
 def outcomes(store: Store, snapshot: TemplateSnapshot, snapshots: Mapping[str, TemplateSnapshot]) -> Iterator[Outcome]:
     """Yield the outcome of each of a template's expectations, using the blocks among `snapshots`."""
-    expectations = store.rows("expectations", "template", (snapshot.name,))
+    return outcomes_of(store.rows("expectations", "template", (snapshot.name,)), store, snapshot, snapshots)
+
+
+def outcomes_of(
+    expectations: Sequence[Fields], store: Store, snapshot: TemplateSnapshot, snapshots: Mapping[str, TemplateSnapshot]
+) -> Iterator[Outcome]:
     blocks = parsed_blocks({**snapshots, snapshot.name: snapshot}) if expectations else {}
     traces: dict[str, Trace] = {}
     for expectation in expectations:

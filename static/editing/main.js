@@ -3,6 +3,7 @@ import "./choice.js";
 import "./completion.js";
 import "./coverage.js";
 import "./drawers.js";
+import "./expect.js";
 import "./hover.js";
 import "./run.js";
 import "./panels.js";

@@ -2,6 +2,7 @@
 
 import { byId, debounced, on } from "../common/dom.js";
 import { load } from "../common/http.js";
+import { showTab } from "../common/tabs.js";
 import { mayBeInTag } from "./completion.js";
 import { replace } from "./edits.js";
 import { urlOf } from "./state.js";
@@ -33,6 +34,12 @@ function drawOnDemand(name) {
 
 drawOnDemand("variables");
 drawOnDemand("use");
+// A redraw keeps the call's language.
+let language;
+on(byId("use"), "galley:shown", "[role=tab]", ({ id }) => {
+  language = id;
+});
+byId("use").addEventListener("htmx:afterSwap", () => byId(language) && showTab(byId(language)));
 filter.addEventListener("input", applyFilter);
 panel.addEventListener("htmx:afterSwap", applyFilter);
 on(panel, "click", "button", ({ value }) =>

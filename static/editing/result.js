@@ -1,8 +1,7 @@
 // Copying from the preview, and going from a piece of it to its tag.
 
 import { byId, on } from "../common/dom.js";
-import { load } from "../common/http.js";
-import { copy, toast } from "../common/overlays.js";
+import { copy } from "../common/overlays.js";
 import { select } from "./edits.js";
 import { dump, JsonObject, parse } from "./json.js";
 import { currentView, locate, notes, onReply } from "./live.js";
@@ -26,7 +25,7 @@ function fullPrompt() {
 }
 
 /** Return the selected part of the rendered text. The browser's own copy would add line ends around boxes. */
-function selectedText() {
+export function selectedRange() {
   const selection = getSelection();
   if (selection.isCollapsed || document.activeElement.matches("input, textarea")) return null;
   const range = selection.getRangeAt(0).cloneRange();
@@ -36,14 +35,14 @@ function selectedText() {
   if (!startsInside && !endsInside) return null;
   if (!startsInside) range.setStart(rendered, 0);
   if (!endsInside) range.setEnd(rendered, rendered.childNodes.length);
-  return range.toString();
+  return range;
 }
 
 document.addEventListener("copy", (event) => {
-  const text = selectedText();
-  if (text === null) return;
+  const range = selectedRange();
+  if (!range) return;
   event.preventDefault();
-  event.clipboardData.setData("text/plain", text);
+  event.clipboardData.setData("text/plain", range.toString());
 });
 
 copyButton.addEventListener("click", () => {
@@ -72,14 +71,4 @@ on(document, "click", ".rendered [data-tag]", (piece, event) => {
   if (selecting || event.target.matches("a") || !byId("marks").checked) return;
   const place = locate(...notes().tags[piece.dataset.tag]);
   if (place) select(...place);
-});
-
-byId("expect")?.addEventListener("click", ({ target }) => {
-  const typed = { scenario: byId("choice").querySelector(".scenario").dataset.slug, text: selectedText() ?? "" };
-  if (!typed.scenario) {
-    toast("An expectation belongs to a scenario. Save this preview as one first.");
-    // Open the menu after this click, which closes every menu.
-    setTimeout(() => byId("scenario-name").closest("details").setAttribute("open", ""));
-  } else if (typed.text.length > 1000) toast("Select at most 1,000 characters.", "error");
-  else load("GET", `${target.dataset.url}&${new URLSearchParams(typed)}`, { target: "#dialog" });
 });

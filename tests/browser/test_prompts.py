@@ -34,7 +34,7 @@ def test_a_new_team_publishes_the_example_without_meeting_a_record(visit, outsid
     editor.click("Copy as JSON")
     editor.click("Use", "tab")
     editor.save()
-    expect(page.locator("#use-command")).to_contain_text('"product": "a kettle"')
+    expect(page.locator("#use-curl")).to_contain_text('"product": "a kettle"')
     editor.click("Publish…")
     editor.click("Publish to production")
     expect(page.get_by_text("production: v1")).to_be_visible()

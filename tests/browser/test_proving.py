@@ -82,3 +82,47 @@ def test_a_real_renders_hole_reaches_the_overview(page, api, server):
             break
         page.wait_for_timeout(200)
     expect(page.get_by_text("was empty in 1 render since yesterday").first).to_be_visible()
+
+
+def test_a_holes_cases_are_listed_and_any_can_be_previewed(page, write):
+    write("developer-task", "{{ task.title }}: {{ task.acceptance_criteria }}")
+    editor = EditorPage(page, "developer-task")
+    editor.click("Coverage", "tab")
+    page.get_by_text("All 5 tasks").click()
+    cases = page.locator(".cases li")
+    expect(cases).to_have_count(5)
+    title = cases.last.locator(".grow").text_content()
+    cases.last.get_by_role("button", name="Preview").click()
+    editor.expect_preview(f"{title}: ")
+
+
+def test_an_expectation_that_the_saved_scenario_fails_is_not_saved_unseen(chat):
+    chat.chip("Message").click()
+    chat.page.locator("[name=message]").fill("Only in this preview")
+    chat.press("Escape")
+    chat.preview.get_by_text("Only in this preview").select_text()
+    chat.click("Expect…")
+    expect(chat.dialog).to_contain_text("The preview has changes that this scenario lacks")
+    chat.click("Save")
+    expect(chat.dialog).to_contain_text("must contain “Only in this preview”, but it does not")
+    chat.dialog.get_by_label("Save it although it fails").check()
+    chat.click("Save")
+    expect(chat.page.get_by_role("region", name="Expectations")).to_contain_text("1 of 1 expectation fails")
+
+
+def test_text_in_the_full_prompt_is_expected_of_its_own_template(chat, api):
+    chat.click("Full prompt", "tab")
+    full = chat.page.get_by_role("region", name="Full prompt")
+    full.get_by_text("Write plainly").wait_for()
+    full.press("ControlOrMeta+a")
+    chat.click("Expect…")
+    expect(chat.toast).to_contain_text("Select within one message")
+    full.get_by_text("Write plainly").select_text()
+    chat.click("Expect…")
+    expect(chat.dialog).to_contain_text("New expectation of developer-system")
+    chat.click("Save")
+    expect(chat.dialog).to_be_hidden()
+
+    block = EditorPage(chat.page, "house_style")
+    block.source.fill("Ramble.")
+    expect(chat.page.get_by_role("region", name="Expectations")).to_contain_text("developer-system must contain “Write")

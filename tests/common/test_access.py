@@ -48,6 +48,7 @@ URLS = {
     "upload": (EDITOR, POST),
     **dict.fromkeys(["coverage", "run-panel"], (VIEWER, POST)),
     "run": (EDITOR, POST),
+    "expect": (EDITOR, GET),
     **dict.fromkeys(["captures", "capture"], (ADMIN, GET)),
     **dict.fromkeys(["set-capture", "open-capture", "delete-capture"], (ADMIN, POST)),
 }

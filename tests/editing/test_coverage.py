@@ -155,7 +155,11 @@ def test_abilities_and_steps_are_gone_through_and_so_is_a_run_without(cover, cli
     ("name", "source", "expected"),
     [
         ("developer-task", "{{ task.description }}", ["task.description is empty for 1 of 12 tasks"]),
-        ("developer-task", "{% if not task.description %}{{ parent_task }}{% endif %}", ["parent_task is empty for 1 of 12 tasks"]),
+        (
+            "developer-task",
+            "{% if not task.description %}{{ parent_task }}{% endif %}",
+            ["parent_task is empty for 1 of 12 tasks"],
+        ),
         ("developer-task", "{{ context.part }}", ["context.part is empty for 1 of 12 tasks"]),
         ("developer-chat", "{{ chat.message }}", ["chat.message is empty with the preview's own picks and values"]),
         (

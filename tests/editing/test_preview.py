@@ -271,7 +271,7 @@ def test_a_secret_header_is_marked_as_secret(preview):
 def test_the_use_panels_call_brings_the_samples_of_team_variables(preview, api):
     api.ok("PUT", "team-variables/tone", {"sample": "calm"})
     api.publish("user", "{{ tone }}")
-    command = soup(preview("user", "", to="use")).select_one("#use-command").get_text()
+    command = soup(preview("user", "", to="use")).select_one("#use-curl").get_text()
     assert api.render(**json.loads(shlex.split(command)[-1]))["text"] == "calm"
 
 

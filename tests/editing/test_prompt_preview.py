@@ -131,7 +131,7 @@ def test_completion_and_the_variables_panel_have_the_typed_inputs(post):
 
 def test_the_use_call_gives_the_previewed_messages(post, api):
     reply = post("use", input_values='{"task": "Go on"}', project=Project.objects.first().pk)
-    body = json.loads(shlex.split(soup(reply).select_one("#use-command").get_text())[-1])
+    body = json.loads(shlex.split(soup(reply).select_one("#use-curl").get_text())[-1])
     assert body.keys() == {"template", "label", "values"}
     assert api.render(**body)["messages"] == [*MESSAGES[:2], {"role": "user", "content": "Go on"}]
 

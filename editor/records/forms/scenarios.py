@@ -119,10 +119,3 @@ class ChoiceForm(RunForm):
     def as_posted(self) -> dict[str, str]:
         """Return the text of each input, as the browser would post it."""
         return {field.html_name: "" if field.value() is None else str(field.value()) for field in self}
-
-
-class ExpectationForm(RecordForm):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        if not self.instance.pk and self.initial.get("template"):
-            self.fields["template"].widget = forms.HiddenInput()
