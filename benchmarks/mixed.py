@@ -14,7 +14,6 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
 
 import psycopg
 
@@ -46,7 +45,7 @@ def renders(*, is_mixed: bool) -> Load:
     """Each role's task template in turn, for a stored task. Mixed ones have holes, and a new conversation each."""
     values = nested(dict.fromkeys(SENT, "" if is_mixed else "sample"), keep_blanks=True)
     values |= {"memories": ["sample"], "role_local": {"description": "sample"}}
-    own: dict[str, Any] = {"conversation_id": SERIAL} if is_mixed else {}
+    own = {"conversation_id": SERIAL if is_mixed else "steady"}
     bodies = ({"template": f"t{n}-2", "agent": f"n{n}", "task": f"k{n}-0", "values": values} for n in range(ROLES))
     proof = "empty-value" if is_mixed else '"warnings": []'
     return Load([Call("POST", RENDER, body | own) for body in bodies], proof, lambda *_: True)
