@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from ..analysis.catalog import Catalog
@@ -29,6 +30,7 @@ _REST_OF_TAG = re.compile(
     """,
     re.VERBOSE,
 )
+_BRACE = re.compile(r"""\}|\{(?P<key>\s*+(?:["']|\w++\s*+:))?""")
 _BEFORE_AN_OPERAND = frozenset({*COMPARISONS, "and", "or", "not", "(", ",", "=", "||"})
 _BEFORE_A_JINJA_OPERAND = _BEFORE_AN_OPERAND | {"if", "else", *"+-*/%~[:"}
 
@@ -88,10 +90,25 @@ def _closer(source: str, tag_start: int, offset: int, before: Sequence[Token]) -
     # A later `}}` or `%}` may end some JSON or another tag, so check that the text before it continues this tag.
     goes_on = _REST_OF_TAG.match(source, offset, end)
     is_own = (opener == "{%" and not before) or (goes_on and (in_brackets or goes_on["next"] != ","))
-    if is_own and source.startswith(_CLOSER[opener], end):
+    if is_own and source.startswith(_CLOSER[opener], end) and not _ends_json(source, tag_start, end):
         return ""
     is_condition = opener == "{%" and texts[:1] in (["if"], ["elif"])
     return " " if in_brackets or is_condition else f" {_CLOSER[opener]}"
+
+
+def _ends_json(source: str, tag_start: int, end: int) -> bool:
+    """Tell whether two JSON objects around the tag would never be closed, if the tag took the `}}` at `end`."""
+    if not source.startswith("}}", end):
+        return False
+    is_json: list[bool] = []
+    for brace in _BRACE.finditer(source, 0, tag_start):
+        if brace[0] != "}":
+            is_json.append(bool(brace["key"]))
+        elif is_json:
+            is_json.pop()
+    depths = accumulate(-1 if brace[0] == "}" else 1 for brace in _BRACE.finditer(source, end + 2))
+    closed_later = -min(0, min(depths, default=0))
+    return is_json[-2:] == [True, True] and sum(is_json) - closed_later >= 2
 
 
 def _open_tag(source: str, offset: int, earlier: Sequence[Tag]) -> int | None:

@@ -94,6 +94,27 @@ def test_where_a_variable_goes(marked, start, closer):
     assert values_at_caret(marked)["task.title"] == "A & B"
 
 
+@pytest.mark.parametrize("syntax", ["galley", "jinja"])
+@pytest.mark.parametrize(
+    ("marked", "closer"),
+    [
+        ('{"a": {"b": {{ task.compl‸}}', " }}"),
+        ('{"a": {"b": {{ task.compl‸ }}\n{"c": {{ plan }}}', " }}"),
+        ('{"a": {"b": {"c": {{ task.compl‸}}}', " }}"),
+        ('{"a": {"b": {"c": {{ task.compl‸}}, "d": {"e": 1}}', " }}"),
+        ("{% if plan %}{a: {b: {{ task.compl‸}}{% endif %}", " }}"),
+        ('{"a": {"b": {{ task.compl‸ }}}}', ""),
+        ('{"a": {"b": {{ task.compl‸}}, "c": 1}\n}', ""),
+        ('{"a": {{ task.compl‸ }}', ""),
+        ('{"a": {"b": 1}} {{ task.compl‸ }}', ""),
+        ("A { and a { in prose: {{ task.compl‸ }}", ""),
+    ],
+)
+def test_braces_that_end_some_json_are_not_the_tags(marked, closer, syntax):
+    template = Template(marked.replace("‸", ""), "task_task", syntax)
+    assert template.complete(marked.index("‸"), CATALOG, CONTEXT).closer == closer
+
+
 @pytest.mark.parametrize(
     "marked",
     [
