@@ -51,6 +51,12 @@ class SaveForm(WorkForm):
     key = forms.SlugField(required=False)
 
 
+class MergeForm(SaveForm):
+    # The version that the writer was asked about, and an answer for each clash with it, with spaces between.
+    their_version = forms.IntegerField(required=False)
+    answers = forms.RegexField(r"\A(?:(?:mine|theirs|both)(?: |\Z))*\Z", required=False)
+
+
 class DraftForm(WorkForm):
     key = forms.SlugField(max_length=50)
     base_version = forms.IntegerField(min_value=0, max_value=2**31 - 1)

@@ -142,7 +142,7 @@ class Draft(models.Model):
     inputs = Text(blank=True)
     config = Text(blank=True)
     base_version = models.PositiveIntegerField()
-    # Milliseconds on the browser's clock: it orders drafts together with those that only the browser has.
+    # Milliseconds on the server's clock, as the page reckons it: drafts that only a browser has are ordered with these.
     typed_at = models.PositiveBigIntegerField()
 
     class Meta:

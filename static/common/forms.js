@@ -17,7 +17,7 @@ function end(form) {
   form.ariaBusy = null;
 }
 
-/** Hold a form that a script sends, until `action` has finished. */
+/** Hold a form that a script sends, or a button outside any form, until `action` has finished. */
 export async function whileSending(form, action) {
   begin(form);
   try {
@@ -37,6 +37,7 @@ function refuseIf(type, isRepeat) {
 }
 
 refuseIf("submit", ({ target }) => sending.has(target));
+refuseIf("click", ({ target }) => sending.has(target.closest?.("button")));
 // If the reply is quick, the second click of a double click lands on whatever button has taken the first one's place.
 refuseIf("click", ({ detail, target }) => detail > 1 && target.closest?.("button"));
 

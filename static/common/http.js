@@ -3,9 +3,16 @@ export const UNREACHABLE = "Galley cannot be reached.";
 /** Read the CSRF token anew for each request: signing in again in another tab changes it. */
 export const csrfToken = () => document.cookie.match(/(?:^|; )galley_csrf=([^;]*)/)?.[1] ?? "";
 
-function send(url, fields, signal) {
+function send(url, fields, signal, keepalive = false) {
   const headers = { "X-CSRFToken": csrfToken(), "HX-Request": "true" };
-  return fetch(url, { method: "POST", body: new URLSearchParams(fields), headers, signal });
+  return fetch(url, { method: "POST", body: new URLSearchParams(fields), headers, signal, keepalive });
+}
+
+/** Post from a page that is closing. Return false if the fields are more than a browser would still send. */
+export function postOnLeaving(url, fields) {
+  const fits = String(new URLSearchParams(fields)).length < 60_000;
+  if (fits) send(url, fields, undefined, true).catch(() => {});
+  return fits;
 }
 
 /** Yield an event for each JSON line of a reply. A failure is an event too; an abort just ends the stream. */

@@ -1,6 +1,7 @@
 // The pickers above the preview.
 
 import { byId, debounced, on } from "../common/dom.js";
+import { whileSending } from "../common/forms.js";
 import { load, post } from "../common/http.js";
 import { toast } from "../common/overlays.js";
 import { refresh } from "./live.js";
@@ -42,8 +43,10 @@ document.addEventListener("galley:saved", () => choose(""));
 form.addEventListener("submit", (event) => event.preventDefault());
 on(form, "change", "[name=run]", () => choose("run"));
 on(form, "click", "#drop-capture", () => choose("captured"));
-on(form, "click", "#save-scenario", saveScenario);
-on(form, "keydown", "#scenario-name", (_, event) => event.key === "Enter" && !event.isComposing && saveScenario());
+on(form, "click", "#save-scenario", (button) => whileSending(button, saveScenario));
+on(form, "keydown", "#scenario-name", (_, { key, isComposing, repeat }) => {
+  if (key === "Enter" && !isComposing && !repeat) byId("save-scenario").click();
+});
 
 on(form, "input", ":is(input, textarea)[name]:not(#scenario-name)", (field) => {
   const chip = form.querySelector(`[data-shows="${CSS.escape(field.name)}"]`);

@@ -1,10 +1,9 @@
 // Unsaved work goes to the browser's storage on each keystroke, and to the server after a pause.
+// A page writes only to drafts of its own. It may drop another page's, but a page that is open puts its own back.
 
-import { byId, debounced, element } from "../common/dom.js";
-import { post } from "../common/http.js";
+import { byId, debounced } from "../common/dom.js";
+import { post, postOnLeaving } from "../common/http.js";
 import { replaceAll } from "./edits.js";
-import { refresh } from "./live.js";
-import { follow } from "./mirror.js";
 import { state, urlOf } from "./state.js";
 import { DraftStorage } from "./storage.js";
 import { report } from "./trouble.js";
@@ -12,21 +11,33 @@ import { undoable } from "./undo.js";
 import { onSettingsChange, sameWork, setSettings, work } from "./work.js";
 
 const source = byId("source");
-const storage = new DraftStorage(state.storageKey);
+export const storage = new DraftStorage(state.storageKey);
+const newKey = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 // The draft's key is new for each page load, so that no two pages, not even a duplicated tab, write to one draft.
-const key = crypto.getRandomValues(new Uint32Array(3)).join("-");
+const key = newKey();
+// Drafts from all devices are put in order, so they are timed by the server's clock.
+const clockOffset = state.now - Date.now();
 
 let base = state.saved.base_version;
 let typedAt = 0;
-// Other pages' drafts that this page continues. They are deleted once this page's draft is stored.
-const continued = [];
+// The `typedAt` of the last draft that the server has confirmed.
+let keptAt = null;
 let atRisk = false;
-// A page that continues another's draft deletes it, and announces that here in case the other is still open.
+// Other drafts that this page continues. They are dropped once this page's work is stored, or discarded.
+const continued = [];
+// What the server has yet to confirm, by key: drafts that were set aside, and drafts to drop.
+const toKeep = new Map();
+const toDrop = new Map();
+// Tells this browser's other pages at once that a draft was dropped. Other devices find out when they next ask.
 const dropped = new BroadcastChannel(state.storageKey);
 let requests = Promise.resolve();
 
 export const current = () => ({ key, ...work(), base_version: base, typed_at: typedAt });
 export const isUnsaved = () => !sameWork(current(), state.saved);
+export const continueFrom = (draft) => continued.push(draft);
+
+/** Return a mark of the draft for which the page says "Draft kept", or null if it does not say so. */
+export const keptMark = () => (keptAt === typedAt ? keptAt : null);
 
 /** Run requests about the text one after another, so that an old draft never lands after a save. */
 export function inTurn(request) {
@@ -39,42 +50,91 @@ function showStatus(text) {
 }
 
 function changed() {
-  typedAt = Math.max(Date.now(), typedAt + 1);
+  keep(Math.max(Date.now() + clockOffset, typedAt + 1));
+}
+
+/** Store the draft again, since another page may have dropped it. It is no newer for that. */
+export function keepAgain() {
+  if (isUnsaved()) keep(typedAt + 1, sendNow);
+}
+
+function keep(time, sendIt = sendSoon) {
+  typedAt = time;
   const unsaved = isUnsaved();
   byId("main").classList.toggle("unsaved", unsaved);
   atRisk = unsaved && !storage.keep(current());
-  if (!unsaved) {
-    storage.forgetOwn();
-    storage.release(current());
-  }
   showStatus(unsaved ? "Keeping draft…" : "");
-  sendSoon();
+  if (unsaved) return sendIt();
+  storage.settle(typedAt);
+  for (const draft of [current(), ...continued.splice(0)]) drop(draft);
 }
 
+/** Delete a draft, as far as it had been typed. */
+export function drop({ key, typed_at }) {
+  toKeep.delete(key);
+  toDrop.set(key, { key, typed_at });
+  storage.startDropping({ key, typed_at });
+  dropped.postMessage(key);
+  sendNow();
+}
+
+/** Store some work as a draft apart from the page's own, and return that draft. */
+export function keepApart(draft) {
+  const apart = { ...draft, key: newKey() };
+  storage.keepApart(apart);
+  toKeep.set(apart.key, apart);
+  sendNow();
+  return apart;
+}
+
+/** Send all that the server lacks. What is to be kept goes first, and nothing is dropped after a failure. */
 async function send() {
-  const draft = current();
-  const unsaved = !sameWork(draft, state.saved);
-  const reply = await (unsaved ? post(urlOf("draft/"), draft) : drop(draft));
-  report("draft", reply.ok ? null : reply);
-  if (draft.typed_at !== typedAt) return;
-  if (reply.ok) {
-    atRisk = false;
-    storage.release(draft);
-    for (const older of continued.splice(0)) await drop(older);
-  } else if (![413, 422].includes(reply.status)) {
-    sendLater();
-  }
-  if (unsaved) showStatus(reply.ok ? "Draft kept" : atRisk ? "Draft not kept" : "Draft kept in this browser");
+  const failure = (await sendApart()) ?? (await sendOwn()) ?? (await sendDrops());
+  report("draft", failure);
+  if (failure && !keptMark() && isUnsaved()) showStatus(atRisk ? "Draft not kept" : "Draft kept in this browser");
+  if (failure && ![413, 422].includes(failure.status)) sendLater();
 }
 
-const sendSoon = debounced(600, () => inTurn(send));
-const sendLater = debounced(5000, sendSoon);
+async function sendApart() {
+  for (const draft of toKeep.values()) {
+    const reply = await post(urlOf("draft/"), draft);
+    // A draft that the server refuses for its size stays in the browser.
+    if (!reply.ok && ![413, 422].includes(reply.status)) return reply;
+    toKeep.delete(draft.key);
+    if (reply.ok) storage.release(draft);
+  }
+}
 
-async function drop(draft) {
-  storage.release(draft);
-  const reply = await post(urlOf("draft/discard/"), { key: draft.key, typed_at: draft.typed_at });
-  dropped.postMessage(draft.key);
-  return reply;
+async function sendOwn() {
+  if (keptMark() || !isUnsaved()) return;
+  const draft = current();
+  const reply = await post(urlOf("draft/"), draft);
+  if (draft.typed_at === typedAt && reply.ok) {
+    [keptAt, atRisk] = [typedAt, false];
+    storage.release(draft);
+    for (const older of continued.splice(0)) drop(older);
+    showStatus("Draft kept");
+  }
+  return reply.ok ? undefined : reply;
+}
+
+async function sendDrops() {
+  for (const draft of toDrop.values()) {
+    const reply = await post(urlOf("draft/discard/"), draft);
+    if (!reply.ok) return reply;
+    if (toDrop.get(draft.key) === draft) toDrop.delete(draft.key);
+    storage.finishDropping(draft);
+  }
+}
+
+const sendNow = debounced(0, () => inTurn(send));
+const sendSoon = debounced(600, sendNow);
+const sendLater = debounced(5000, sendNow);
+
+/** Send the work once more, since another device may have dropped its draft a moment ago. */
+function leave() {
+  for (const draft of toDrop.values()) postOnLeaving(urlOf("draft/discard/"), draft);
+  if (isUnsaved() && !postOnLeaving(urlOf("draft/"), current())) storage.keep(current());
 }
 
 /** Carry on from a version that has just been saved, here or by someone else. */
@@ -98,66 +158,15 @@ function setRest(parts) {
   changed();
 }
 
-function offer(draft) {
-  const when = new Date(draft.typed_at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  const notice = element("p", { className: "notice warning bar" });
-  const button = (label, action) => {
-    const onclick = () => {
-      notice.remove();
-      action();
-    };
-    return element("button", { type: "button", className: "small", onclick }, label);
-  };
-  notice.append(
-    element("span", { className: "grow" }, `You have other unsaved text for this, from ${when}.`),
-    button("Switch to it", () => switchTo(draft)),
-    button("Delete it", () => inTurn(() => drop(draft))),
-  );
-  byId("other-drafts").append(notice);
-}
-
-/** Keep the unsaved text as a draft of its own, before other text takes its place. */
-export function setAside() {
-  if (!isUnsaved()) return;
-  const aside = { ...current(), key: `${key}-${typedAt}` };
-  storage.keep(aside);
-  inTurn(() => post(urlOf("draft/"), aside));
-  offer(aside);
-}
-
-function switchTo(draft) {
-  setAside();
-  continued.push(draft);
-  change(draft);
-}
-
-/** Open on this tab's own text, else on the newest from anywhere, and offer whatever else there is. */
-export function restore() {
-  const newestFirst = [...storage.unsent, ...state.drafts].sort((a, b) => b.typed_at - a.typed_at);
-  const drafts = newestFirst.filter((draft, index) => newestFirst.findIndex(({ key }) => key === draft.key) === index);
-  const typedEarly = source.value !== source.defaultValue;
-  const own = storage.own;
-  const opened = typedEarly ? state.drafts[0] : (own ?? drafts[0]);
-  if (own && !drafts.some((draft) => draft.key === own.key)) drafts.push(own);
-  for (const draft of drafts) {
-    const superseded =
-      opened && (sameWork(draft, opened) || (draft.key === opened.key && draft.typed_at <= opened.typed_at));
-    if (superseded || sameWork(draft, state.saved)) continued.push(draft);
-    else offer(draft);
+/** Start to keep the work that is on the page, which started from a version. */
+export function startKeeping(baseVersion) {
+  if (isUnsaved()) {
+    base = baseVersion;
+    changed();
   }
-  if (opened && !sameWork(opened, state.saved)) base = opened.base_version;
-  if (opened && !typedEarly) {
-    source.value = opened.source;
-    setSettings(opened);
-  }
-  if (source.value !== source.defaultValue) {
-    follow();
-    refresh();
-  }
-  if (opened || typedEarly) changed();
-
-  dropped.addEventListener("message", ({ data }) => data === key && isUnsaved() && changed());
+  dropped.addEventListener("message", ({ data }) => data === key && keepAgain());
   source.addEventListener("input", changed);
   onSettingsChange(changed);
   addEventListener("beforeunload", (event) => atRisk && event.preventDefault());
+  addEventListener("pagehide", leave);
 }

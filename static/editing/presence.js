@@ -1,16 +1,20 @@
-// Who else has this template open, and whether a newer version has arrived.
+// Who else has this template open, whether a newer version has arrived, and whether the page's draft is still stored.
 
 import { byId } from "../common/dom.js";
 import { post } from "../common/http.js";
-import { current } from "./draft.js";
+import { current, keepAgain, keptMark } from "./draft.js";
 import { urlOf } from "./state.js";
+import { reached } from "./trouble.js";
 
 const POLL_MILLISECONDS = 5000;
 
 async function poll() {
   if (document.hidden) return;
-  const { data } = await post(urlOf("presence/"), {});
+  const kept = keptMark();
+  const { data } = await post(urlOf("presence/"), { key: current().key });
+  if (!data?.has_draft && kept && kept === keptMark()) keepAgain();
   if (!data) return;
+  reached();
   const { others, latest } = data;
   byId("others").hidden = !others.length;
   say(byId("others"), `Also here: ${others.join(", ")}`);

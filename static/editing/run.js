@@ -1,6 +1,7 @@
 // The Run tab. Nothing goes to a model but by the Run button.
 
 import { byId, element, on } from "../common/dom.js";
+import { whileSending } from "../common/forms.js";
 import { load, stream } from "../common/http.js";
 import { urlOf } from "./state.js";
 import { choiceAndWork } from "./work.js";
@@ -32,8 +33,7 @@ async function answer(title, fields, signal) {
   status.textContent = facts.filter(Boolean).join(" · ");
 }
 
-on(panel, "submit", "#run-form", async (form, event) => {
-  event.preventDefault();
+async function run(form) {
   running = new AbortController();
   const fields = { ...choiceAndWork(), model: form.model.value };
   [form.start.hidden, form.stop.hidden] = [true, false];
@@ -46,6 +46,11 @@ on(panel, "submit", "#run-form", async (form, event) => {
   const hadFocus = document.activeElement === form.stop;
   [form.start.hidden, form.stop.hidden] = [false, true];
   if (hadFocus) form.start.focus();
+}
+
+on(panel, "submit", "#run-form", (form, event) => {
+  event.preventDefault();
+  whileSending(form, () => run(form));
 });
 
 on(panel, "click", "[name=stop]", () => running.abort());

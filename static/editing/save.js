@@ -1,14 +1,19 @@
-import { byId, on } from "../common/dom.js";
+import { byId, element, on } from "../common/dom.js";
 import { whileSending } from "../common/forms.js";
 import { load, post } from "../common/http.js";
 import { closeMenus, showDialog, toast } from "../common/overlays.js";
-import { change, current, inTurn, isUnsaved, rebase, restore, setAside } from "./draft.js";
+import { change, current, inTurn, isUnsaved, rebase } from "./draft.js";
+import { discard, restore, setAside } from "./offers.js";
 import { state, urlOf } from "./state.js";
 import { report } from "./trouble.js";
+import { sameWork } from "./work.js";
 
 const form = byId("save");
+const dialog = byId("dialog");
 // The server's merge of the typed text with newer versions, until the writer confirms it.
 let offered;
+// The save that is on its way: its work, and the promise of its result.
+let saving;
 
 function showStatus(html) {
   htmx.swap("#status", html, { swapStyle: "innerHTML" });
@@ -18,8 +23,8 @@ function showStatus(html) {
 
 function offerMerge(reply, sent) {
   // A merge of older text would drop what was typed while it was on its way.
-  if (sent.typed_at !== current().typed_at) return catchUp();
-  if (!isUnsaved()) return takeMerge(reply);
+  if (!sameWork(sent, current())) return catchUp();
+  if (!isUnsaved()) return takeMerge({ ...reply, merged: reply.saved });
   offered = reply;
   showDialog(reply.dialog);
 }
@@ -30,21 +35,56 @@ function takeMerge({ saved, merged, status }) {
   showStatus(status);
 }
 
-/** Save a version, and resolve to whether the text is saved now. */
+/** Show the merge with the answers in the dialog, and resolve to it. Resolve to nothing if they no longer apply. */
+async function answeredMerge(questions) {
+  const answers = () => [...new FormData(questions).values()].join(" ");
+  const sent = { ...current(), their_version: offered.saved.base_version, answers: answers() };
+  if (!sent.answers) return offered;
+  const { data, message } = await post(urlOf("catch-up/"), sent);
+  if (!dialog.open || !questions.isConnected || sent.answers !== answers()) return;
+  const outcome = byId("merge-outcome");
+  if (!data) {
+    outcome.replaceChildren(element("p", { className: "notice error", role: "alert" }, message));
+  } else if (data.saved.base_version !== sent.their_version) {
+    offerMerge(data, sent);
+  } else {
+    htmx.swap(outcome, data.outcome, { swapStyle: "innerHTML" });
+    return data;
+  }
+}
+
+async function confirmMerge(questions, andSave) {
+  const reply = await answeredMerge(questions);
+  if (!reply) return;
+  dialog.close();
+  takeMerge(reply);
+  if (andSave) await save();
+}
+
+/** Save a version, and resolve to whether the text is saved now. Work that is being saved is not sent again. */
 function save(note = form.note.value) {
-  return inTurn(async () => {
-    const sent = current();
-    const reply = await post(urlOf("save/"), { ...sent, note });
-    report("save", reply.data ? null : { ...reply, message: `Not saved. ${reply.message}` });
-    if (reply.status === 409) offerMerge(reply.data, sent);
-    if (!reply.ok) return false;
-    const { created, saved, status } = reply.data;
-    rebase(saved);
-    showStatus(status);
-    if (created) form.reset();
-    toast(created ? `Saved version ${saved.base_version}.` : "Nothing has changed, so there is no new version.");
-    return true;
-  });
+  if (!saving || !sameWork(saving.work, current())) {
+    const started = { work: current(), result: inTurn(() => sendVersion(note)) };
+    saving = started;
+    started.result.finally(() => {
+      if (saving === started) saving = null;
+    });
+  }
+  return saving.result;
+}
+
+async function sendVersion(note) {
+  const sent = current();
+  const reply = await post(urlOf("save/"), { ...sent, note });
+  report("save", reply.data ? null : reply);
+  if (reply.status === 409) offerMerge(reply.data, sent);
+  if (!reply.ok) return false;
+  const { created, saved, status } = reply.data;
+  rebase(saved);
+  showStatus(status);
+  if (created) form.reset();
+  toast(created ? `Saved version ${saved.base_version}.` : "Nothing has changed, so there is no new version.");
+  return true;
 }
 
 async function catchUp() {
@@ -56,7 +96,7 @@ async function catchUp() {
 
 async function publish() {
   if (!(isUnsaved() || state.saved.is_example) || (await save())) {
-    load("GET", urlOf(`publish/?version=${current().base_version}`), { target: "#dialog" });
+    await load("GET", urlOf(`publish/?version=${current().base_version}`), { target: "#dialog" });
   }
 }
 
@@ -69,12 +109,12 @@ export function startSaving() {
   document.addEventListener("keydown", (event) => {
     if (!(event.ctrlKey || event.metaKey) || event.altKey || event.key.toLowerCase() !== "s") return;
     event.preventDefault();
-    if (!byId("dialog").open) save();
+    if (!dialog.open && !event.repeat) save();
   });
   byId("main").addEventListener("input", () => report("save", null));
   byId("discard").addEventListener("click", () => {
-    change(state.saved);
-    toast("Draft discarded. Ctrl+Z brings it back.");
+    discard();
+    report("save", null);
   });
   byId("reset")?.addEventListener("click", () => {
     closeMenus();
@@ -82,11 +122,11 @@ export function startSaving() {
     change({ ...state.saved, ...state.builtinDefault });
     save("Reset to the default");
   });
-  byId("catch-up").addEventListener("click", catchUp);
-  byId("publish").addEventListener("click", publish);
-  on(byId("dialog"), "click", "[data-merge]", ({ dataset }) => {
-    byId("dialog").close();
-    takeMerge(offered);
-    if (dataset.merge === "save") save();
+  on(byId("main"), "click", "#catch-up", (button) => whileSending(button, catchUp));
+  on(byId("main"), "click", "#publish", (button) => whileSending(button, publish));
+  on(dialog, "change", "#merge", (questions) => questions.checkValidity() && answeredMerge(questions));
+  on(dialog, "submit", "#merge", (questions, event) => {
+    event.preventDefault();
+    whileSending(questions, () => confirmMerge(questions, event.submitter.value === "save"));
   });
 }

@@ -1,4 +1,4 @@
-import time
+import re
 
 import pytest
 from django.conf import global_settings
@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from editor.accounts.actions.people import make_sign_in_link, set_password
 from editor.models import Comment, Invitation, Level, Release, Skill, Template, Token
 from editor.publishing.actions import request_review
+from tests.browser.network import slowed
+from tests.upstream import chat_stream
 
 
 @pytest.fixture
@@ -17,19 +19,15 @@ def review(editor):
 
 
 def click_twice(page, name):
-    """Click, and click again while the reply is 250 ms on its way. Return the number of forms that were sent."""
-    posts = []
-
-    def delay(route):
-        if route.request.method == "POST" and not route.request.url.endswith(("/presence/", "/preview/", "/draft/")):
-            posts.append(route.request.url)
-            time.sleep(0.25)
-        route.continue_()
-
-    page.route("**/*", delay)
+    """Click, and click again while the reply is 250 ms on its way. Return the requests that are sent."""
+    sent = slowed(page)
     button = page.get_by_role("button", name=name, exact=True)
     button.evaluate("button => { button.click(); setTimeout(() => button.click(), 100) }")
-    return posts
+    return sent
+
+
+def posts(sent):
+    return [url.rstrip("/").rpartition("/")[2] for method, url in sent if method == "POST"]
 
 
 def test_a_form_that_is_clicked_twice_acts_once(page, review):
@@ -39,23 +37,75 @@ def test_a_form_that_is_clicked_twice_acts_once(page, review):
         (review, "Your comment", "Comment", "Twice", Comment),
         ("/t/demo/members/", None, "Make a link", "Revoke", Invitation),
     ]:
-        page.unroute("**/*")
         page.goto(url)
         before = model.objects.count()
         if field:
             page.get_by_label(field, exact=True).fill("Twice")
         with page.expect_navigation():
-            posts = click_twice(page, button)
+            sent = click_twice(page, button)
         expect(page.locator("body")).to_contain_text(done)
-        assert (len(posts), model.objects.count()) == (1, before + 1), url
+        assert (len(posts(sent)), model.objects.count()) == (1, before + 1), url
 
 
 def test_a_dialog_that_is_clicked_twice_acts_once(page):
     page.goto("/t/demo/templates/reviewer-system/")
     page.get_by_role("button", name="Publish…").click()
-    before, posts = Release.objects.count(), click_twice(page, "Publish to production")
+    before, sent = Release.objects.count(), click_twice(page, "Publish to production")
     expect(page.locator("#toasts")).to_contain_text("Published reviewer-system v2")
-    assert (len(posts), Release.objects.count()) == (1, before + 1)
+    assert (len(posts(sent)), Release.objects.count()) == (1, before + 1)
+
+
+def test_the_editors_buttons_act_once(chat, write, api, server):
+    page = chat.page
+    chat.source.fill("a\nb")
+    sent = click_twice(page, "Save version")
+    expect(chat.toast).to_contain_text("Saved version 2")
+    assert posts(sent) == ["save"]
+
+    chat.source.fill("a\nmine")
+    write("developer-chat", "a\ntheirs")
+    chat.click("Save version")
+    chat.click("Both, theirs first", "radio")
+    expect(chat.dialog).to_contain_text("on top of theirs")
+    sent = click_twice(page, "Merge and save")
+    expect(chat.toast).to_contain_text("Saved version 4")
+    assert posts(sent) == ["catch-up", "save"]
+
+    chat.source.fill("To publish")
+    sent = click_twice(page, "Publish…")
+    chat.click("Cancel")
+    assert (posts(sent), sum("/publish/" in url for _, url in sent)) == (["save"], 1)
+
+    page.get_by_text("Save as scenario").click()
+    page.get_by_label("Scenario name").fill("Twice")
+    sent = click_twice(page, "Save scenario")
+    expect(chat.toast).to_contain_text("Saved the scenario")
+    assert posts(sent) == ["scenario"]
+
+    api.ok("POST", "endpoints", {"name": "Stand-in", "url": server.upstream.url, "model_names": ["small"]})
+    server.upstream.answer = lambda request: (200, chat_stream("An answer"))
+    chat.click("Run", "tab")
+    expect(page.get_by_label("Beside production")).to_be_visible()
+    sent = click_twice(page, "Run")
+    expect(page.get_by_role("region", name="Your text")).to_contain_text(re.compile(r"An answer[\d.]+ s"))
+    assert posts(sent) == ["run"]
+    # The second click of a real double click lands on Stop.
+    page.get_by_role("button", name="Run", exact=True).dblclick()
+    expect(page.get_by_role("region", name="Your text")).to_contain_text(re.compile(r"An answer[\d.]+ s"))
+    assert posts(sent) == ["run", "run"]
+
+
+def test_joining_with_two_clicks_reports_no_failure(page, visit):
+    page.goto("/t/demo/members/")
+    page.get_by_role("button", name="Make a link").click()
+    guest = visit()
+    guest.goto(page.locator("#invitation-link").inner_text())
+    guest.get_by_label("Username").fill("sample-guest")
+    for field in guest.get_by_label("Password").all():
+        field.fill("a sample passphrase")
+    sent = click_twice(guest, "Join")
+    expect(guest.get_by_role("heading", name="Demo team")).to_be_visible()
+    assert len(posts(sent)) == 1
 
 
 def test_the_second_click_of_a_double_click_does_nothing_on_the_next_page(visit, join, review):

@@ -72,7 +72,7 @@ def test_a_stale_save_is_merged_line_by_line(client, write):
     assert reply["merged"]["source"] == "ONE\nTWO\nthree"
     assert "Merge and save" in reply["dialog"]
     reply = client.post("/t/demo/templates/solo/save/", {"source": "1\ntwo\nthree", "base_version": 1}).json()
-    assert "Merge and save" not in reply["dialog"]
+    assert (reply["merged"], "Text, line 1" in reply["dialog"]) == (None, True)
 
 
 def test_a_roles_templates_can_go_out_together(client, write):

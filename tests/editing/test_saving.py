@@ -112,25 +112,53 @@ def inputs(*required, **properties):
 
 
 @pytest.mark.parametrize(
-    ("base", "mine", "theirs", "merged", "clashes"),
+    ("base", "mine", "theirs", "merged"),
     [
-        (inputs(), inputs("a", a={}), inputs("b", b={}), inputs("b", "a", b={}, a={}), False),
-        (inputs("a", a={}), inputs(), inputs("a", a={}, b={}), inputs(b={}), False),
+        (inputs(), inputs("a", a={}), inputs("b", b={}), inputs("b", "a", b={}, a={})),
+        (inputs("a", a={}), inputs(), inputs("a", a={}, b={}), inputs(b={})),
         (
             inputs(a={}),
             inputs(a={"default": 1}),
             inputs(a={"title": "A"}),
             inputs(a={"title": "A", "default": 1}),
-            False,
         ),
-        (inputs(a={}), inputs(a={"default": 1}), inputs(a={"default": True}), inputs(a={"default": 1}), True),
     ],
-    ids=["each adds one", "one removes", "different keywords", "the same keyword"],
+    ids=["each adds one", "one removes", "different keywords"],
 )
-def test_two_peoples_settings_are_merged(client, base, mine, theirs, merged, clashes):
+def test_two_peoples_settings_are_merged(client, base, mine, theirs, merged):
     save(client, "Text", syntax="jinja", inputs=base)
     save(client, "Text", base=2, options="lstrip_blocks", inputs=theirs)
     reply = save(client, "Text", base=2, options="trim_blocks", inputs=mine).json()
     settings = {"syntax": "jinja", "options": "trim_blocks lstrip_blocks", "inputs": merged, "config": ""}
     assert reply["merged"] == {"source": "Text", **settings}
-    assert ("You both changed" in reply["dialog"]) == clashes
+
+
+@pytest.mark.parametrize(
+    ("name", "base", "mine", "theirs", "both"),
+    [
+        ("source", "a", "a\nmine", "a\ntheirs", "a\ntheirs\nmine"),
+        ("inputs", inputs(a={}), inputs(a={"default": 1}), inputs(a={"default": True}), None),
+        ("inputs", inputs("a", a={}, b={}), inputs(b={}), inputs("a", a={"title": "A"}, b={}), None),
+        ("inputs", inputs(a={}), *(inputs(a={"description": text}) for text in ("Me.", "You.", "You. Me."))),
+        ("config", "", *(json.dumps({"stop": list(stop)}, indent=2) for stop in ("ab", "ac", "acb"))),
+        ("config", "", *(json.dumps({"model": model}, indent=2) for model in ("small", "large")), None),
+    ],
+)
+def test_a_clash_is_merged_only_as_the_writer_answers(client, name, base, mine, theirs, both):
+    def merged(**fields):
+        return client.post(f"{URL}catch-up/", {"source": "Text", "base_version": 2, name: mine, **fields}).json()
+
+    for number, text in enumerate((base, theirs), 1):
+        client.post(f"{URL}save/", {"source": "Text", "base_version": number, name: text})
+    assert (merged()["merged"], 'value="both"' in merged()["dialog"]) == (None, bool(both))
+    for answer, expected in {"mine": mine, "theirs": theirs, "both": both or mine}.items():
+        assert merged(their_version=3, answers=answer)["merged"][name] == expected
+    assert merged(their_version=2, answers="mine")["merged"] is None
+
+
+def test_two_keys_that_were_added_to_the_config_are_both_kept(client):
+    save(client, "Text", config='{"model": "small"}')
+    assert json.loads(save(client, "Text", config='{"seed": 1}').json()["merged"]["config"]) == {
+        "model": "small",
+        "seed": 1,
+    }

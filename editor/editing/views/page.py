@@ -2,6 +2,7 @@ from django.forms.models import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
+from django.utils import timezone
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from editor.common.access import team_view
@@ -29,7 +30,8 @@ def editor_page(request: HttpRequest, member: Member, name: str) -> HttpResponse
     own_drafts = template.drafts.filter(member=member) if writable else []
     drafts = [model_to_dict(draft, [*DraftForm.base_fields, *SETTINGS]) for draft in own_drafts]
     saved = saved_state(template)
-    shown = drafts[0] if drafts else saved
+    # A draft from before the latest version is only offered, since it would hide what was saved.
+    shown = next((draft for draft in drafts if draft["base_version"] == saved["base_version"]), saved)
     choice = opening_choice(member, template)
     chosen = Chosen.of(choice)
     preview = chosen.preview(
@@ -47,6 +49,7 @@ def editor_page(request: HttpRequest, member: Member, name: str) -> HttpResponse
             "url": reverse("editor", args=[member.team.slug, template.uuid]),
             "saved": saved,
             "drafts": drafts,
+            "now": round(timezone.now().timestamp() * 1000),
             "builtinDefault": template.snapshot(None).content,
         },
     }

@@ -11,13 +11,13 @@ from editor.common.access import team_view
 from editor.common.diff import diff_html
 from editor.common.lookups import find_template
 from editor.common.refusals import described
-from editor.common.replies import refusal
+from editor.common.replies import refusal, sent_name
 from editor.editing.actions import workspace
 from editor.editing.actions.versions import StaleBase, save_version
 from editor.editing.example import starting_point
-from editor.editing.forms import DiscardForm, DraftForm, SaveForm
+from editor.editing.forms import DiscardForm, DraftForm, MergeForm, SaveForm
 from editor.editing.markup.changes import settings_diffs
-from editor.editing.merging import merge_content
+from editor.editing.merging import ContentMerge
 from editor.editing.views.common import Sent, posted_by_editor
 from editor.models import Draft, Level, Member, Template
 
@@ -64,7 +64,7 @@ def save(request: HttpRequest, member: Member, template: Template, sent: Sent) -
     return JsonResponse({"created": created, "saved": saved_state(template), "status": status_html(request, template)})
 
 
-@posted_by_editor(SaveForm, Level.EDITOR)
+@posted_by_editor(MergeForm, Level.EDITOR)
 def catch_up(request: HttpRequest, member: Member, template: Template, sent: Sent) -> HttpResponse:
     """Return the typed text with the newer versions merged in. Nothing is saved."""
     return _merged(request, template, sent)
@@ -72,19 +72,23 @@ def catch_up(request: HttpRequest, member: Member, template: Template, sent: Sen
 
 def _merged(request: HttpRequest, template: Template, sent: Sent, status: int = 200) -> HttpResponse:
     base = starting_point(template, template.versions.filter(number=sent["base_version"]).first()).content
-    theirs = starting_point(template, template.latest).content
-    merged, clashes = merge_content(base, base | {"source": sent["source"], **sent["settings"]}, theirs)
+    latest = starting_point(template, template.latest)
+    answers = sent["answers"].split() if sent.get("their_version") == latest.version else []
+    theirs = latest.content
+    merge = ContentMerge(base, base | {"source": sent["source"], **sent["settings"]}, theirs, answers)
+    merged = merge.content
     context = {
         "latest": template.latest,
         "was_saving": status == 409,
-        "clashes": clashes,
+        "merge": merge,
         "their_change": [("", diff_html(base["source"], theirs["source"])), *settings_diffs(base, theirs)],
         "my_change": [("", diff_html(theirs["source"], merged["source"])), *settings_diffs(theirs, merged)],
     }
     reply = {
         "saved": saved_state(template),
-        "merged": merged,
+        "merged": merged if merge.is_settled else None,
         "status": status_html(request, template),
+        "outcome": render_to_string("editing/conflict.html#outcome", context, request),
         "dialog": render_to_string("editing/conflict.html", context, request),
     }
     return JsonResponse(reply, status=status)
@@ -97,6 +101,7 @@ def presence(request: HttpRequest, member: Member, name: str) -> HttpResponse:
     latest = template.latest
     reply = {
         "others": [str(other) for other in workspace.be_present(member, template)],
+        "has_draft": template.drafts.filter(member=member, key=sent_name(request.POST, "key")).exists(),
         "latest": {"number": latest.number, "author": str(latest.author)} if latest else None,
     }
     return JsonResponse(reply)
