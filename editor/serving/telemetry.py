@@ -105,7 +105,9 @@ class Telemetry:
             finally:
                 connection.close()
 
-        threading.Timer(seconds, write_and_close).start()
+        timer = threading.Timer(seconds, write_and_close)
+        timer.daemon = False  # Unlike the request's thread, so that a worker that is stopping waits for it.
+        timer.start()
 
     def write(self) -> None:
         """Store the notes. If the database is busy or away, keep them for another try."""

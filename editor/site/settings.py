@@ -9,7 +9,7 @@ import django_stubs_ext
 from django.core.exceptions import ImproperlyConfigured
 from django.http.request import split_domain_port
 
-from editor.common.data_folder import private_file, served_address, stored_secret_key
+from editor.common.data_folder import DATABASE, private_file, served_address, stored_secret_key
 from editor.site import environment
 from editor.site.database import config
 
@@ -121,7 +121,7 @@ if _database_url:
     DATABASES = {"default": config.postgres()}
 else:
     DATABASES = {
-        "default": config.sqlite(private_file("galley.sqlite3")),
+        "default": config.sqlite(private_file(DATABASE)),
         "conversations": config.sqlite_for_conversations(private_file("conversations.sqlite3")),
     }
 TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}

@@ -1,3 +1,4 @@
+import re
 import sqlite3
 import stat
 import subprocess
@@ -19,7 +20,7 @@ FROM_THE_FUTURE = "INSERT INTO django_migrations (app, name, applied) VALUES ('e
 
 def fails(server, *arguments):
     ran = server.run(*arguments)
-    assert (ran.returncode, ran.stderr[:7]) == (1, "Error: "), ran.stderr
+    assert (ran.returncode, re.sub("^Using .*\n", "", ran.stderr)[:7]) == (1, "Error: "), ran.stderr
     return ran.stderr
 
 
@@ -101,6 +102,7 @@ def test_a_backup_among_writers_is_whole_and_replaces_data_only_when_told(new_se
         before = set(acknowledged)
         succeeds(server, "backup", file)
     save(server, "Too late")
+    assert "Galley is running" in fails(server, "restore", file, "--force")
     server.stop()
     everything = stored_versions(server)
     assert "--force" in fails(server, "backup", file)
@@ -149,7 +151,7 @@ def test_a_damaged_or_newer_backup_changes_nothing(original, tmp_path):
 
 
 def test_there_is_no_backup_of_nothing(new_server, tmp_path):
-    assert "nothing to back up" in fails(new_server(), "backup", tmp_path / "backup.zip")
+    assert "There is no installation" in fails(new_server(), "backup", tmp_path / "backup.zip")
 
 
 def test_an_upgrade_takes_a_backup_that_the_upgraded_galley_restores(original, new_server, on_either):
@@ -158,7 +160,7 @@ def test_an_upgrade_takes_a_backup_that_the_upgraded_galley_restores(original, n
     manage = Path(__file__).parents[2] / "manage.py"
     subprocess.run([sys.executable, manage, "migrate", "sessions", "zero"], env=older.env, check=True)
     assert "A backup of it is in" in older.run("login-link").stderr
-    assert not older.run("login-link").stderr
+    assert "A backup of it" not in older.run("login-link").stderr
     (backup,) = sqlite_file(older).parent.glob("before-upgrade-*.zip")
 
     server = new_server(**on_either)

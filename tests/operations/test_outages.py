@@ -49,12 +49,16 @@ def small_disk(tmp_path):
     subprocess.run(["umount", "--lazy", disk], check=True)
 
 
+def fill(disk):
+    with suppress(OSError), (disk / "filler").open("ab") as filler:
+        filler.write(bytes(16 << 20))
+
+
 def test_a_full_disk_stops_writers_only_until_there_is_room(small_disk, new_server):
     server = new_server(small_disk / "data").start()
     browser = at_work(server)
     sql(server, "PRAGMA wal_checkpoint(TRUNCATE)")  # Or the journal has room left.
-    with suppress(OSError):
-        (small_disk / "filler").write_bytes(bytes(16 << 20))
+    fill(small_disk)
     assert_every_door_explains(server, browser)
     assert server.call("POST", "render", {"template": "developer-chat"})[0] == 200
     status, reply = server.call("POST", "render", {"template": "developer-chat", "conversation_id": "new"})
@@ -62,6 +66,23 @@ def test_a_full_disk_stops_writers_only_until_there_is_room(small_disk, new_serv
     (small_disk / "filler").unlink()
     assert_recovered(server, browser)
     assert sql(server, "PRAGMA integrity_check") == [("ok",)]
+
+
+def test_galley_starts_on_a_full_disk_again_and_again(small_disk, new_server):
+    server = new_server(small_disk / "data").start()
+    browser = at_work(server)
+    for round_number in range(2):
+        server.stop()
+        if not round_number:
+            sql(server, "PRAGMA wal_checkpoint(TRUNCATE)")  # As the last connection, it deletes the journals too.
+        fill(small_disk)
+        server.start()
+        fill(small_disk)
+        assert server.call("GET", "templates/developer-chat")[0] == 200
+        assert server.call("POST", "render", {"template": "developer-chat", "conversation_id": "new"})[0] == 200
+        assert browser.send("/healthz")[0] == 503
+    (small_disk / "filler").unlink()
+    assert_recovered(server, browser)
 
 
 def test_a_node_outlasts_its_database_and_logs_no_link(postgres, on_postgres, new_server, tmp_path):

@@ -64,6 +64,10 @@ def test_galley_works_behind_pgbouncer(behind_pgbouncer, new_server, tmp_path):
     status, tasks = Browser(one).send("/t/demo/transfer/tasks.csv")
     assert (status, "storefront" in tasks) == (200, True)
     succeeds(one, "backup", str(tmp_path / "backup.zip"))
+    assert "Galley is running" in one.run("restore", tmp_path / "backup.zip", "--force").stderr
+    one.stop()
+    other.stop()
+    succeeds(one, "restore", tmp_path / "backup.zip", "--force")
     locks = "pg_locks JOIN pg_database ON oid = database AND datname = current_database()"
     assert sql(one, f"SELECT objid FROM {locks} WHERE locktype = 'advisory'") == []
 

@@ -56,7 +56,8 @@ def test_the_deployment_checks_are_clean(new_server):
 
 
 def test_an_address_without_a_scheme_is_explained(new_server):
-    assert "GALLEY_URL must be" in new_server(GALLEY_URL="galley.example.com").run("login-link").stderr
+    server = new_server(GALLEY_URL="galley.example.com")
+    assert "GALLEY_URL must be" in server.run("serve", "--port", str(server.port)).stderr
 
 
 def test_a_client_has_one_address_however_a_proxy_writes_it(new_server, on_either):

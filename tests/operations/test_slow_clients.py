@@ -4,16 +4,19 @@ import json
 import socket
 import subprocess
 import sys
+import threading
 import time
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection, HTTPResponse
 from pathlib import Path
+from urllib.parse import urlencode
 
 import pytest
 
 from galley.folders.files import MAX_BYTES
-from tests.operations.people import Browser, save
+from tests.operations.people import Browser, save, sql
 from tests.server import Server
+from tests.upstream import Upstream, chat_stream
 
 RENDER = b'{"template": "developer-chat"}'
 
@@ -27,7 +30,7 @@ def server(tmp_path_factory):
 def sent(server, request, *headers, body=b""):
     """A connection on which this much of a request was sent, and that takes in as little as it can."""
     client = socket.socket()
-    client.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
+    client.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1 << 16)
     client.settimeout(20)
     client.connect(("127.0.0.1", server.port))
     client.sendall("\r\n".join([f"{request} HTTP/1.1", "Host: localhost", *headers, "", ""]).encode() + body)
@@ -63,6 +66,33 @@ def test_stalled_clients_hold_up_neither_others_nor_a_stop(new_server):
         assert reply_on(slow)[0] == 200
         assert server.process.wait(30) == 0
         assert {reply_on(sender)[0] for sender in senders} == {408}
+    assert sql(server, "SELECT DISTINCT count FROM editor_hole") == [(2,)], "what was counted last is stored"
+
+
+def test_a_stream_that_is_taken_late_is_read_to_its_end_and_arrives_whole(new_server):
+    texts, all_sent = [f"{number:05}" * 4000 for number in range(400)], threading.Event()
+
+    def chunks():
+        yield from chat_stream(*texts)
+        all_sent.set()
+
+    with Upstream() as model:
+        model.answer = lambda request: (200, chunks())
+        server = new_server(GALLEY_OUTBOUND_ALLOW=model.address).start()
+        server.call("POST", "endpoints", {"name": "Stand-in", "url": model.url, "model_names": ["small"]})
+        browser = Browser(server)
+        form = urlencode({"source": "Typed", "model": "stand-in/small", "csrfmiddlewaretoken": browser.csrf})
+        headers = [
+            f"Cookie: galley_session={browser.cookie('galley_session')}; galley_csrf={browser.csrf}",
+            "Content-Type: application/x-www-form-urlencoded",
+            f"Content-Length: {len(form)}",
+        ]
+        client = sent(server, "POST /t/demo/templates/developer-chat/run/", *headers, body=form.encode())
+        assert client.recv(12, socket.MSG_PEEK) == b"HTTP/1.1 200"
+        assert all_sent.wait(30)
+        events = [json.loads(line) for line in reply_on(client)[1].splitlines()]
+    assert [event["text"] for event in events if "text" in event] == texts
+    assert events[-1].keys() == {"seconds"}
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="It watches for the workers in /proc.")

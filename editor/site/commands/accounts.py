@@ -2,7 +2,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from editor.site.commands.startup import open_installation
+from editor.site.commands.startup import find_installation, open_installation
 
 if TYPE_CHECKING:
     from editor.models import User
@@ -21,10 +21,11 @@ def sign_in_url(user: "User") -> str:
 @click.argument("user", required=False)
 def login_link(user: str | None) -> None:
     """Print a one-time sign-in link for USER, or for the owner."""
+    find_installation()
     open_installation()
     from editor.models import User
 
     person = User.objects.filter(**({"username": user} if user else {"is_owner": True})).first()
     if not person:
-        raise click.ClickException(f"There is no user {user}." if user else "There is no owner yet. Run: galley serve")
+        raise click.ClickException(f"There is no user {user}.")
     click.echo(sign_in_url(person))

@@ -4,7 +4,8 @@ from pathlib import Path
 import click
 
 from editor.common.data_folder import replace_secret_key
-from editor.site.commands.startup import using_the_database
+from editor.site.commands import installation
+from editor.site.commands.startup import find_installation, using_the_database
 
 
 @click.command()
@@ -16,9 +17,13 @@ def backup(file: Path, force: bool) -> None:
         raise click.ClickException(f"{file} exists. Choose another name, or replace it with --force.")
     if not file.parent.is_dir():
         raise click.ClickException(f"There is no folder {file.parent}.")
+    find_installation()
     with using_the_database("Cannot make the backup"):
         from editor.site.database.backups import back_up
+        from editor.site.database.schema import setup_lock
 
+        with setup_lock():
+            installation.ensure_secret_key()
         back_up(file)
     click.echo(f"Wrote {file}. It holds the secret key, so keep it private.")
 
@@ -28,7 +33,9 @@ def backup(file: Path, force: bool) -> None:
 @click.option("--force", is_flag=True, help="Replace the data that is there. Stop Galley first.")
 def restore(file: Path, force: bool) -> None:
     """Bring back a backup, into SQLite or PostgreSQL."""
-    with using_the_database("Cannot restore the backup"):
+    from editor.site.database.presence import while_stopped
+
+    with using_the_database("Cannot restore the backup"), while_stopped():
         from editor.site.database import backups
 
         key = backups.restore(file, overwrite=force)
@@ -43,4 +50,4 @@ def restore(file: Path, force: bool) -> None:
                 "It was made under another secret key, without which its stored credentials cannot be read.\n"
                 f"Before you start Galley, set GALLEY_SECRET_KEY to what this prints: unzip -p {file} secret-key"
             )
-    click.echo(f"Restored {file}. {advice}")
+    click.echo(f"Restored {file} into {installation.place()}. {advice}")

@@ -13,9 +13,10 @@ from typing import Any
 
 import click
 
-from editor.common.data_folder import DEFAULT_PORT, data_folder, remember_address
+from editor.common.data_folder import DEFAULT_PORT, remember_address
+from editor.site.commands import installation
 from editor.site.commands.accounts import sign_in_url
-from editor.site.commands.startup import open_installation, using_the_database
+from editor.site.commands.startup import open_to_serve, using_the_database
 from editor.site.commands.worker import keep_a_worker
 
 # After SIGTERM, how long the requests in flight may take.
@@ -41,11 +42,11 @@ def serve(host: str, port: int, workers: int, no_browser: bool, no_demo: bool) -
     try:
         remember_address(address)
     except OSError:
-        # A node on PostgreSQL needs no folder that it can write to.
+        # The disk may be full, and a node on PostgreSQL needs no folder that it can write to.
         os.environ.setdefault("GALLEY_URL", address)
     # Loading makes many objects and no garbage, so collecting would only slow it.
     gc.disable()
-    open_installation()
+    open_to_serve()
     with using_the_database():
         url, greeting = _prepare(demo=not no_demo)
 
@@ -80,23 +81,29 @@ def _free_address(host: str, port: int) -> str:
 def _prepare(*, demo: bool) -> tuple[str, str]:
     """Make the owner and the demo on the first start. Return the address to open, and what to print."""
     from django.conf import settings
-    from django.db import connection, connections, transaction
+    from django.db import OperationalError, connections
 
     from editor.accounts.actions.people import ensure_owner
+    from editor.common.write_lock import queued_transaction
+    from editor.models import User
     from editor.site.database.schema import setup_lock
 
-    with setup_lock(), transaction.atomic():
-        owner, first_start = ensure_owner()
-        if first_start and demo:
-            from editor.site.demo import create_demo
+    # Look first, since a transaction would wait for an import.
+    if not (owner := User.objects.filter(is_owner=True).first()):
+        with setup_lock(), queued_transaction():
+            owner, first_start = ensure_owner()
+            if first_start and demo:
+                from editor.site.demo import create_demo
 
-            create_demo(owner)
+                create_demo(owner)
     url = settings.GALLEY_URL
-    place = data_folder() if connection.vendor == "sqlite" else "PostgreSQL"
-    greeting = f"Galley is serving at {url}, with its data in {place}"
+    greeting = f"Galley is serving at {url}, with its data in {installation.place()}"
     if not owner.has_usable_password():
-        url = sign_in_url(owner)
-        greeting += f"\nSign in with this one-time link: {url}"
+        try:
+            url = sign_in_url(owner)
+            greeting += f"\nSign in with this one-time link: {url}"
+        except (OperationalError, OSError) as error:
+            greeting += f"\nNo sign-in link could be stored ({error}). Get one later with: galley login-link"
     # Forked workers must not share this process's connection.
     connections.close_all()
     return url, greeting

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from editor.site.commands.startup import acting_as_owner, using_the_database
+from editor.site.commands.startup import acting_as_owner, find_installation, using_the_database
 
 if TYPE_CHECKING:
     from editor.transfer.importing.plan import Plan
@@ -65,6 +65,7 @@ def import_(
     """
     gc.disable()  # An import makes many objects that stay alive, so collecting would only slow it.
     click.get_current_context().call_on_close(gc.enable)
+    find_installation(may_be_new=True)
     with using_the_database():  # Read the files before the transaction, which makes other writers wait.
         from editor.transfer.readers import read_package
         from galley.folders.files import read_path

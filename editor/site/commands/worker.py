@@ -8,13 +8,14 @@ from multiprocessing.process import BaseProcess
 
 import click
 
-from editor.site.commands.startup import open_installation, using_the_database
+from editor.site.commands.startup import find_installation, open_to_serve, using_the_database
 
 
 @click.command()
 def worker() -> None:
     """Run jobs from the queue, beside the worker that each `galley serve` has."""
-    open_installation()
+    find_installation()
+    open_to_serve()
     click.echo("Galley is running jobs.")
     _work(None)
 

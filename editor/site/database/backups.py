@@ -31,8 +31,6 @@ _TABLE_PREFIXES = ("editor_", "auth_", "axes_", "django_")
 
 def back_up(path: Path) -> None:
     schema = Schema(connection)
-    if not schema.applied:
-        raise Refused("There is nothing to back up here. Set GALLEY_DATA_DIR or GALLEY_DATABASE_URL as the server has.")
     # Work beside the backup, where there is room: the temporary folder is often in memory.
     with _scratch_database(path.parent) as scratch:
         snapshot = scratch.settings_dict["NAME"]

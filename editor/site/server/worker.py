@@ -13,6 +13,7 @@ from granian.rsgi.impl import SyncRSGIApp
 from granian.rsgi.types import Scope
 
 from editor.common.threads import Threads
+from editor.site.database.presence import keep_a_pulse
 from editor.site.server.receiving import Upload, environ_of, has_body_to_read
 from editor.site.server.sending import answer
 
@@ -43,6 +44,7 @@ class Worker:
         for number in _STOP_SIGNALS:
             signal.signal(number, partial(self._stop, signal.getsignal(number)))
         threading.Thread(target=self._watch, daemon=True).start()
+        keep_a_pulse()
 
     def __rsgi_del__(self) -> None:
         """Let nothing cut short what the process does at its exit."""
