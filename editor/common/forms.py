@@ -8,6 +8,7 @@ from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.db import models
 from django.forms.renderers import TemplatesSetting
 
+from editor.common.lookups import is_number
 from editor.models import Member, fields
 from editor.models.field_texts import ChangedMeanwhile, FieldTexts, field_texts, fingerprints
 
@@ -36,6 +37,13 @@ class SeenField(forms.JSONField):
         return seen if isinstance(seen, dict) else None
 
 
+class RecordsField(forms.ModelMultipleChoiceField[Any]):
+    def clean(self, value: Any) -> Any:
+        if not all(is_number(pk) for pk in self.prepare_value(value) or ()):
+            raise ValidationError("Choose from the records that are listed.", code="invalid_choice")
+        return super().clean(value)
+
+
 def form_field(column: "models.Field[Any, Any]", **options: Any) -> forms.Field | None:
     """Return the form field for a model's column."""
     if isinstance(column, fields.Words):
@@ -44,7 +52,7 @@ def form_field(column: "models.Field[Any, Any]", **options: Any) -> forms.Field 
         code = {"class": "code", "spellcheck": "false"} if isinstance(column, fields.JsonText) else {}
         options = {"strip": False, "widget": forms.Textarea({"rows": 3, **code}), **options}
     if isinstance(column, models.ManyToManyField):
-        options = {"widget": forms.CheckboxSelectMultiple, **options}
+        options = {"widget": forms.CheckboxSelectMultiple, "form_class": RecordsField, **options}
     if column.choices and column.blank:
         options = {"choices": [("", "None"), *column.flatchoices], **options}
     return column.formfield(**options)

@@ -4,6 +4,7 @@ from urllib.parse import urlencode
 from django import forms
 from django.urls import reverse
 
+from editor.common.lookups import is_number
 from editor.models import Team
 
 LONGEST_LIST = 15
@@ -23,7 +24,7 @@ class Picker(forms.Widget):
         self.choices = field.choices
 
     def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
-        pks = [pk for pk in (value if isinstance(value, list) else [value]) if str(pk).isdecimal()]
+        pks = [pk for pk in (value if isinstance(value, list) else [value]) if is_number(pk)]
         picked = list(self.choices.queryset.filter(pk__in=pks))
         return super().get_context(name, value, attrs) | {"url": self.url, "label": self.label, "picked": picked}
 

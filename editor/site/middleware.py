@@ -14,12 +14,17 @@ CONTENT_SECURITY_POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
     "frame-ancestors 'none'"
 )
+# Far below the longest pattern that either database takes. The API's schema has limits of its own.
+LONGEST_PARAMETER = 2000
 
 
 def page_policy(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
     def add_policy(request: HttpRequest) -> HttpResponse:
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return error_page(request, 400, "This address has a NUL character", "No name or search can hold one.")
+        if not is_api_call(request) and _has_a_long_parameter(request):
+            advice = f"A search, or any other value in an address, may have {LONGEST_PARAMETER:,} characters."
+            return error_page(request, 400, "That is too long", advice)
         if "\0" in request.COOKIES.get(settings.SESSION_COOKIE_NAME, ""):
             del request.COOKIES[settings.SESSION_COOKIE_NAME]  # PostgreSQL would fail on looking it up.
         if int(request.META.get("CONTENT_LENGTH") or 0) > MAX_BYTES:
@@ -35,6 +40,12 @@ def page_policy(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable
         return response
 
     return add_policy
+
+
+def _has_a_long_parameter(request: HttpRequest) -> bool:
+    # `next` holds a whole address, with its escapes.
+    values = (value for name, values in request.GET.lists() if name != "next" for value in values)
+    return any(len(value) > LONGEST_PARAMETER for value in values)
 
 
 class SignInRequired(LoginRequiredMiddleware):

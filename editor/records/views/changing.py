@@ -13,6 +13,7 @@ from django_htmx.http import trigger_client_event
 from editor.common.access import team_view
 from editor.common.forms import errors_shown_in
 from editor.common.links import record_url
+from editor.common.lookups import is_number
 from editor.common.replies import form_status, from_script, posted, refusal_status, refusals_as_messages
 from editor.models import Archivable, Level, Member, Project, Record, Role, Step, Template
 from editor.models.relations import consequences_of_deleting
@@ -44,7 +45,7 @@ def new_record(request: HttpRequest, member: Member, section: str) -> HttpRespon
 
 @team_view(Level.EDITOR)
 def edit_record(request: HttpRequest, member: Member, section: str, key: str) -> HttpResponse:
-    if (pk := request.POST.get("pk", "")).isdecimal():
+    if is_number(pk := request.POST.get("pk", "")):
         # Its key may have changed since the form was opened.
         record = type_at(member, section).model.of(member.team).filter(pk=pk).first()
         if not record:

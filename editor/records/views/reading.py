@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
 
 from editor.common.access import team_view
+from editor.common.lookups import is_number
 from editor.common.replies import page_of
 from editor.models import Member, Record, Role, Step, Task, Template
 from editor.records.pages import RecordPages, readable_by, type_at, type_of
@@ -106,7 +107,7 @@ def record_options(request: HttpRequest, member: Member, section: str) -> HttpRe
     rows = model.active(member.team).filter(model.matching(request.GET.get("q", "")))
     if model is Template and (kind := request.GET.get("kind")):
         rows = rows.filter(Q(kind=kind))
-    if model is Task and (project := request.GET.get("project", "")).isdecimal():
+    if model is Task and is_number(project := request.GET.get("project", "")):
         rows = rows.filter(Q(project__pk=project))
     found = list((rows.select_related(model.declaration.parent) if model.declaration.parent else rows)[: OPTIONS + 1])
     context = {"type": record_type, "options": found[:OPTIONS], "more": len(found) > OPTIONS}
