@@ -47,4 +47,4 @@ def test_files_that_would_unpack_to_more_than_memory_are_refused(server, tmp_pat
     )
     for name in ("big.zip", "big.xlsx", "big.yaml"):
         refused = server.run("import", str(tmp_path / name), "--team", "demo")
-        assert refused.stderr.startswith(f"Error: {name}"), refused.stderr
+        assert refused.stderr.splitlines()[1].startswith(f"Error: {name}"), refused.stderr

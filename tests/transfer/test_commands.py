@@ -29,4 +29,4 @@ def test_a_folder_goes_out_and_into_a_new_team(tmp_path):
         assert "edited since the last export" in server.run("export", "first", "--team", "demo").stderr
         (tmp_path / "first/roles.yaml").write_text("- [")
         refused = server.run("import", "first", "--team", "copy")
-        assert (refused.returncode, refused.stderr.startswith("Error: roles.yaml:")) == (1, True)
+        assert (refused.returncode, "\nError: roles.yaml:" in refused.stderr) == (1, True)

@@ -33,22 +33,22 @@ def revoke_invitation(member: Member, invitation: Invitation) -> None:
     invitation.delete()
 
 
-@queued_transaction()
 def accept_invitation(invitation: Invitation, user: User) -> Member:
     """Join the team. A user who is not stored yet is created here: this is the only sign-up."""
     team = invitation.invited_by.team
-    team.lock()
-    if user.pk and (existing := team.members.filter(user=user).first()):
-        return existing
-    used, _ = open_invitations().filter(pk=invitation.pk).delete()
-    if not used:
-        raise ValidationError("This invitation has just been used.")
-    if not user.pk:
-        user.full_clean()
-        user.save()
-    member = Member.objects.create(team=team, user=user, level=invitation.level)
-    log(member, Verb.JOINED, team, [("level", "", member.get_level_display())], noun="member")
-    return member
+    with queued_transaction(team.pk):
+        team.lock()
+        if user.pk and (existing := team.members.filter(user=user).first()):
+            return existing
+        used, _ = open_invitations().filter(pk=invitation.pk).delete()
+        if not used:
+            raise ValidationError("This invitation has just been used.")
+        if not user.pk:
+            user.full_clean()
+            user.save()
+        member = Member.objects.create(team=team, user=user, level=invitation.level)
+        log(member, Verb.JOINED, team, [("level", "", member.get_level_display())], noun="member")
+        return member
 
 
 @action(Level.ADMIN)
