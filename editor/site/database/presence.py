@@ -50,16 +50,16 @@ def while_stopped() -> Iterator[None]:
             yield
         return
     if "editor_user" in connection.introspection.table_names() and _has_a_pulse():
-        raise Refused(_RUNNING)
+        raise Refused(f"{_RUNNING} Any other program that queries it as the same database user counts too.")
     yield
 
 
 def _has_a_pulse() -> bool:
-    # In a transaction, so that a pooler gives this session to no server meanwhile.
+    # In a transaction, so that a pooler gives this session to no server meanwhile. It may hide a client's name.
     with transaction.atomic(), connection.cursor() as cursor:
         cursor.execute("SELECT pg_sleep(%s)", [2.5 * _PULSE_SECONDS])
         cursor.execute(
             "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND pid != pg_backend_pid()"
-            " AND application_name IN ('galley', current_setting('application_name')) AND query_start > now()"
+            " AND usename = session_user AND backend_type = 'client backend' AND query_start > now()"
         )
         return cursor.fetchone() is not None
