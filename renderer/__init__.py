@@ -11,7 +11,7 @@ from .language.builtin_blocks import BUILTIN_BLOCKS, BuiltinBlock
 from .language.filters import FILTERS, Filter
 from .language.inputs import Inputs
 from .language.kinds import KINDS, RUN_KINDS, Kind
-from .language.limits import MAX_SOURCE_LENGTH, RenderError
+from .language.limits import MAX_SOURCE_LENGTH, PastLimit, RenderError
 from .language.messages import ROLES, Message
 from .language.problems import PROBLEM_CODES, Fix, Problem, ProblemCode, nearest
 from .language.syntaxes import GALLEY, JINJA, JINJA_OPTIONS, SYNTAXES
@@ -58,6 +58,7 @@ __all__ = [
     "Kind",
     "Message",
     "NoRecord",
+    "PastLimit",
     "Piece",
     "Problem",
     "ProblemCode",

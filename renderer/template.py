@@ -1,13 +1,13 @@
 """`Template`, the entry point to parsing, checking and rendering."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
 from .analysis.branches import Branch, find_branches
 from .analysis.catalog import Catalog
 from .analysis.check import Analysis, Checker
 from .editing.completion import Completion, complete
-from .editing.suggestions import Suggestion, peek_within
+from .editing.suggestions import Peeker, Suggestion
 from .evaluation.context import RenderContext
 from .evaluation.render import Renderer
 from .evaluation.trace import Trace
@@ -106,7 +106,11 @@ class Template:
 
     def peek(self, name: str, context: RenderContext) -> str:
         """Return what `{{ name }}` would print in this template, or "" if it cannot be rendered."""
-        return peek_within(name, self.tree, context, {})
+        return Peeker(self.tree, context).peek(name)
+
+    def peek_all(self, names: Iterable[str], context: RenderContext) -> list[str]:
+        """Like `peek` for each name, with one budget for them all."""
+        return list(map(Peeker(self.tree, context).peek, names))
 
     def complete(
         self, offset: int, catalog: Catalog, context: RenderContext, names: Sequence[Suggestion] | None = None

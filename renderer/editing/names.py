@@ -20,10 +20,11 @@ from ..syntax.expressions import Path
 from ..syntax.pairing import OPENERS, Pairing
 from ..syntax.parser import Tree
 from ..syntax.tokens import TagError, join_jinja_path, join_path, split_path
-from .suggestions import Suggestion, is_usable, offered, paths_under, peek_within
+from .suggestions import Peeker, Suggestion, is_usable, offered, paths_under
 
 _MOST_KEYS_FROM_VALUES = 500
 _MOST_SETS = 200
+_WORK_FOR_STATEMENTS = 2_000_000
 _ENDS_OF_SCOPES = {f"end{keyword}" for keyword in OPENERS} - {"endif", "endmessage"}
 
 
@@ -45,9 +46,10 @@ class NamesInScope:
     """A loop variable shows the loop's first item."""
 
     def __init__(self, template: Tree, catalog: Catalog, context: RenderContext, earlier: Sequence[Tag]) -> None:
-        self._template, self._catalog, self._context = template, catalog, context
+        self._template, self._catalog, self._peeker = template, catalog, Peeker(template, context)
         self._resolver = Resolver(catalog)
         self._scope = Renderer(template, context)
+        self._scope.limit_work(_WORK_FOR_STATEMENTS)
         self._bindings = Bindings.of(template.inputs)
         self._join = join_jinja_path if template.is_jinja else join_path
         around = {group[0].start for group in Pairing(earlier).open[-MAX_NESTING:] if group[-1].keyword != "else"}
@@ -62,7 +64,8 @@ class NamesInScope:
                 return self._with_values(self._under(parent, split_path(parent)))
             except TagError:
                 return []
-        names = offered(self._template.kind.name, self._catalog, self._context) if names is None else names
+        if names is None:
+            names = offered(self._template.kind.name, self._catalog, self._scope.context)
         unhidden = [each for each in names if not self._bindings.get(each.name.partition(".")[0])]
         if self._template.is_jinja:
             unhidden = [each._replace(name=join_jinja_path(split_path(each.name))) for each in unhidden]
@@ -70,9 +73,7 @@ class NamesInScope:
 
     def _with_values(self, candidates: Iterable[Suggestion]) -> list[Suggestion]:
         names = {name: value for name, value in self._scope.names.items() if name in self._bindings.own}
-        return [
-            each._replace(value=peek_within(each.name, self._template, self._context, names)) for each in candidates
-        ]
+        return self._peeker.with_values(candidates, names)
 
     def _bind(self, action: Action, *, is_inside: bool) -> None:
         bound = list(action.bound_inside() if is_inside else action.bound_after())

@@ -1,6 +1,6 @@
 """The variables that a writer can use, and what they hold now."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -18,6 +18,10 @@ from ..language.values import Keys
 from ..language.variables import BLOCKS_ROOT, FAMILIES
 from ..syntax.parser import Tree
 from ..syntax.tokens import join_path
+
+# What stands for a value that would take too long to work out.
+TOO_COSTLY = "…"
+_WORK_FOR_ALL_PEEKS, _LEAST_WORK_PER_PEEK = 2_000_000, 5_000
 
 
 class Suggestion(NamedTuple):
@@ -37,26 +41,40 @@ def offered(kind: str, catalog: Catalog | None = None, context: RenderContext | 
         for keys, schema in paths_under((), catalog.schema)
         if is_usable(resolver.resolve(keys), template_kind, catalog)
     ]
-    return [each._replace(value=peek(each.name, kind, context)) for each in found] if context else found
+    return Peeker(_one_tag("", kind, GALLEY), context).with_values(found) if context else found
 
 
 def peek(name: str, kind: str, context: RenderContext) -> str:
     """Return what `{{ name }}` would print now, or "" if it cannot be rendered."""
-    return peek_within(name, _one_tag("", kind, GALLEY), context, {})
+    return Peeker(_one_tag("", kind, GALLEY), context).peek(name)
 
 
-def peek_within(name: str, template: Tree, context: RenderContext, own_names: dict[str, object]) -> str:
-    """Like `peek`, in a template's syntax, with its inputs and the names that its statements have bound."""
-    tree = _one_tag(name, template.kind.name, template.syntax)
-    if [(tag.start, tag.end) for tag in tree.tags] != [(0, len(tree.source))]:
-        return ""
-    renderer = Renderer(tree, context)
-    renderer.take_inputs(template.inputs)
-    renderer.names = renderer.inputs | own_names
-    try:
-        return renderer.render()
-    except RenderError:
-        return ""
+class Peeker:
+    """Shows what names would print in a template's syntax and with its inputs, all within one small budget."""
+
+    def __init__(self, template: Tree, context: RenderContext) -> None:
+        self._template, self._context = template, context
+        self._work = _WORK_FOR_ALL_PEEKS
+
+    def peek(self, name: str, own_names: dict[str, object] | None = None) -> str:
+        """`own_names` are those that the template's statements have bound."""
+        tree = _one_tag(name, self._template.kind.name, self._template.syntax)
+        if [(tag.start, tag.end) for tag in tree.tags] != [(0, len(tree.source))]:
+            return ""
+        renderer = Renderer(tree, self._context)
+        renderer.take_inputs(self._template.inputs)
+        renderer.names = renderer.inputs | (own_names or {})
+        # A costly block must leave something for the names after it.
+        renderer.limit_work(share := max(self._work // 4, _LEAST_WORK_PER_PEEK))
+        try:
+            return renderer.render()
+        except RenderError:
+            return TOO_COSTLY if renderer.work < 0 else ""
+        finally:
+            self._work -= share - max(renderer.work, 0)
+
+    def with_values(self, found: Iterable[Suggestion], own_names: dict[str, object] | None = None) -> list[Suggestion]:
+        return [each._replace(value=self.peek(each.name, own_names)) for each in found]
 
 
 def paths_under(keys: Keys, schema: Schema) -> Iterator[tuple[Keys, Schema]]:

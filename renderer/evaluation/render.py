@@ -5,7 +5,7 @@ from typing import Any
 
 from ..analysis.blocks import find_block
 from ..language.builtin_blocks import BUILTIN_BLOCKS
-from ..language.limits import MAX_BLOCK_DEPTH, RenderError, too_much_text
+from ..language.limits import MAX_BLOCK_DEPTH, PastLimit, RenderError, too_much_text
 from ..language.messages import Message, is_content_parts
 from ..language.values import Family, Xml
 from ..syntax.actions import RESERVED, Statement, Tag
@@ -48,7 +48,7 @@ class Renderer(Scope):
         try:
             self.write(self.top.body)
         except RecursionError:
-            raise RenderError("A value, or a macro's calls of itself, is nested too deeply.") from None
+            raise PastLimit("A value, or a macro's calls of itself, is nested too deeply.") from None
         if self.top.has_messages:
             return "".join(each.heading(is_first=not at) + each.text for at, each in enumerate(self.messages))
         return "".join(self.out)
@@ -62,7 +62,7 @@ class Renderer(Scope):
         if is_tracing:
             self.visited.add(id(body))
         length = 0
-        for _ in turns:
+        for _ in self.timed(turns) if self.deadline and turns is not _ONCE else turns:
             for node in body:
                 while type(node) is If:
                     holds = names[node.name] if node.name in names else node.condition.evaluate(self)
@@ -193,7 +193,7 @@ class Renderer(Scope):
             return None
         if len(self.open_blocks) == MAX_BLOCK_DEPTH:
             path = " → ".join([*self.open_blocks, name])
-            raise RenderError(f"Blocks can nest {MAX_BLOCK_DEPTH} deep at most: {path}.")
+            raise PastLimit(f"Blocks can nest {MAX_BLOCK_DEPTH} deep at most: {path}.")
         self.spend_iterations(1, _WORK_PER_BLOCK + tree.work + len(self.inputs) + len(tree.inputs.properties))
         return tree
 

@@ -212,6 +212,8 @@ class Scope(Budget):
         """Return `result`, and count it against the character limit if it is a new string."""
         if result is not original and isinstance(result, str):
             self.spend_characters(len(result))
+            if isinstance(original, (list, tuple, dict)):  # Its items were converted one by one.
+                self.spend_work(len(original) + len(result))
         return result
 
 

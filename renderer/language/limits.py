@@ -1,6 +1,7 @@
 """The bounds on a source and on a render, and the error for crossing one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from time import monotonic, thread_time
 from typing import Any
 
 MAX_SOURCE_LENGTH = 1_000_000
@@ -14,8 +15,12 @@ MAX_VALUE_DEPTH = 100
 MAX_ITERATIONS = 1_000_000
 MAX_CHARACTERS = 10_000_000
 # The limits on iterations and characters alone would let a huge loop body that prints nothing run for hours.
-# Each operation's cost is set so that MAX_WORK takes a few seconds.
+# Work is spent in advance, so that most of what is too large is refused before it runs.
 MAX_WORK = 100_000_000
+# A unit of work takes from 1 to 100 ns, so only the processor's clock can end every render within a second.
+MAX_SECONDS = 0.7
+# Nearly all renders end before they first read that clock, which takes a system call.
+_WORK_BEFORE_TIMING, _WORK_BETWEEN_TIMINGS = 500_000, 20_000
 _WORK_PER_COMPARED_ITEM = 5
 _WORK_PER_MEASURED_ITEM = 25
 _SIZE_PER_ITEM = 8
@@ -25,8 +30,16 @@ class RenderError(Exception):
     """A template exceeded a limit, or a field refused a value. The message can be shown to a writer."""
 
 
-def too_much_text() -> RenderError:
-    return RenderError(f"This template makes more than {MAX_CHARACTERS:,} characters.")
+class PastLimit(RenderError):
+    """A render exceeded a limit."""
+
+
+def too_much_work() -> PastLimit:
+    return PastLimit("This template does too much work. Loop over fewer items, or do less for each.")
+
+
+def too_much_text() -> PastLimit:
+    return PastLimit(f"This template makes more than {MAX_CHARACTERS:,} characters.")
 
 
 def require_room(length: float) -> None:
@@ -47,14 +60,20 @@ _HOLDERS = list, tuple, dict, range, set, Holder, *_VIEWS
 
 
 class Budget:
-    """The characters, iterations and work that one render has left."""
+    """The characters, iterations, work and time that one render has left."""
 
-    __slots__ = ("characters", "iterations", "work")
+    __slots__ = ("_cpu_deadline", "_next_timing", "characters", "deadline", "iterations", "work")
 
     def __init__(self) -> None:
         self.characters = MAX_CHARACTERS
         self.iterations = MAX_ITERATIONS
         self.work = MAX_WORK
+        self._next_timing = MAX_WORK - _WORK_BEFORE_TIMING
+        # The earliest `monotonic` time at which its processor time can be used up, or 0 while it is not timed.
+        self.deadline = 0.0
+
+    def limit_work(self, amount: int) -> None:
+        self.work, self._next_timing = amount, max(amount - _WORK_BEFORE_TIMING, 0)
 
     def spend_characters(self, count: int) -> None:
         self.characters -= count
@@ -64,13 +83,31 @@ class Budget:
     def spend_iterations(self, count: int, work_each: int, work_once: int = 0) -> None:
         self.iterations -= count
         if self.iterations < 0:
-            raise RenderError(f"This template takes more than {MAX_ITERATIONS:,} loop turns and block uses.")
+            raise PastLimit(f"This template takes more than {MAX_ITERATIONS:,} loop turns and block uses.")
         self.spend_work(count * work_each + work_once)
 
     def spend_work(self, amount: int) -> None:
         self.work -= amount
-        if self.work < 0:
-            raise RenderError("This template does too much work. Loop over fewer items, or do less for each.")
+        if self.work < self._next_timing:
+            if self.work < 0:
+                raise too_much_work()
+            self._next_timing = max(self.work - _WORK_BETWEEN_TIMINGS, 0)
+            self._require_time()
+
+    def timed(self, turns: Iterable[None]) -> Iterator[None]:
+        """Pass on a loop's turns while there is time. Their work is spent already, so nothing else would look."""
+        for _ in turns:
+            if monotonic() > self.deadline:
+                self._require_time()
+            yield
+
+    def _require_time(self) -> None:
+        """Count only this thread's processor time, so that a busy machine refuses no more than a quiet one."""
+        if not self.deadline:
+            self._cpu_deadline = thread_time() + MAX_SECONDS
+        if (left := self._cpu_deadline - thread_time()) < 0:
+            raise too_much_work()
+        self.deadline = monotonic() + left
 
     def spend_reading(self, value: object) -> None:
         """Spend work in proportion to a value's length, which the template's own length does not bound."""
@@ -102,7 +139,7 @@ class Budget:
                 require_room(size)
                 self.spend_work(size // 8 + _WORK_PER_MEASURED_ITEM * count)
                 return size
-        raise RenderError(f"A value can be nested {MAX_VALUE_DEPTH} deep at most.")
+        raise PastLimit(f"A value can be nested {MAX_VALUE_DEPTH} deep at most.")
 
     def spend_comparing(self, value: object) -> None:
         """Spend work for a deep comparison: `spend_reading` for the value and everything nested in it."""

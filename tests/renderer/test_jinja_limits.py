@@ -73,9 +73,9 @@ def test_a_hostile_template_is_refused(source):
 
 
 def test_a_large_honest_prompt_is_within_the_limits():
-    rows = [{"name": f" row {at} ", "tags": ["a", "b"]} for at in range(20_000)]
+    rows = [{"name": f" row {at} ", "tags": ["a", "b"]} for at in range(10_000)]
     source = "{% for row in rows | sort(attribute='name') %}{{ row.name | trim }}: {{ row.tags | join }}\n{% endfor %}"
-    assert Template(source, "system", "jinja").trace(RenderContext({"rows": rows})).text.count("ab\n") == 20_000
+    assert Template(source, "system", "jinja").trace(RenderContext({"rows": rows})).text.count("ab\n") == 10_000
 
 
 @pytest.mark.parametrize(

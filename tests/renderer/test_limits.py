@@ -1,6 +1,6 @@
 import pytest
 
-from renderer import MAX_SOURCE_LENGTH, Catalog, RenderContext, RenderError, Template
+from renderer import MAX_SOURCE_LENGTH, Catalog, PastLimit, RenderContext, RenderError, Template
 
 VALUES = {"a": "x", "big": "x" * 1_000_000, "lines": "x\n" * 1000, "thousand": [0] * 1000}
 
@@ -95,6 +95,35 @@ def test_the_last_character_of_the_budget():
 def test_a_loop_that_prints_nothing_is_still_stopped():
     with pytest.raises(RenderError, match="too much work"):
         render("{% for x in thousand %}" + "{{ nothing }}" * 10_000 + "{% endfor %}")
+
+
+def fanned_out():
+    """Return 48 tiny blocks, 8 deep and 6 wide."""
+    sources = ["".join(f"{{{{ context.b{depth}_{at} }}}}" for at in range(6)) for depth in range(1, 8)] + ["x"]
+    return {f"b{depth}_{at}": Template(sources[depth], "text_block") for depth in range(8) for at in range(6)}
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "{{ context.b0_0 }}",
+        "{% for x in thousand %}{% for y in thousand %}{{ a | upper }}{% endfor %}{% endfor %}",
+        "{% for x in thousand %}" + "{% if task %}{% endif %}" * 1000 + "{% endfor %}",
+        "{% for x in thousand %}{{ blanks | join('') }}{% endfor %}",
+    ],
+    ids=lambda source: source[-40:],
+)
+def test_work_that_is_within_its_units_ends_when_its_time_is_used_up(source, monkeypatch):
+    monkeypatch.setattr("renderer.language.limits.MAX_SECONDS", 0.001)
+    with pytest.raises(PastLimit, match="too much work"):
+        render(source, fanned_out(), VALUES | {"blanks": [""] * 5000})
+
+
+def test_completion_leaves_out_the_values_that_cost_too_much():
+    blocks = fanned_out()
+    found = Template("{{ ", "system").complete(3, Catalog(blocks), RenderContext({"agent": {"name": "Ada"}}, blocks))
+    values = {each.name: each.value for each in found.suggestions}
+    assert [values[name] for name in ("context.b0_0", "context.b6_5", "agent.name")] == ["…", "xxxxxx", "Ada"]
 
 
 @pytest.mark.parametrize("test", ["wide == wide", "contains(wide, `1`)"])

@@ -139,10 +139,11 @@ def _why_empty(preview: PreviewContext, analysis: Analysis, piece: Piece) -> tup
 def _notes(preview: PreviewContext, analysis: Analysis, listed: ProblemList) -> dict[str, Any]:
     """Return what the page's script draws: the colours, the tips on hover, the inputs' fields and the pickers."""
     described = {reference.name: reference.description for reference in analysis.references}
+    values = dict(zip(described, values_now(preview, described), strict=True))
     return {
         "spans": token_spans(preview.parsed, analysis),
         "references": [
-            (name, described[name], value_now(preview, name), places)
+            (name, described[name], values[name], places)
             for name, places in _places_by(attrgetter("name"), analysis.references).items()
         ],
         "problems": [
@@ -168,5 +169,5 @@ def _as_element_text(notes: dict[str, Any]) -> SafeString:
     return mark_safe(escape(json.dumps(notes, ensure_ascii=False, separators=(",", ":")), quote=False))
 
 
-def value_now(preview: PreviewContext, name: str) -> str:
-    return shorten(preview.parsed.peek(name, preview.context), VALUE_LENGTH)
+def values_now(preview: PreviewContext, names: Iterable[str]) -> list[str]:
+    return [shorten(value, VALUE_LENGTH) for value in preview.parsed.peek_all(names, preview.context)]

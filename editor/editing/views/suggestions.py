@@ -5,7 +5,7 @@ from django.template.loader import render_to_string
 
 from editor.editing.forms import CompletionForm, WorkForm
 from editor.editing.views.common import Pickers, Sent, for_the_pickers, posted_by_editor, posted_preview, validated
-from editor.editing.views.preview import VALUE_LENGTH, value_now
+from editor.editing.views.preview import VALUE_LENGTH, values_now
 from editor.models import Member, Team, Template
 from galley.text.tidying import shorten
 from renderer import JINJA, Suggestion, offered
@@ -36,7 +36,8 @@ def _names(team: Team, pickers: Pickers, template: Template, syntax: str) -> lis
     # Jinja has its own way to write some names, such as headers["x-user"].
     join = join_jinja_path if syntax == JINJA else join_path
     names = offered(template.kind, preview.catalog)
-    return [each._replace(value=value_now(preview, join(split_path(each.name)))) for each in names]
+    values = values_now(preview, (join(split_path(each.name)) for each in names))
+    return [each._replace(value=value) for each, value in zip(names, values, strict=True)]
 
 
 def _panel(team: Team, pickers: Pickers, template: Template, syntax: str, inputs: str) -> str:

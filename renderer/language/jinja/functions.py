@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from ..limits import MAX_ITERATIONS, Budget, RenderError
+from ..limits import MAX_ITERATIONS, Budget, PastLimit
 from .values import MISSING, Namespace, Opaque, OwnMapping
 
 _LARGEST_IN_A_RANGE = 10**18
@@ -41,10 +41,10 @@ class Cycler(Opaque):
 def _range(*bounds: int) -> range:
     numbers = range(*bounds)
     if numbers[MAX_ITERATIONS:]:
-        raise RenderError(f"A range can have {MAX_ITERATIONS:,} numbers at most.")
+        raise PastLimit(f"A range can have {MAX_ITERATIONS:,} numbers at most.")
     # Larger numbers can be made to share one hash, which would make `unique` take hours.
     if max(map(abs, bounds)) > _LARGEST_IN_A_RANGE:
-        raise RenderError("A range cannot have numbers of more than 18 digits.")
+        raise PastLimit("A range cannot have numbers of more than 18 digits.")
     return numbers
 
 

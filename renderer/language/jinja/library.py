@@ -43,7 +43,7 @@ _SLOW_ON_ALL = frozenset({"pprint", "urlencode", "title", "urlize", "wordwrap", 
 _BY_ITEM = frozenset(
     {"map", "select", "reject", "selectattr", "rejectattr", "sort", "dictsort", "groupby", "unique"}
 ) | {*("min", "max", "sum", "join", "batch", "items")}
-_WORK_PER_CALL, _WORK_PER_CHARACTER, _WORK_PER_SLOW_CHARACTER, _WORK_PER_ITEM = 400, 4, 50, 100
+_WORK_PER_CALL, _WORK_PER_CHARACTER, _WORK_PER_SLOW_CHARACTER, _WORK_PER_ITEM = 400, 4, 200, 100
 
 
 def _indented(s: Any, width: Any = 4, *rest: Any, **named: Any) -> int:

@@ -7,7 +7,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from ..limits import Budget, RenderError, require_room
+from ..limits import Budget, PastLimit, require_room
 from .values import OwnList, OwnMapping, SafeMarkup, as_text, item
 
 MAX_BITS = 4_096
@@ -22,7 +22,7 @@ _PERCENT_FIELD = re.compile(r"%(?:\([^()]*+\))?+(\(.*|[^a-zA-Z%]*+)", re.DOTALL)
 
 def require_bits(count: float) -> None:
     if count > MAX_BITS:
-        raise RenderError(f"A number can have {MAX_BITS:,} bits at most.")
+        raise PastLimit(f"A number can have {MAX_BITS:,} bits at most.")
 
 
 def spend_result(budget: Budget, result: Any) -> Any:
