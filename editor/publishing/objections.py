@@ -1,40 +1,46 @@
-"""What stops a change unless someone gives a reason: failing expectations, and real callers that it would break."""
+"""What stops a change unless someone gives a reason: failing expectations, broken callers, a render past a limit."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
 
 from editor.publishing.affected import AffectedTemplates
 from editor.publishing.callers import mismatches
+from editor.publishing.overruns import overruns
 from galley.proving.callers import Mismatch
 from galley.proving.expectations import Outcome
 from galley.text.tidying import tidy_name
 
 
 class Unmet(ValidationError):
-    def __init__(self, failing: list[Outcome], callers: list[Mismatch]) -> None:
+    def __init__(self, failing: list[Outcome], callers: list[Mismatch], past_limits: Sequence[str]) -> None:
         lead = ["Expectations fail."] if failing else []
         lead += ["This would break real callers."] if callers else []
-        super().__init__([" ".join([*lead, "To go ahead, give a reason."]), *map(str, [*failing, *callers])])
+        lead += ["A render with sample values is past a limit."] if past_limits else []
+        details = map(str, [*failing, *callers, *past_limits])
+        super().__init__([" ".join([*lead, "To go ahead, give a reason."]), *details])
         self.failing, self.callers = failing, callers
 
 
 class Objections(NamedTuple):
     failing: list[Outcome]
     callers: list[Mismatch]
+    past_limits: Sequence[str] = ()
 
     @classmethod
     def to(cls, affected: AffectedTemplates) -> "Objections":
-        return cls([each for each in affected.expectations() if each.failure], list(mismatches(affected)))
+        failing = [each for each in affected.expectations() if each.failure]
+        return cls(failing, list(mismatches(affected)), overruns(affected))
 
     def overrule(self, reason: str) -> list[tuple[str, str, str]]:
         """Refuse, unless there is a reason or no objection. Return what the log must then say."""
-        if (self.failing or self.callers) and not tidy_name(reason):
+        if any(self) and not tidy_name(reason):
             raise Unmet(*self)
         return [
             *_logged("failing expectations", self.failing, reason),
             *_logged("broken callers", self.callers, reason),
+            *_logged("renders past a limit", self.past_limits, reason),
         ]
 
 

@@ -21,6 +21,7 @@ from editor.publishing.affected import AffectedTemplates, Changes
 from editor.publishing.approval import needing_approval
 from editor.publishing.callers import mismatches
 from editor.publishing.impact import effects
+from editor.publishing.overruns import overruns
 from editor.publishing.proposals import (
     fingerprint,
     live_versions,
@@ -42,6 +43,7 @@ def proposal_context(team: Team, label: str, changes: Changes) -> dict[str, Any]
         "expectations": expectations,
         "failing": [each for each in expectations if each.failure],
         "callers": list(mismatches(affected)),
+        "overruns": overruns(affected),
         "comparisons": [
             (template.snapshot(live.get(template.pk)), template.snapshot(version))
             for template, version in changes.items()

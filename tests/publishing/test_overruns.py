@@ -1,0 +1,32 @@
+import pytest
+
+from tests.pages import text
+
+TOO_MANY_TURNS = "{% for a in LIST %}{% for b in LIST %}{% endfor %}{% endfor %}"
+ROWS = {"type": "object", "properties": {"rows": {"examples": [[0] * 1001]}}}
+
+
+@pytest.mark.parametrize(
+    "version",
+    [
+        {"source": TOO_MANY_TURNS.replace("LIST", "range(1001)"), "syntax": "jinja"},
+        {"source": TOO_MANY_TURNS.replace("LIST", "rows"), "inputs": ROWS},
+        {"source": "{% if agent.name %}{{ 'x' * 10**8 }}{% endif %}", "syntax": "jinja"},
+    ],
+    ids=["any values", "its examples", "sample records"],
+)
+def test_a_version_past_a_limit_needs_a_reason_which_is_logged(api, client, team, version):
+    api.ok("POST", "templates/developer-task/versions", {"base_version": 1, **version})
+    dialog = client.get("/t/demo/templates/developer-task/publish/")
+    assert "past a limit. developer-task v2: This template" in text(dialog, ".notice.error:has(> b)")
+    assert b'name="reason"' in dialog.content
+    refused = api("PUT", "templates/developer-task/labels/production", {"version": 2})
+    assert (refused.status_code, "developer-task v2: This template" in refused.text) == (422, True)
+    api.ok("PUT", "templates/developer-task/labels/production", {"version": 2, "reason": "Real lists are short"})
+    assert ["reason for renders past a limit", "", "Real lists are short"] in team.activity.first().changes
+
+
+def test_samples_that_only_do_not_fit_are_no_objection(api):
+    source = "{{ agent.name + 1 }}"
+    api.ok("POST", "templates/developer-task/versions", {"base_version": 1, "source": source, "syntax": "jinja"})
+    assert api("PUT", "templates/developer-task/labels/production", {"version": 2}).status_code == 200
