@@ -17,14 +17,16 @@ LINES = [
     "会議は{{ nope }}です。 שלום {{ git.branch }} עולם 🚀\tمرحبا {% if message %}नमस्ते{% endif %} e\u0301 " * 3,
     "{{agent.name}}" * 9 + "   ",
     "",
+    # Only a line that just fits can drift, so there is one of each length.
+    *(("{{nope}}" * (length // 8)).ljust(length, "x") for length in range(40, 85)),
 ]
-# Once the text has its colours, try whole and half pixels, since a pane is half of the window.
+# Once the text has its colours, try each width.
 DRIFTING_WIDTHS = """async (textarea, text) => {
     textarea.value = text;
     textarea.dispatchEvent(new Event("input"));
     while (!CSS.highlights.get("unknown")?.size) await new Promise(requestAnimationFrame);
     textarea.parentElement.style.height = "60px";
-    return Array.from({length: 350}, (_, step) => 280 + step * 1.5).filter(width => {
+    return Array.from({length: 350}, (_, step) => 375 + step).filter(width => {
         textarea.parentElement.style.width = `${width}px`;
         return textarea.scrollHeight !== textarea.previousElementSibling.scrollHeight;
     });
