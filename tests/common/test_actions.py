@@ -189,7 +189,7 @@ def test_an_action_needs_its_level_and_outdates_the_cache(at, join, action):
     ids=["another member", "another's review", "a reviewed label", "a server's headers", "trying a fetcher"],
 )
 def test_some_uses_need_more(at, join, needed, attempt, monkeypatch):
-    monkeypatch.setattr("editor.serving.rendering.run_fetchers", lambda *call: [None])
+    monkeypatch.setattr("editor.serving.rendering.run_fetchers", lambda *call, **options: [None])
     Team.objects.update(reviewed_labels=["production"])
     with pytest.raises((PermissionDenied, ValidationError), match=f"{needed.label.lower()} level"):
         attempt(join(Level(needed - 1)), at)
