@@ -2,7 +2,8 @@
 
 from .analysis.blocks import blocks_needed
 from .analysis.catalog import Catalog, block_name_error, variable_name_error
-from .analysis.check import Analysis, Reference, runs_with
+from .analysis.check import Analysis, Reference
+from .analysis.rules import runs_with
 from .editing.completion import Completion, complete
 from .editing.suggestions import Suggestion, offered, peek
 from .evaluation.context import RenderContext

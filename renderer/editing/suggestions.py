@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from ..analysis.catalog import Catalog
-from ..analysis.check import is_in_scope
 from ..analysis.resolver import Resolver, Symbol
+from ..analysis.rules import is_in_scope
 from ..evaluation.context import RenderContext
 from ..evaluation.render import Renderer
 from ..language import schemas

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from ..analysis.catalog import Catalog
-from ..analysis.check import Checker
+from ..analysis.rules import Rules
 from ..language.builtin_blocks import BUILTIN_BLOCKS
 from ..language.problems import Finding, Problem, locate
 from ..language.values import Keys, as_text, child
@@ -30,12 +30,12 @@ def find_empty_values(tree: Tree, empty_tags: Mapping[int, str], scope: Scope, c
     """`empty_tags` has the start of each tag that printed nothing, with the name that its piece gives."""
     if not empty_tags:
         return []
-    checker, findings = Checker(tree, catalog), []
+    rules, findings = Rules(tree, catalog), []
     for start, named in empty_tags.items():
         unguarded = [each for each in tree.uses_by_tag[start] if each.printed_unguarded]
         unguarded += tree.locals_needed[start]
         use = next((each for each in unguarded if join_path(each.path.keys) == named), unguarded[0])
-        symbol, diagnosis = checker.check_use(use)
+        symbol, diagnosis = rules.check_use(use)
         is_in_this_run = bool(use.binding) or _is_visible(symbol.keys, scope)
         if (diagnosis is None or diagnosis.code == "maybe-empty") and is_in_this_run:
             name = join_path(use.path.keys)
