@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from ..analysis.catalog import Catalog
 from ..evaluation.context import RenderContext
+from ..language.comparisons import COMPARISONS
 from ..language.kinds import kind_named
 from ..language.limits import MAX_TAG_LENGTH
 from ..syntax.actions import MESSAGE_KEYWORDS, Tag
-from ..syntax.expressions import COMPARISONS
 from ..syntax.pairing import Pairing
 from ..syntax.parser import Tree, scan
 from ..syntax.scanner import OUTPUT_BODY, STATEMENT_BODY

@@ -10,8 +10,9 @@ from ..language.messages import Message, is_content_parts
 from ..language.values import Family, Xml
 from ..syntax.actions import RESERVED, Statement, Tag
 from ..syntax.expressions import Expression
-from ..syntax.nodes import Body, If, LongOutput, Output
+from ..syntax.nodes import Body, If, Output
 from ..syntax.parser import Tree
+from ..syntax.passages import Layout, Passage
 from ..syntax.tokens import join_path
 from .context import RenderContext
 from .scope import ISOLATED, Scope
@@ -58,28 +59,38 @@ class Renderer(Scope):
 
         Ifs and outputs are handled inline, because a method call costs as much as printing a tag.
         """
-        out, names, is_verbatim, is_tracing = self.out, self.names, self.origin[0].is_verbatim, self.is_tracing
+        out, names, is_tracing = self.out, self.names, self.is_tracing
+        # The type of value that is printed as it is.
+        as_it_is = str if self.origin[0].is_verbatim else None
         if is_tracing:
             self.visited.add(id(body))
         length = 0
         for _ in self.timed(turns) if self.deadline and turns is not _ONCE else turns:
             for node in body:
                 while type(node) is If:
-                    holds = names[node.name] if node.name in names else node.condition.evaluate(self)
+                    holds: Any = names.get(node.name)
+                    if node.key:
+                        holds = holds.get(node.key) if type(holds) is dict else None
+                    if holds is None or (node.shortcut and (holds := node.shortcut(holds)) is None):
+                        holds = node.condition.evaluate(self)
                     node = node.then if holds else node.otherwise
                 if type(node) is Output:
                     length += node.text_length
                     out.append(node.head)
                     if node.steps:
-                        for name, field, expression, following in node.steps:
+                        for name, field, shortcut, expression, following in node.steps:
                             text: Any = names.get(name)
                             if field:
                                 text = text.get(field) if type(text) is dict or type(text) is Family else None
-                            if text is None:
-                                text = expression.evaluate(self)
-                            if type(text) is not str or not is_verbatim:
-                                is_short = type(text) is int and 0 <= text < _SHORT_NUMBER
-                                text = f"{text}" if is_short else self._printed(text, expression)
+                            if shortcut and text is not None:
+                                text = shortcut(text)
+                            if type(text) is not as_it_is:
+                                if text is None:
+                                    text = expression.evaluate(self)
+                                if type(text) is int and text >= 0 and text < _SHORT_NUMBER:
+                                    text = f"{text}"
+                                elif type(text) is not as_it_is:
+                                    text = self._printed(text, expression)
                             length += len(text)
                             out.append(text)
                             out.append(following)
@@ -89,25 +100,20 @@ class Renderer(Scope):
                     if is_tracing:
                         self.visited.add(id(node))
                     node.action.run(self, node)
-                elif type(node) is LongOutput:
-                    self._write_long(node)
-                elif type(node) is list and (node or is_tracing):
+                elif type(node) is Passage and not is_tracing:
+                    self._write_passage(node.layout)
+                elif (node or is_tracing) and isinstance(node, list):
                     self.write(node)
         self.characters -= length
         if self.characters < 0:
             raise too_much_text()
 
-    def _write_long(self, output: LongOutput) -> None:
-        texts: list[Any] = []
-        for root, keys in output.groups if self.origin[0].is_verbatim else ():
-            parent = self.holder_of(root, keys)
-            texts += map(parent.get, keys) if isinstance(parent, dict) else [None]
-        if not (length := _length_of_texts(texts, self.characters)):
-            texts = [self._printed(path.evaluate(self), path) for path in output.paths]
-            length = sum(map(len, texts))
-        self.characters -= length + output.lay_out(self.out, texts)
-        if self.is_tracing:
-            self.trace_output(output)
+    def _write_passage(self, layout: Layout) -> None:
+        values: list[Any] = []
+        for root, keys in layout.groups:
+            holder = self.holder_of(root, keys) if root is not None and self.origin[0].is_verbatim else None
+            values += map(holder.get, keys) if isinstance(holder, dict) else [None] * len(keys)
+        self.spend_characters(layout.write(self.out, values, self, self._printed))
 
     def trace_output(self, output: Output) -> None:
         """Let a tracer record the `Output` just written. `out` ends with its head, then a value and a text per tag."""
@@ -207,14 +213,6 @@ class Renderer(Scope):
         self.open_blocks.pop()
         self.inputs, self.absent = outer
         return text if not trims else "" if text.isspace() else text.rstrip("\r\n")
-
-
-def _length_of_texts(values: list[Any], most: int) -> int:
-    """Return the values' length, or 0 if it is over `most` or not all are texts. A join is the fastest test of that."""
-    try:
-        return len("".join(values)) if sum(map(len, values)) <= most else 0
-    except TypeError:
-        return 0
 
 
 def _first_name(expression: Expression) -> str:

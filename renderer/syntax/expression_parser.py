@@ -1,8 +1,9 @@
 """The parser for what is inside a tag: one method per precedence level, loosest first."""
 
+from ..language.comparisons import COMPARISONS
 from ..language.filters import FILTERS, Filter, Parameter, is_count
 from ..language.problems import nearest
-from .expressions import COMPARISONS, BoolOp, Comparison, Expression, FilterCall, Filtered, Literal, Not, Path
+from .expressions import BoolOp, Comparison, Expression, FilterCall, Filtered, Literal, Not, Path
 from .queries import parse_query, query_end
 from .token_reader import FilterProblem, TokenReader
 from .tokens import TagError, is_root, split_path, tokenize, unquote

@@ -1,13 +1,14 @@
 """Expression nodes. Each can evaluate itself, and reports the paths below it for the analysis."""
 
-import operator
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import reduce
-from typing import Any, NamedTuple, Protocol
+from functools import partial, reduce
+from typing import NamedTuple, Protocol
 
+from ..language.comparisons import COMPARISONS
 from ..language.filters import Filter
-from ..language.values import LISTS, Family, Keys, as_text, child, has_child
+from ..language.shortcuts import Shortcut, shortcut_for
+from ..language.values import Family, Keys, as_text, child, has_child
 from ..language.variables import BLOCKS_ROOT, FETCHED_ROOT, canonical
 
 NO_FAMILIES: frozenset[str] = frozenset()
@@ -58,6 +59,14 @@ class Expression:
     def ends_in_empty_default(self) -> bool:
         return False
 
+    def only_reads(self) -> bool:
+        """Return whether it is sure to change nothing, and to use no block: each use counts against the limits."""
+        return False
+
+    def fast_path(self) -> tuple[str, str, Shortcut | None]:
+        """Return the `item_field` that it reads, and any shortcut that gives its value from that, unless null."""
+        return *item_field(self), None
+
 
 @dataclass(slots=True, eq=False)
 class Literal(Expression):
@@ -65,6 +74,9 @@ class Literal(Expression):
 
     def evaluate(self, scope: EvaluationScope) -> object:
         return self.value
+
+    def only_reads(self) -> bool:
+        return True
 
 
 class Path(Expression):
@@ -96,6 +108,9 @@ class Path(Expression):
 
     def narrows(self, outcome: bool) -> frozenset[str]:
         return frozenset({self.family}) if outcome else NO_FAMILIES
+
+    def only_reads(self) -> bool:
+        return self.root != BLOCKS_ROOT
 
     @property
     def family(self) -> str:
@@ -161,36 +176,14 @@ class Filtered(Expression):
         filter, arguments = self.calls[-1]
         return filter.name == "default" and isinstance(arguments[0], Literal) and arguments[0].value == ""
 
+    def fast_path(self) -> tuple[str, str, Shortcut | None]:
+        (filter, arguments), *others = self.calls
+        literals = [each.value for each in arguments if isinstance(each, Literal)]
+        shortcut = None if others or len(literals) < len(arguments) else shortcut_for(filter.name, literals)
+        return (*item_field(self.subject), shortcut) if shortcut else ("", "", None)
+
     def _last_default(self) -> int:
         return max((at for at, call in enumerate(self.calls) if call.filter.name == "default"), default=-1)
-
-
-def _ordering(compare: Callable[[Any, Any], bool]) -> Callable[[object, object], bool]:
-    def ordered(left: object, right: object) -> bool:
-        try:
-            return isinstance(left, bool) == isinstance(right, bool) and compare(left, right)
-        except TypeError:
-            return False
-
-    return ordered
-
-
-def _is_in(item: object, container: object) -> bool:
-    if isinstance(container, LISTS):
-        return item in container
-    return isinstance(item, str) and isinstance(container, (str, Mapping)) and item in container
-
-
-COMPARISONS: Mapping[str, Callable[[object, object], bool]] = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": _ordering(operator.lt),
-    "<=": _ordering(operator.le),
-    ">": _ordering(operator.gt),
-    ">=": _ordering(operator.ge),
-    "in": _is_in,
-    "not in": lambda item, container: not _is_in(item, container),
-}
 
 
 class Comparison(Expression):
@@ -217,6 +210,14 @@ class Comparison(Expression):
     def path_refs(self, printed: bool, guarded: bool) -> Iterator[PathRef]:
         yield from self.left.path_refs(False, guarded)
         yield from self.right.path_refs(False, guarded)
+
+    def only_reads(self) -> bool:
+        return self.left.only_reads() and self.right.only_reads()
+
+    def fast_path(self) -> tuple[str, str, Shortcut | None]:
+        if isinstance(self.right, Literal) and self.operator in ("==", "!="):
+            return *item_field(self.left), partial(self.compare, self.right.value)
+        return super().fast_path()
 
     def narrows(self, outcome: bool) -> frozenset[str]:
         """Narrow an operand that is compared with a literal, if a missing value would give the other outcome."""
@@ -246,6 +247,9 @@ class Not(Expression):
     def narrows(self, outcome: bool) -> frozenset[str]:
         return self.operand.narrows(not outcome)
 
+    def only_reads(self) -> bool:
+        return self.operand.only_reads()
+
 
 @dataclass(slots=True, eq=False)
 class BoolOp(Expression):
@@ -270,6 +274,9 @@ class BoolOp(Expression):
     def narrows(self, outcome: bool) -> frozenset[str]:
         each = [operand.narrows(outcome) for operand in self.operands]
         return frozenset.intersection(*each) if outcome is self.is_or else NO_FAMILIES.union(*each)
+
+    def only_reads(self) -> bool:
+        return all(operand.only_reads() for operand in self.operands)
 
 
 def filters_in(expression: Expression) -> Iterator[str]:

@@ -11,8 +11,9 @@ from ..language.problems import Finding
 from ..language.syntaxes import GALLEY, JINJA
 from . import errors
 from .actions import MESSAGE_KEYWORDS, Action, Statement, Tag
-from .nodes import Body, If, Node, Output, Text, output_of, walk
+from .nodes import Body, If, Node, Output, Text, walk
 from .pairing import OPENERS, Pairing
+from .passages import with_passages
 from .scanner import Scanner
 from .uses import TagSummary, Use, find_uses, locals_needed, summarize_tag
 
@@ -140,13 +141,13 @@ class _Builder:
             elif tag.kind == "escape":
                 items.append(self._unescaped(tag))
             elif tag.keyword in _ENDS_A_BODY:
-                return nodes + self._output(items), tag
+                return with_passages(nodes + self._output(items)), tag
             elif tag.keyword == "if" or tag.content.action:
                 nodes += self._output(items)
                 nodes.append(self._statement(tag, tag.content.action) if tag.content.action else self._if(tag))
                 items = []
         self._take_text(len(self._source), items)
-        return nodes + self._output(items), None
+        return with_passages(nodes + self._output(items)), None
 
     def _if(self, opening: Tag) -> Node:
         branches = []
@@ -187,7 +188,7 @@ class _Builder:
         return Text("\\" * (typed.count("\\") // 2) + typed.lstrip("\\"), tag.start, tag.end)
 
     def _output(self, items: list[Text | Tag]) -> Body:
-        return [output_of(items)] if items else []
+        return [Output(items)] if items else []
 
 
 def _unwrapped(body: Body) -> Node:

@@ -9,6 +9,7 @@ from jinja2.filters import FILTERS as _JINJA_FILTERS
 from jinja2.tests import TESTS as _JINJA_TESTS
 
 from ..limits import Budget, require_room
+from ..shortcuts import Shortcut, shortcut_for
 from .operators import ARITHMETIC, percent_size, require_bits, spend_result
 from .values import MISSING, Items, Method, Namespace, Opaque, OwnList, SafeMarkup, as_text, attribute, count_of, item
 
@@ -188,6 +189,12 @@ def call_filter(
     name: str, is_xml: bool, budget: Budget, value: Any, arguments: Sequence[Any], named: Mapping[str, Any]
 ) -> Any:
     return Library(budget, is_xml).call_filter(name, value, arguments, named)
+
+
+def filter_shortcut(name: str, arguments: Sequence[object]) -> Shortcut | None:
+    if name in ("default", "d") and len(arguments) == 1:
+        return lambda value: arguments[0] if isinstance(value, Undefined) else value
+    return shortcut_for(name, arguments)
 
 
 def call_test(name: str, budget: Budget, value: Any, arguments: Sequence[Any], named: Mapping[str, Any]) -> Any:

@@ -6,8 +6,7 @@ from functools import partial
 from typing import Any, cast
 
 from ...language.jinja import methods, operators
-from ...language.jinja.library import FILTERS, QUICK_TESTS, TESTS, call_filter, call_test
-from ...language.jinja.shortcuts import shortcut_for
+from ...language.jinja.library import FILTERS, QUICK_TESTS, TESTS, call_filter, call_test, filter_shortcut
 from ...language.jinja.values import MISSING, attribute
 from ...language.limits import MAX_CHAIN, MAX_NESTING
 from ...language.problems import nearest
@@ -200,7 +199,7 @@ class JinjaParser(JinjaReader):
         operation = self._applied(apply, subject, start, given, has_default=name in ("default", "d"))
         literals = [each.value for each in given.operands if isinstance(each, Literal)]
         if len(literals) == len(given.operands) and not any(given.labels):
-            operation.shortcut = shortcut_for(name, literals)
+            operation.shortcut = filter_shortcut(name, literals)
         return operation
 
     def _test(self, subject: Expression, start: int) -> Expression:

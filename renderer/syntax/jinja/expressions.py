@@ -9,6 +9,7 @@ from jinja2 import Undefined, UndefinedError
 from ...language.jinja.functions import FUNCTIONS
 from ...language.jinja.values import ATTRIBUTES_OF_MAPPINGS, MISFITS, MISSING, Namespace, attribute, item
 from ...language.limits import RenderError
+from ...language.shortcuts import Shortcut
 from ...language.values import Keys
 from ...language.variables import READ_BY_MEMBER
 from ..expressions import NO_FAMILIES, BlockName, EvaluationScope, Expression, Literal, Path, PathRef, item_field
@@ -86,8 +87,8 @@ class Operation(Expression):
     # Whether the operands' text can show in the result, and whether the first may be missing without harm.
     prints_operands: bool = True
     has_default: bool = False
-    # A fast path, from the first operand alone. It gives None for a value that needs the whole `function`.
-    shortcut: Callable[[Any], Any] | None = None
+    # A fast path, from the first operand alone.
+    shortcut: Shortcut | None = None
 
     def evaluate(self, scope: EvaluationScope) -> object:
         scope.spend_work(_WORK_PER_OPERATION)
@@ -116,21 +117,20 @@ class Operation(Expression):
     def ends_in_empty_default(self) -> bool:
         return self.has_default and all(isinstance(each, Literal) and each.value == "" for each in self.operands[1:2])
 
+    def fast_path(self) -> tuple[str, str, Shortcut | None]:
+        return (*item_field(self.operands[0]), self.shortcut) if self.shortcut else ("", "", None)
+
 
 class Predicate(Expression):
     """A question about one value that cannot fail, such as `is defined` or `== "open"`."""
 
-    __slots__ = ("_field", "_root", "function", "subject")
+    __slots__ = ("function", "subject")
 
     def __init__(self, function: Callable[[Any], Any], subject: Expression) -> None:
         self.function, self.subject = function, subject
-        self._root, self._field = item_field(subject)
 
     def evaluate(self, scope: EvaluationScope) -> object:
-        value = scope.names.get(self._root)
-        if self._field:
-            value = value.get(self._field) if type(value) is dict else None
-        return self.function(self.subject.evaluate(scope) if value is None else value)
+        return self.function(self.subject.evaluate(scope))
 
     def path_refs(self, printed: bool, guarded: bool) -> Iterator[PathRef]:
         return self.subject.path_refs(False, guarded)
@@ -138,6 +138,12 @@ class Predicate(Expression):
     def narrows(self, outcome: bool) -> frozenset[str]:
         shows_a_value = isinstance(self.subject, Lookup) and bool(self.function(MISSING)) != outcome
         return self.subject.narrows(True) if shows_a_value else NO_FAMILIES
+
+    def only_reads(self) -> bool:
+        return self.subject.only_reads()
+
+    def fast_path(self) -> tuple[str, str, Shortcut | None]:
+        return *item_field(self.subject), self.function
 
 
 @dataclass(slots=True, eq=False)

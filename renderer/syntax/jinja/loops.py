@@ -10,6 +10,7 @@ from ...language.jinja.functions import Function
 from ...language.jinja.values import MISSING, Opaque, OwnList, as_escaped
 from ...language.limits import RenderError
 from ...language.schemas import ANYTHING, NUMBER, described, record
+from ...language.shortcuts import Shortcut
 from ...language.values import Keys
 from ..actions import LOOP_FIELDS, Action, Bound, Runner, Statement
 from ..expressions import EvaluationScope, Expression
@@ -90,6 +91,11 @@ class LoopField(Lookup):
     def __init__(self, name: str, start: int, end: int) -> None:
         super().__init__(("loop", name), (True,), start, end)
         self._read = _ATTRIBUTES[name]
+
+    def fast_path(self) -> tuple[str, str, Shortcut | None]:
+        if self.field != "index":
+            return "", "", None
+        return "loop", "", lambda loop: loop.index if type(loop) is Loop else None
 
     def evaluate(self, scope: EvaluationScope) -> object:
         loop = scope.names.get("loop")
