@@ -17,8 +17,8 @@ class Migration(migrations.Migration):
             field=editor.models.fields.Words(
                 blank=True,
                 default=list,
-                help_text="Names with commas between. These get no value or example.",
-                verbose_name="inputs left out",
+                help_text="Inputs, variables and headers that get no value, with commas between.",
+                verbose_name="left out",
             ),
         ),
     ]

@@ -83,7 +83,7 @@ SCENARIO = RecordType(
             label="parent conversation id", help="Plays a sub-agent that this conversation delegated to."
         ),
         "inputs": JsonObject(help="Values for the templates' own inputs, in place of their examples."),
-        "absent": Words(label="inputs left out", help="Names with commas between. These get no value or example."),
+        "absent": Words(label="left out", help="Inputs, variables and headers that get no value, with commas between."),
         # Its form has an input for each declared name instead of these three.
         "variables": JsonObject(in_form=False),
         "headers": JsonObject(in_form=False),

@@ -100,7 +100,7 @@ class ChoiceForm(RunForm):
     """The pickers above a preview. Its instance holds whatever was valid, so a half-typed value stops nothing."""
 
     scenario = forms.ModelChoiceField(Scenario.objects.all(), label="Scenario", required=False, widget=Picker)
-    absent = NamesField(label="Inputs left out", required=False, strip=False)
+    absent = NamesField(label="Left out", required=False, strip=False)
     # The marks of the saved scenario as it was when it was picked.
     scenario_seen = SeenField(required=False, widget=forms.HiddenInput)
 
