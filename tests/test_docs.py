@@ -14,8 +14,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 def test_the_settings_in_the_docs_are_those_that_the_code_reads():
     source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "editor").rglob("*.py"))
     documented = re.findall(r"^\| `(GALLEY_\w+)`", (ROOT / "docs/running.md").read_text(encoding="utf-8"), re.MULTILINE)
-    # The code in the Use tab reads GALLEY_TOKEN, on the machine of whoever copies it.
-    assert set(re.findall(r'"(GALLEY_[A-Z_]+)"', source)) - {"GALLEY_TOKEN"} == set(documented)
+    assert set(re.findall(r'"(GALLEY_[A-Z_]+)"', source)) == set(documented)
 
 
 def commands(command=main, name="galley"):

@@ -111,7 +111,8 @@ def test_joining_with_two_clicks_reports_no_failure(page, visit):
 def test_the_second_click_of_a_double_click_does_nothing_on_the_next_page(visit, join, review):
     page = visit(join(Level.PUBLISHER))
     page.goto(review)
-    page.get_by_role("button", name="Approve and publish").click()
+    with page.expect_navigation():
+        page.get_by_role("button", name="Approve and publish").click()
     page.get_by_role("button", name="Roll back").dispatch_event("click", {"detail": 2})
     page.reload()
     expect(page.get_by_role("button", name="Roll back")).to_be_visible()

@@ -178,7 +178,8 @@ def test_the_message_is_live_and_the_full_prompt_copies_as_messages(chat):
 def test_the_page_loads_little_script_and_none_from_elsewhere(chat, server):
     loaded = chat.page.evaluate("performance.getEntriesByType('resource').map(r => [r.name, r.decodedBodySize])")
     assert all(url.startswith(server.url) for url, _ in loaded)
-    assert 50_000 < sum(size for url, size in loaded if url.endswith(".js")) < 150_000
+    # The target in docs/performance.md: a thirtieth of the lighter peer's.
+    assert 50_000 < sum(size for url, size in loaded if url.endswith(".js")) < 5_482_000 / 30
 
 
 @pytest.mark.parametrize(
