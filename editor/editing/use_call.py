@@ -43,11 +43,15 @@ class UseCall:
 
     @cached_property
     def headers(self) -> Values:
-        """The headers that the text and its fetchers read. A preview has no value of a secret one."""
+        """The headers that the text and its fetchers read. A caller fills in the secret and required ones."""
         declared, values = self.preview.store.declarations, self.preview.context.values
         names = sorted(declared.headers_in(uses_with_fetchers(declared, self._uses, {})))
         shown = {name: values["headers"].get(name) for name in names if not declared.headers[name].secret}
-        return {name: FromEnvironment(name) if shown.get(name) is None else shown[name] for name in names}
+        lacking = (name for name in names if shown.get(name) is None)
+        needed = (name for name in lacking if declared.headers[name].secret or declared.headers[name].required)
+        return {name: value for name, value in shown.items() if value is not None} | {
+            name: FromEnvironment(name) for name in needed
+        }
 
     @property
     def fetched(self) -> list[str]:

@@ -26,6 +26,11 @@ class Outcome(NamedTuple):
     # Why it is not met; "" if it is.
     failure: str
 
+    @property
+    def alone(self) -> str:
+        """The failure, in words that need no claim before them."""
+        return {"it does not": "the text is missing", "it does": "the text is there"}.get(self.failure, self.failure)
+
     def __str__(self) -> str:
         claim = f"In {self.scenario}, {self.expectation['template']} must {demand(self.expectation)}"
         return f"{claim}, but {self.failure}." if self.failure else f"{claim}."

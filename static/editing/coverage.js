@@ -17,7 +17,7 @@ let listing;
 // The request that the results on the page answer.
 let surveyed;
 
-/** Run coverage, and show its reply in `target`. Return whether one came. */
+/** Run coverage, and show its reply in `target`. Return whether it has a result. */
 async function ask(fields, target, signal) {
   progress.hidden = false;
   progress.removeAttribute("value");
@@ -29,7 +29,8 @@ async function ask(fields, target, signal) {
     progress.hidden = true;
     if (event.error) target.replaceChildren(element("p", { className: "notice error" }, event.error));
     else htmx.swap(target, event.html, { swapStyle: "innerHTML" });
-    return true;
+    if (event.error && target === results) surveyAgain();
+    return !event.error;
   }
   return false;
 }
@@ -38,10 +39,10 @@ async function survey() {
   running?.abort();
   if (byId("coverage-panel").hidden) return;
   running = new AbortController();
+  const { signal } = running;
   const fields = choiceAndWork();
-  if (!(await ask(fields, results, running.signal))) return;
-  surveyed = fields;
-  results.classList.remove("outdated");
+  if (await ask(fields, results, signal)) surveyed = fields;
+  if (!signal.aborted) results.classList.remove("outdated");
 }
 
 /** Show one page of the cases behind a count. Only one list is open at a time, which keeps the page small. */
@@ -58,6 +59,7 @@ async function listCases(cases, start) {
 }
 
 const surveySoon = debounced(900, survey);
+const surveyAgain = debounced(5000, survey);
 
 function outdate() {
   results.classList.add("outdated");
@@ -66,6 +68,7 @@ function outdate() {
 
 byId("views").addEventListener("galley:shown", survey);
 byId("choice").addEventListener("galley:chosen", outdate);
+document.addEventListener("galley:outdated", outdate);
 source.addEventListener("input", outdate);
 onSettingsChange(outdate);
 

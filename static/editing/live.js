@@ -42,6 +42,11 @@ export const onReply = (listener) => listeners.push(listener);
 
 export const isCurrent = () => answered === source.value;
 
+function showChecked(isChecked) {
+  byId("counts").hidden = !isChecked;
+  byId("unchecked").hidden = isChecked;
+}
+
 previewer.addEventListener("htmx:configRequest", ({ detail }) => {
   const fields = choiceAndWork();
   asked = fields.source;
@@ -53,12 +58,14 @@ previewer.addEventListener("htmx:afterSwap", () => {
   answered = asked;
   parsedNotes = null;
   colour(notes().spans, answered);
+  showChecked(true);
   report("preview", null);
   for (const listener of listeners) listener();
 });
 
 previewer.addEventListener("galley:failed", (event) => {
   event.preventDefault();
+  showChecked(isCurrent());
   report("preview", event.detail);
   if (![413, 422].includes(event.detail.status)) retry();
 });
@@ -68,5 +75,6 @@ colour(notes().spans, answered);
 source.addEventListener("input", ({ data }) => (data?.length === 1 ? refreshNow() : refresh()), { capture: true });
 onSettingsChange(refresh);
 byId("views").addEventListener("galley:shown", refresh);
+document.addEventListener("galley:outdated", refresh);
 // Records may have changed in another tab.
 document.addEventListener("visibilitychange", () => document.hidden || refresh());

@@ -103,4 +103,5 @@ export function restore() {
   startKeeping(opened.base_version);
   source.addEventListener("input", noticeUndoByKey);
   onSettingsChange(noticeUndoByKey);
+  document.addEventListener("galley:versioned", () => discarded?.notice.remove());
 }

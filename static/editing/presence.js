@@ -1,12 +1,13 @@
-// Who else has this template open, whether a newer version has arrived, and whether the page's draft is still stored.
+// Who else has this template open, what has changed in the team, and whether the page's draft is still stored.
 
 import { byId } from "../common/dom.js";
 import { post } from "../common/http.js";
 import { current, keepAgain, keptMark } from "./draft.js";
-import { urlOf } from "./state.js";
+import { state, urlOf } from "./state.js";
 import { reached } from "./trouble.js";
 
 const POLL_MILLISECONDS = 5000;
+let { revision } = state;
 
 async function poll() {
   if (document.hidden) return;
@@ -15,6 +16,11 @@ async function poll() {
   if (!data?.has_draft && kept && kept === keptMark()) keepAgain();
   if (!data) return;
   reached();
+  if (revision !== data.revision) {
+    revision = data.revision;
+    htmx.swap("#labels", data.labels, { swapStyle: "innerHTML" });
+    document.dispatchEvent(new Event("galley:outdated"));
+  }
   const { others, latest } = data;
   byId("others").hidden = !others.length;
   say(byId("others"), `Also here: ${others.join(", ")}`);

@@ -73,3 +73,20 @@ def test_ctrl_k_leads_to_a_template_by_its_text(page):
     page.get_by_role("dialog").get_by_role("searchbox").press_sequentially("scheduled run")
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", level=1)).to_have_text("developer-cron")
+
+
+def test_an_open_page_follows_a_colleagues_changes_and_says_when_it_cannot_check(page, api):
+    editor = EditorPage(page, "developer-system")
+    expect(page.locator("#counts")).to_have_text("None")
+    api.publish("developer-system", "{{ context.house_style }}")
+    api.ok("POST", "templates/house_style/versions", {"source": "{{ agent.nmae }}"})
+    page.get_by_role("tab", name="Coverage").click()
+    expect(page.locator("#counts")).to_contain_text("1 error")
+    expect(page.locator("#status")).to_contain_text("production: v2")
+    page.route("**/templates/**", lambda route: route.abort())
+    editor.source.press("x")
+    expect(page.get_by_text("Not checked")).to_be_visible()
+    expect(page.locator("#coverage")).to_contain_text("cannot be reached")
+    page.unroute("**/templates/**")
+    expect(page.locator("#coverage")).to_contain_text("Rendered for")
+    expect(page.get_by_text("Not checked")).to_be_hidden()

@@ -65,3 +65,9 @@ def test_it_says_when_the_api_would_refuse(client, write):
     assert "ticket" not in json.loads(shlex.split(soup(tab).select_one("#use-curl").get_text())[-1])["values"]
     write("loose", "{{ context.nowhere }}")
     assert "cannot render this yet: nowhere" in text(client.post("/t/demo/templates/loose/use/"), "p")
+
+
+def test_a_header_that_the_preview_leaves_out_is_not_sent(both, api):
+    api.publish("t", "{{ headers.x-locale | default('none') }}")
+    shown, tab, reply = both("t", absent="headers.x-locale")
+    assert (shown, reply["text"], "HEADER_X_LOCALE" in tab.text) == ("none", "none", False)

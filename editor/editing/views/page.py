@@ -47,6 +47,7 @@ def editor_page(request: HttpRequest, member: Member, name: str) -> HttpResponse
         "state": {
             "storageKey": f"galley:{member.pk}:{template.uuid}",
             "url": reverse("editor", args=[member.team.slug, template.uuid]),
+            "revision": member.team.revision,
             "saved": saved,
             "drafts": drafts,
             "now": round(timezone.now().timestamp() * 1000),

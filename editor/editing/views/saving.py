@@ -103,5 +103,7 @@ def presence(request: HttpRequest, member: Member, name: str) -> HttpResponse:
         "others": [str(other) for other in workspace.be_present(member, template)],
         "has_draft": template.drafts.filter(member=member, key=sent_name(request.POST, "key")).exists(),
         "latest": {"number": latest.number, "author": str(latest.author)} if latest else None,
+        "revision": member.team.revision,
+        "labels": render_to_string("editing/page.html#labels", {"template": template}),
     }
     return JsonResponse(reply)
