@@ -41,14 +41,17 @@ SENT = [
 ]
 
 
-def renders(*, is_mixed: bool) -> Load:
-    """Each role's task template in turn, for a stored task. Mixed ones have holes, and a new conversation each."""
-    values = nested(dict.fromkeys(SENT, "" if is_mixed else "sample"), keep_blanks=True)
-    values |= {"memories": ["sample"], "role_local": {"description": "sample"}}
-    own = {"conversation_id": SERIAL if is_mixed else "steady"}
-    bodies = ({"template": f"t{n}-2", "agent": f"n{n}", "task": f"k{n}-0", "values": values} for n in range(ROLES))
-    proof = "empty-value" if is_mixed else '"warnings": []'
-    return Load([Call("POST", RENDER, body | own) for body in bodies], proof, lambda *_: True)
+def renders(team: Path, *, is_mixed: bool) -> Load:
+    """Each role's task template in turn, for a stored task. A mixed one has a hole, and a new conversation."""
+    calls = []
+    for role in range(ROLES):
+        source = (team / f"templates/t{role}-2.md").read_text()
+        empty = next(name for name in SENT if f"{{{{ {name} }}}}" in source) if is_mixed else None
+        values = nested({name: "" if name == empty else "sample" for name in SENT}, keep_blanks=True)
+        values |= {"memories": ["sample"], "role_local": {"description": "sample"}}
+        body = {"template": f"t{role}-2", "agent": f"n{role}", "task": f"k{role}-0", "values": values}
+        calls.append(Call("POST", RENDER, body | {"conversation_id": SERIAL if is_mixed else "steady"}))
+    return Load(calls, "empty-value" if is_mixed else '"warnings": []', lambda *_: True)
 
 
 @contextmanager
@@ -108,7 +111,7 @@ def measure(folder: Path, settings: dict[str, str]) -> None:
 
         for role, index in itertools.product(range(ROLES), range(TEMPLATES_A_ROLE)):
             caller.milliseconds("POST", RENDER, {"template": f"t{role}-{index}"})
-        quiet, mixed = renders(is_mixed=False), renders(is_mixed=True)
+        quiet, mixed = renders(folder / "big", is_mixed=False), renders(folder / "big", is_mixed=True)
         run(quiet), run(mixed)
         calm, busy = [], []
         for _ in range(ROUNDS):  # Turn about, so that both meet the same machine.

@@ -4,6 +4,7 @@ SQLite lets one writer at a time into a file, and a render must not wait for an 
 tables live in a file of their own. The main database keeps the empty tables, which migrations and backups work on.
 """
 
+import logging
 from collections.abc import Callable
 from contextlib import closing
 from functools import cache
@@ -11,12 +12,14 @@ from pathlib import Path
 from sqlite3 import Connection, connect
 
 from django.conf import settings
-from django.db import DEFAULT_DB_ALIAS, connection, transaction
+from django.db import DEFAULT_DB_ALIAS, DatabaseError, OperationalError, connection, transaction
 
 from editor.common.write_lock import LOCK_WAIT_SECONDS
 
 _OWN_FILE = "conversations"
 _TABLES = ("editor_conversation", "editor_fetchedvalue")
+
+logger = logging.getLogger("django.galley")
 
 
 @cache
@@ -37,20 +40,33 @@ def conversations_alias() -> str:
 
 
 def copy_conversations_to(database: Path) -> None:
-    """Put the rows into the tables of the main database, or of a copy of it."""
-    if _OWN_FILE in settings.DATABASES:
+    """Put the rows into the tables of the main database, or of a copy of it. A damaged file stops nothing."""
+    if _OWN_FILE not in settings.DATABASES:
+        return
+    try:
         with connection.wrap_database_errors, closing(_with_both(database)) as both:
             for table in _TABLES:
                 if both.execute("SELECT 1 FROM own.sqlite_master WHERE name = ?", [table]).fetchone():
                     _copy(both, table, "own", "main")
+    except OperationalError:
+        raise
+    except DatabaseError as error:
+        report(error)
 
 
-def drop_own_tables() -> None:
+def report(error: DatabaseError) -> None:
+    is_damaged = _OWN_FILE in settings.DATABASES and not isinstance(error, OperationalError)
+    advice = f" Stop Galley and delete {_own_file()}, which holds nothing else." if is_damaged else ""
+    logger.error("Conversations cannot be read or stored: %s.%s", error, advice)
+
+
+def empty_own_file() -> None:
     """Forget the rows in their own file, since the main database has been replaced or is about to be migrated."""
     if _OWN_FILE in settings.DATABASES:
-        with connection.wrap_database_errors, closing(_with_both(":memory:")) as both:
-            for table in _TABLES:
-                both.execute(f"DROP TABLE IF EXISTS own.{table}")
+        name = _own_file()
+        for journal in ("-wal", "-shm"):
+            Path(f"{name}{journal}").unlink(missing_ok=True)
+        name.write_bytes(b"")
         conversations_alias.cache_clear()
 
 
@@ -62,9 +78,13 @@ def along_with_the_change(change_rows: Callable[[], None]) -> None:
         change_rows()
 
 
-def _with_both(main: Path | str) -> Connection:
+def _own_file() -> Path:
+    return Path(settings.DATABASES[_OWN_FILE]["NAME"])
+
+
+def _with_both(main: Path) -> Connection:
     both = connect(main, timeout=LOCK_WAIT_SECONDS, isolation_level=None)
-    both.execute("ATTACH ? AS own", [str(settings.DATABASES[_OWN_FILE]["NAME"])])
+    both.execute("ATTACH ? AS own", [str(_own_file())])
     return both
 
 

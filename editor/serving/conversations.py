@@ -4,16 +4,15 @@ Each write is one SQL statement with no transaction around it, so that no thread
 interpreter's. Nothing here may fail a render: with no database, a conversation is new, and the reply says so.
 """
 
-import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any
 
-from django.db import OperationalError, connections
+from django.db import DatabaseError, connections
 from django.utils import timezone
 
-from editor.common.conversation_store import conversations_alias
+from editor.common.conversation_store import conversations_alias, report
 from editor.models import FetchedValue, Team
 from editor.models.sealing import seal, unseal
 from galley.errors import Refused
@@ -36,8 +35,6 @@ _INSERT = """
 """
 _ADD_IF_NEW = f"{_INSERT} WHERE stored.expires_at <= %(now)s"
 _STORE = f"{_ADD_IF_NEW} OR excluded.parent_key IN ('', stored.parent_key)"
-
-logger = logging.getLogger("django.galley")
 
 
 @dataclass
@@ -69,7 +66,7 @@ class Conversation:
             _, stored = _run(
                 _STORE, self.team, key=self.key, parent=self.parent_key, root=self.root_key, headers=sealed
             )
-        except OperationalError as error:
+        except DatabaseError as error:
             self.failure = _logged(error)
             return
         if not stored:
@@ -91,7 +88,7 @@ def _find(team: Team, key: str, parent_key: str) -> Conversation:
     new = Conversation(team, key, parent_key, parent_key or key, has_stored_parent=not parent_key)
     try:
         rows, _ = _run(_FIND, team, key=key, parent=parent_key) if key or parent_key else ([], 0)
-    except OperationalError as error:
+    except DatabaseError as error:
         return replace(new, failure=_logged(error))
     known = {row[0]: Conversation(team, *row) for row in rows}
     if stored := known.get(key):
@@ -114,8 +111,8 @@ def _run(statement: str, team: Team, **given: str) -> tuple[Sequence[Any], int]:
         return cursor.fetchall() if cursor.description else [], cursor.rowcount
 
 
-def _logged(error: OperationalError) -> str:
-    logger.error("A conversation could not be read or stored: %s", error)
+def _logged(error: DatabaseError) -> str:
+    report(error)
     return "Galley cannot use its database just now, so this conversation's root and headers are not remembered."
 
 
@@ -123,8 +120,8 @@ def cached_values(keys: list[str]) -> dict[str, Any]:
     try:
         rows = FetchedValue.objects.using(conversations_alias()).filter(key__in=keys, expires_at__gt=timezone.now())
         return {row.key: opened["value"] for row in rows if (opened := unseal(row.value))}
-    except OperationalError as error:
-        _logged(error)
+    except DatabaseError as error:
+        report(error)
         return {}
 
 
@@ -138,5 +135,5 @@ def cache_values(team: Team, values: Mapping[str, Any]) -> None:
         FetchedValue.objects.using(conversations_alias()).bulk_create(
             rows, update_conflicts=True, unique_fields=["key"], update_fields=["value", "expires_at"]
         )
-    except OperationalError as error:
-        _logged(error)
+    except DatabaseError as error:
+        report(error)

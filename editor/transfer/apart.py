@@ -7,6 +7,7 @@ reading YAML or collecting garbage. The worker would also keep the memory.
 import gc
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import threading
@@ -34,6 +35,7 @@ def run_apart(job: Callable[[], T]) -> T:
             stdout=subprocess.PIPE,
             env=environment,
             check=True,
+            start_new_session=True,
         )
     if isinstance(outcome := pickle.loads(done.stdout), Exception):
         raise outcome
@@ -41,6 +43,8 @@ def run_apart(job: Callable[[], T]) -> T:
 
 
 def _run_the_job() -> None:
+    # A service manager signals every process, and the server that is stopping still waits for this answer.
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
     gc.disable()  # The process ends with the job.
     django.setup()
     try:

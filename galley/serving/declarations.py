@@ -96,7 +96,7 @@ class Declarations:
         for root, *rest in (name.partition("[")[0].split(".") for name in uses):
             if root == "contextVariable":
                 found |= set(rest[:1] or self.context_variables)
-            elif has_short_form(root):
+            elif root in self.context_variables and has_short_form(root):
                 found.add(root)
         return found & self.context_variables.keys()
 

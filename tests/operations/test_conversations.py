@@ -57,6 +57,19 @@ def test_conversations_go_into_a_backup_and_give_way_to_a_restore(new_server, tm
         assert sql(server, "SELECT * FROM editor_conversation") == []
 
 
+def test_a_damaged_file_of_conversations_stops_no_render_backup_or_restore(new_server, tmp_path):
+    with new_server() as server:
+        publish(server)
+    sqlite_file(server).with_name("conversations.sqlite3").write_bytes(b"Not a database. " * 1000)
+    with server:
+        status, reply = server.call("POST", "render", {"template": "who", "conversation_id": "a"})
+        assert (status, reply["warnings"][-1]["code"]) == (200, "conversation-lost")
+    assert "delete" in server.run("backup", tmp_path / "backup.zip").stderr
+    succeeds(server, "restore", tmp_path / "backup.zip", "--force")
+    with server:
+        assert say(server, "a") == "a||"
+
+
 def test_a_header_that_is_made_secret_leaves_the_conversations_own_file(new_server):
     server = new_server().start()
     publish(server)

@@ -50,3 +50,12 @@ def test_a_lost_key_is_replaced_only_if_nothing_is_sealed_under_it(new_server, t
     assert not key.exists()
     succeeds(server, "restore", tmp_path / "backup.zip", "--force")
     assert key.read_text() == kept
+
+
+def test_a_start_under_another_key_says_that_credentials_cannot_be_read(new_server, tmp_path):
+    with new_server() as server:
+        assert server.call("PATCH", "context-variables/customer", {"credential": "sample"})[0] == 200
+    server.env["GALLEY_SECRET_KEY"] = "z" * 64
+    with (tmp_path / "log").open("w") as log:
+        server.start(log).stop()
+    assert "under another secret key" in (tmp_path / "log").read_text()

@@ -1,7 +1,9 @@
 import os
+import signal
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from tests.operations.people import saving, sql, stored_versions
 from tests.upstream import Upstream
@@ -42,3 +44,24 @@ def test_a_request_in_flight_is_answered_after_sigterm(new_server):
         released.set()
         assert "Fetched Customer" in render.result()[1]["messages"][0]["content"]
     assert server.process.wait(30) == 0
+
+
+def children(pid):
+    return [child for file in Path(f"/proc/{pid}/task").glob("*/children") for child in file.read_text().split()]
+
+
+def has_grandchild(pid):
+    return any(map(children, children(pid)))
+
+
+def test_an_import_in_flight_is_answered_when_the_whole_group_is_told_to_stop(new_server):
+    server = new_server().start()
+    files = {f"p{number}.j2": "{{ a }}" for number in range(30)}
+    with ThreadPoolExecutor(1) as pool:
+        assert server.token
+        importing = pool.submit(server.call, "POST", "import", {"files": files})
+        while not (importing.done() or has_grandchild(server.process.pid)):
+            time.sleep(0.01)
+        os.killpg(server.process.pid, signal.SIGINT)
+        status, plan = importing.result()
+    assert (status, len(plan["new"])) == (200, 30)

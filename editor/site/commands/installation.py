@@ -57,6 +57,19 @@ def ensure_secret_key() -> None:
         click.echo(f"{lost}, so there is a new one. Everyone must sign in again.", err=True)
 
 
+def warn_of_another_key() -> None:
+    """Say so if credentials were sealed under another key. It is no error, since that is how a lost key is replaced."""
+    from editor.models import Credentialed
+    from editor.models.base import MODELS
+
+    holders = (model for model in MODELS.values() if issubclass(model, Credentialed))
+    if any(
+        row.opened_credential() is None for model in holders for row in model._default_manager.exclude(credential="")
+    ):
+        advice = "Start Galley with that key, or enter them again."
+        click.echo(f"Some stored credentials cannot be read: they are under another secret key. {advice}", err=True)
+
+
 def _sealed_data() -> str | None:
     """Name some data that is sealed. The tables may be an older release's, so this asks them and not the models."""
     from django.db import connection

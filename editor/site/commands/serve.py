@@ -16,6 +16,7 @@ import click
 from editor.common.data_folder import DEFAULT_PORT, remember_address
 from editor.site.commands import installation
 from editor.site.commands.accounts import sign_in_url
+from editor.site.commands.installation import warn_of_another_key
 from editor.site.commands.startup import open_to_serve, using_the_database
 from editor.site.commands.worker import keep_a_worker
 
@@ -96,6 +97,7 @@ def _prepare(*, demo: bool) -> tuple[str, str]:
                 from editor.site.demo import create_demo
 
                 create_demo(owner)
+    warn_of_another_key()
     url = settings.GALLEY_URL
     greeting = f"Galley is serving at {url}, with its data in {installation.place()}"
     if not owner.has_usable_password():

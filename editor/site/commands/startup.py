@@ -63,7 +63,7 @@ def open_installation() -> None:
     with using_the_database():
         from django.db import connection
 
-        from editor.common.conversation_store import copy_conversations_to, drop_own_tables
+        from editor.common.conversation_store import copy_conversations_to, empty_own_file
         from editor.site.database.schema import Schema, setup_lock
 
         with setup_lock():
@@ -73,7 +73,7 @@ def open_installation() -> None:
             if schema.applied and schema.pending and connection.vendor == "sqlite":
                 _back_up_before_upgrade()
                 copy_conversations_to(connection.settings_dict["NAME"])
-                drop_own_tables()
+                empty_own_file()
             schema.migrate()
 
 

@@ -18,7 +18,7 @@ from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections, 
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.sqlite3.base import DatabaseWrapper as SQLite
 
-from editor.common.conversation_store import copy_conversations_to, drop_own_tables
+from editor.common.conversation_store import copy_conversations_to, empty_own_file
 from editor.common.data_folder import whole_file
 from editor.site.database import config
 from editor.site.database.copying import copy_database
@@ -62,7 +62,7 @@ def restore(path: Path, *, overwrite: bool) -> str:
             if connection.vendor == "sqlite":
                 with connection.wrap_database_errors:
                     scratch.connection.backup(connection.connection)
-                drop_own_tables()
+                empty_own_file()
             else:
                 with transaction.atomic(), connection.cursor() as cursor:
                     for table in tables:

@@ -27,8 +27,8 @@ def sqlite(path: Path) -> dict[str, Any]:
 
 def sqlite_for_conversations(path: Path) -> dict[str, Any]:
     """Its writes are not synced one by one: a power cut can lose the last few, but nothing else can."""
-    # Its rows point at teams in the main file.
-    pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA foreign_keys=OFF"
+    # Its rows point at teams in the main file. Each write outdates every thread's cache, so that is kept small.
+    pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA foreign_keys=OFF; PRAGMA cache_size=-256"
     return sqlite(path) | {"OPTIONS": {"timeout": 5, "init_command": pragmas}}
 
 
