@@ -70,11 +70,6 @@ class Template:
     def inputs_used(self) -> list[str]:
         return [name for name in self.free_names if name in self.inputs.properties]
 
-    @cached_property
-    def printed_names(self) -> frozenset[str]:
-        """Return the free names that are printed with no default or if to guard them."""
-        return frozenset(use.path.root for use in self.tree.uses if use.printed_unguarded and not use.block)
-
     @property
     def includes(self) -> list[tuple[int, int, str]]:
         """Return the span and the text of each quoted name that an include or an import has."""
