@@ -77,7 +77,7 @@ def test_a_release_that_lands_during_a_render_is_not_seen_in_part(admin, api, wr
 
     def meanwhile(team, pk, load=stores._snapshot_fields):
         if Template.objects.get(name="outer").latest.number == 1:
-            monkeypatch.undo()
+            monkeypatch.setattr(stores, "_snapshot_fields", load)
             release("two")
         return load(team, pk)
 
@@ -131,6 +131,10 @@ def test_the_size_of_a_parsed_template_is_near_the_truth(source):
     tracemalloc.start()
     template = used()
     gc.collect()
-    real = tracemalloc.get_traced_memory()[0]
+    estimate, held = size_of(template), tracemalloc.get_traced_memory()[0]
+    # Count only what goes with it, since another thread may have allocated meanwhile.
+    del template
+    gc.collect()
+    real = held - tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
-    assert real * 0.7 < size_of(template) < real * 2
+    assert real * 0.7 < estimate < real * 2
