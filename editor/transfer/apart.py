@@ -11,7 +11,8 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar, cast
 
 import django
@@ -28,23 +29,36 @@ _one_at_a_time = threading.Lock()
 def run_apart(job: Callable[[], T]) -> T:
     """Return the result of a job that can be pickled, or raise its refusal. Only committed rows are visible to it."""
     environment = os.environ | {"DJANGO_SETTINGS_MODULE": "editor.site.settings"}
-    with _one_at_a_time:
+    with _one_at_a_time, _deaf_to_stop_signals():
         done = subprocess.run(
             [sys.executable, "-P", "-m", __name__],
             input=pickle.dumps(job),
             stdout=subprocess.PIPE,
             env=environment,
             check=True,
-            start_new_session=True,
         )
     if isinstance(outcome := pickle.loads(done.stdout), Exception):
         raise outcome
     return cast("T", outcome)
 
 
+@contextmanager
+def _deaf_to_stop_signals() -> Iterator[None]:
+    """Block them in this thread, and so in the process that it starts, from that one's first instant.
+
+    Ctrl-C and a service manager signal every process, and a server that is stopping still waits for the job's answer.
+    """
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 def _run_the_job() -> None:
-    # A service manager signals every process, and the server that is stopping still waits for this answer.
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)
     gc.disable()  # The process ends with the job.
     django.setup()
     try:
