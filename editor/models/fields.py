@@ -10,6 +10,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 
 from galley.records import fields as declared
+from galley.records import json_fields
 from galley.text.tidying import tidy_name, with_lf
 
 
@@ -41,7 +42,7 @@ def validator_for(field: declared.Field) -> Callable[[Any], None]:
 
 _TEXT = declared.Text()
 storable = validator_for(_TEXT)
-json_object = validator_for(declared.JsonObject())
+json_object = validator_for(json_fields.JsonObject())
 
 
 class Line(models.CharField[str, str]):
@@ -92,9 +93,9 @@ _COLUMNS: Mapping[type[declared.Field], Callable[..., "models.Field[Any, Any]"]]
     declared.Slug: partial(models.SlugField, allow_unicode=True, db_index=False),
     declared.Choice: models.CharField,
     declared.Text: Text,
-    declared.Json: JsonText,
-    declared.JsonObject: JsonObjectText,
-    declared.Sample: Text,
+    json_fields.Json: JsonText,
+    json_fields.JsonObject: JsonObjectText,
+    json_fields.Sample: Text,
     declared.Words: Words,
     declared.VariableNames: Words,
     declared.HeaderLines: HeaderLines,

@@ -11,7 +11,7 @@ from galley.errors import BadInput
 from galley.folders.files import CHECKSUMS, Files, checksum, text_of
 from galley.folders.package import FORMAT, SECTIONS, Item, Package, key_field
 from galley.records import RECORD_TYPES
-from galley.records.fields import Sample
+from galley.records.json_fields import Sample
 from galley.serving.labels import LATEST
 from galley.text import yaml_text
 from galley.text.tidying import with_lf

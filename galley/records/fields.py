@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from typing import Any, ClassVar
 
 from galley.records.levels import Level
-from galley.text import json_text, schemas
+from galley.text import json_text
 from galley.text.headers import check_holds_no_key, read_header_lines
 from galley.text.tidying import iso, tidy_name, with_lf
 from renderer import MAX_SOURCE_LENGTH
@@ -29,7 +29,7 @@ class Misshapen(ValueError):
     """A value is missing, of the wrong type or too long to parse, so that nothing can use it."""
 
 
-def _within_limit(text: str, limit: int = MAX_SOURCE_LENGTH) -> None:
+def check_length(text: str, limit: int = MAX_SOURCE_LENGTH) -> None:
     if len(text) > limit:
         kind = Misshapen if len(text) > MAX_SOURCE_LENGTH else ValueError
         raise kind(f"This text is over the limit of {limit:,} characters.")
@@ -121,7 +121,7 @@ class Chars(Field):
     max_length: int = 200
 
     def _cleaned(self, value: str) -> str:
-        _within_limit(value, self.max_length)
+        check_length(value, self.max_length)
         return value
 
 
@@ -164,55 +164,8 @@ class Text(Field):
     warns_of_tags: bool = False
 
     def _cleaned(self, value: str) -> str:
-        _within_limit(value := with_lf(value))
+        check_length(value := with_lf(value))
         return value
-
-
-class Json(Field):
-    json_type = blank = None
-    keeps_typed_text = True
-
-    def _cleaned(self, value: Any) -> Any:
-        _within_limit(json_text.dump(value))
-        return value
-
-    def load(self, stored: str) -> Any:
-        return json_text.load(stored)
-
-    def dump(self, value: Any) -> str:
-        return "" if value is None else json_text.dump(value)
-
-    def parse(self, typed: str) -> Any:
-        return json_text.parse(typed)
-
-
-class JsonObject(Json):
-    def _check_type(self, value: Any) -> None:
-        if not isinstance(value, dict):
-            raise Misshapen('This must be a JSON object, such as {"key": "value"}.')
-
-
-@dataclass(frozen=True, kw_only=True)
-class Sample(Json):
-    """A value for the record's own `schema`. People type it as plain text where that schema describes text."""
-
-    is_always_json: bool = False
-
-    def is_text(self, schema: schemas.Schema | None) -> bool:
-        return not self.is_always_json and schemas.describes_text(schema or {})
-
-
-class PlainSample(Json):
-    """A `Sample` whose schema describes text."""
-
-    def load(self, stored: str) -> str | None:
-        return stored or None
-
-    def dump(self, value: Any) -> str:
-        return value if isinstance(value, str) else super().dump(value)
-
-    def parse(self, typed: str) -> str | None:
-        return self.load(typed)
 
 
 class Words(Field):
@@ -243,7 +196,7 @@ class HeaderLines(Field):
     def _cleaned(self, value: dict[str, str]) -> dict[str, str]:
         if any(mark in name + source for name, source in value.items() for mark in "\r\n"):
             raise ValueError("A header is one line.")
-        _within_limit(text := self.dump(value))
+        check_length(text := self.dump(value))
         headers = read_header_lines(text)
         for name, source in headers.items():
             check_holds_no_key(name, source, is_header=True)

@@ -1,6 +1,7 @@
 """Projects, documents, memories and tasks. They are data that changes all day, so no review covers them."""
 
-from galley.records.fields import Chars, Choice, Identity, JsonObject, Line, Link, Slug, SmallCount, Text, Words
+from galley.records.fields import Chars, Choice, Identity, Line, Link, Slug, SmallCount, Text, Words
+from galley.records.json_fields import JsonObject
 from galley.records.levels import Level
 from galley.records.record_type import Carrier, Faults, Fields, RecordType
 

@@ -1,4 +1,5 @@
-from galley.records.fields import Flag, Json, Line, Link, Slug, Text
+from galley.records.fields import Flag, Line, Link, Slug, Text
+from galley.records.json_fields import Json
 from galley.records.levels import Level
 from galley.records.record_type import Carrier, RecordType
 

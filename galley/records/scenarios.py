@@ -1,6 +1,7 @@
 """What a team tests its prompts with. No real render reads these."""
 
-from galley.records.fields import Choice, Count, JsonObject, Line, Link, Slug, Text, Time, Words
+from galley.records.fields import Choice, Count, Line, Link, Slug, Text, Time, Words
+from galley.records.json_fields import JsonObject
 from galley.records.levels import Level
 from galley.records.record_type import Carrier, Faults, Fields, Records, RecordType
 from galley.text.tidying import shorten

@@ -8,20 +8,8 @@ import jmespath
 from jmespath.exceptions import JMESPathError
 
 from galley.records.endpoints import check_credential_place, check_url
-from galley.records.fields import (
-    Chars,
-    Choice,
-    Flag,
-    HeaderLines,
-    Json,
-    JsonObject,
-    Line,
-    Number,
-    PlainSample,
-    Sample,
-    Text,
-    VariableNames,
-)
+from galley.records.fields import Chars, Choice, Flag, HeaderLines, Line, Number, Text, VariableNames
+from galley.records.json_fields import Json, JsonObject, PlainSample, Sample
 from galley.records.levels import Level
 from galley.records.record_type import Carrier, Faults, Fields, Records, RecordType, faults_of
 from galley.text import json_text, schemas

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, TypedDict
 
-from galley.records.fields import Choice, Field, JsonObject, Text
+from galley.records.fields import Choice, Field, Text
+from galley.records.json_fields import JsonObject
 from galley.records.record_type import Faults, Fields
 from galley.text import schemas
 from renderer import GALLEY, JINJA, JINJA_OPTIONS, SYNTAXES, Inputs

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from galley.records.fields import Json, Keys
+from galley.records.fields import Keys
+from galley.records.json_fields import Json
 from galley.serving.caches import MEGABYTE, remembered
 from galley.text import json_text, schemas
 from renderer import PROBLEM_CODES, Problem

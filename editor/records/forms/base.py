@@ -12,7 +12,8 @@ from editor.models import Member, Record, Team
 from editor.models.field_texts import FieldTexts
 from editor.models.serialization import Linked
 from editor.records.actions.changes import save_record
-from galley.records.fields import Field, Link, Sample, Text, Words
+from galley.records.fields import Field, Link, Text, Words
+from galley.records.json_fields import Sample
 
 
 class RecordForm(SharedForm):

@@ -11,7 +11,7 @@ from editor.models import Declared, Header, Scenario, Team
 from editor.models.fields import as_validation_error, json_object
 from editor.models.scenarios import DECLARED, in_range, shaped_as_values
 from editor.records.forms.base import RecordForm
-from galley.records.fields import PlainSample
+from galley.records.json_fields import PlainSample
 from galley.records.scenarios import SCENARIO
 from galley.text import json_text, schemas
 from galley.text.tidying import with_lf
