@@ -29,6 +29,7 @@ class Entry(models.Model):
         LEFT = "left"
         REMOVED = "removed"
         REVOKED = "revoked"
+        KEPT = "kept"
 
     team = models.ForeignKey(Team, models.CASCADE, related_name="activity", db_index=False)
     user = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)

@@ -21,16 +21,29 @@ LEVEL_CHOICES = [(level.value, level.label) for level in Level]
 
 
 class User(AbstractBaseUser):
+    """A person, or the service that a service token acts as."""
+
     username = Line(max_length=150, unique=True, validators=[UnicodeUsernameValidator()])
     name = Line(blank=True, help_text="How your team sees you.")
     email = models.EmailField(blank=True, help_text="For resetting a forgotten password.")
     is_owner = models.BooleanField(default=False, editable=False)
+    # For a service, the person who made its token, or whose token it was.
+    maker = models.ForeignKey("self", models.PROTECT, related_name="+", null=True, blank=True, editable=False)
 
     objects: ClassVar[BaseUserManager[Self]] = BaseUserManager()
     USERNAME_FIELD = "username"
 
     def __str__(self) -> str:
-        return self.name or self.username
+        return f"{self.name} (service)" if self.is_service else self.name or self.username
+
+    @property
+    def is_service(self) -> bool:
+        return self.maker_id is not None
+
+    @property
+    def is_active(self) -> bool:  # type: ignore[override]
+        """Whether Django lets them sign in."""
+        return not self.is_service
 
 
 class SignInLink(models.Model):
@@ -63,6 +76,11 @@ class Team(models.Model):
         return Level.ADMIN if label in self.reviewed_labels else Level.PUBLISHER
 
     @property
+    def people(self) -> "models.QuerySet[Member]":
+        """The members who are persons, and not services."""
+        return self.members.filter(user__maker=None)
+
+    @property
     def waiting_reviews(self) -> "models.QuerySet[Release]":
         return self.releases.filter(state="waiting")
 
@@ -89,7 +107,7 @@ class Team(models.Model):
 
 
 class Member(models.Model):
-    """A person in a team. Every action is done by one, and every record is reached through one."""
+    """A person or a service in a team. Every action is done by one, and every record is reached through one."""
 
     team = models.ForeignKey(Team, models.CASCADE, related_name="members")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
@@ -162,6 +180,9 @@ class Token(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)
     expires_at = models.DateTimeField(null=True, blank=True)
+    last_used_at = models.DateTimeField(null=True, blank=True, editable=False)
+    # Later than `created_at` for a token from a release that recorded no uses.
+    watched_since = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:
         ordering = ["-pk"]

@@ -38,7 +38,7 @@ def accept_invitation(invitation: Invitation, user: User) -> Member:
     team = invitation.invited_by.team
     with queued_transaction(team.pk):
         team.lock()
-        if user.pk and (existing := team.members.filter(user=user).first()):
+        if user.pk and (existing := team.people.filter(user=user).first()):
             return existing
         used, _ = open_invitations().filter(pk=invitation.pk).delete()
         if not used:
@@ -73,5 +73,5 @@ def remove_member(member: Member, other: Member) -> None:
 
 
 def _keep_an_admin(member: Member, leaving: Member) -> None:
-    if not member.team.members.filter(level=Level.ADMIN).exclude(pk=leaving.pk).exists():
+    if not member.team.people.filter(level=Level.ADMIN).exclude(pk=leaving.pk).exists():
         raise ValidationError(f"{leaving} is the last admin. Make someone else an admin first.")

@@ -34,7 +34,7 @@ def member_list(request: HttpRequest, member: Member) -> HttpResponse:
 def _members_page(request: HttpRequest, member: Member, form: InvitationForm, **context: Any) -> HttpResponse:
     context |= {
         "nav": "members",
-        "members": member.team.members.select_related("user").order_by("-level", "user__username"),
+        "members": member.team.people.select_related("user").order_by("-level", "user__username"),
         "invitations": open_invitations().filter(invited_by__team=member.team),
         "levels": LEVEL_CHOICES,
         "form": form,
@@ -84,7 +84,7 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
         advice = "An invitation works once, within a week. Ask the team's admin for another."
         return error_page(request, 410, "This invitation has expired", advice)
     user = request.user if isinstance(request.user, User) else None
-    if user and (already := invitation.invited_by.team.members.filter(user=user).first()):
+    if user and (already := invitation.invited_by.team.people.filter(user=user).first()):
         level = already.get_level_display().lower()
         messages.info(request, f"You are in this team already, at the {level} level. The invitation was not used.")
         return redirect("overview", already.team.slug)
@@ -105,7 +105,7 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
 @require_POST
 @team_view(Level.ADMIN)
 def change_level(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    other = get_object_or_404(member.team.members, pk=pk)
+    other = get_object_or_404(member.team.people, pk=pk)
     if request.POST.get("level") not in {str(level.value) for level in Level}:
         raise BadRequest
     level = Level(int(request.POST["level"]))
@@ -118,7 +118,7 @@ def change_level(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 @require_POST
 @team_view(Level.ADMIN)
 def remove(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    return _remove(request, member, get_object_or_404(member.team.members, pk=pk))
+    return _remove(request, member, get_object_or_404(member.team.people, pk=pk))
 
 
 @require_POST
