@@ -11,6 +11,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from django.db import transaction
 
+from editor.common.activity import logging_together
 from editor.common.revisions import renewing_revisions
 from editor.common.write_lock import queued_transaction
 from editor.models import Level, Member, Team
@@ -21,6 +22,7 @@ Action = Callable[Concatenate[Member, P], T]
 
 # The team that this thread has locked, while its change is neither committed nor rolled back.
 _locked_team: ContextVar[int | None] = ContextVar("locked_team", default=None)
+_is_all_or_nothing = ContextVar("is_all_or_nothing", default=False)
 
 
 def action(level: Level, *, changes_team: bool = True) -> Callable[[Action[P, T]], Action[P, T]]:
@@ -35,7 +37,7 @@ def action(level: Level, *, changes_team: bool = True) -> Callable[[Action[P, T]
         def run(member: Member, /, *args: P.args, **kwargs: P.kwargs) -> T:
             member.require(level)
             if is_being_changed(member.team):
-                with transaction.atomic():
+                with transaction.atomic(savepoint=not _is_all_or_nothing.get()):
                     return function(member, *args, **kwargs)
             team_id = member.team_id if changes_team else None
             with queued_transaction(team_id), _changing(member.team) if changes_team else nullcontext():
@@ -46,6 +48,20 @@ def action(level: Level, *, changes_team: bool = True) -> Callable[[Action[P, T]
         return run
 
     return decorate
+
+
+@contextmanager
+def all_or_nothing() -> Iterator[None]:
+    """Run many actions inside another at less cost: with no savepoint for each, and with their entries stored together.
+
+    If one of them fails, the transaction can only be rolled back.
+    """
+    token = _is_all_or_nothing.set(True)
+    try:
+        with logging_together():
+            yield
+    finally:
+        _is_all_or_nothing.reset(token)
 
 
 def is_being_changed(team: Team) -> bool:

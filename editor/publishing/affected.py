@@ -109,7 +109,8 @@ class AffectedTemplates:
         ]
 
     def _faults_at(self, label: str) -> Iterator[TemplateError]:
-        touched = self.touched(label)
+        if not (touched := self.touched(label)):
+            return
         blocks, declarations = parsed_blocks(self.after.at(label)), store_of(self.team).declarations
         standing = [snapshot.name for snapshot in touched if snapshot.kind in STANDING_KINDS]
         holding = Role.of(self.team).filter(Q(system__name__in=standing) | Q(developer__name__in=standing))

@@ -1,6 +1,8 @@
 """What stops a change unless someone gives a reason: failing expectations, broken callers, a render past a limit."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
@@ -11,6 +13,8 @@ from editor.publishing.overruns import overruns
 from galley.proving.callers import Mismatch
 from galley.proving.expectations import Outcome
 from galley.text.tidying import tidy_name
+
+_postponed: ContextVar[list[AffectedTemplates] | None] = ContextVar("postponed", default=None)
 
 
 class Unmet(ValidationError):
@@ -31,7 +35,9 @@ class Objections(NamedTuple):
     @classmethod
     def to(cls, affected: AffectedTemplates) -> "Objections":
         failing = [each for each in affected.expectations() if each.failure]
-        return cls(failing, list(mismatches(affected)), overruns(affected))
+        if (postponed := _postponed.get()) is not None:
+            postponed.append(affected)
+        return cls(failing, list(mismatches(affected)), overruns(affected) if postponed is None else ())
 
     def overrule(self, reason: str) -> list[tuple[str, str, str]]:
         """Refuse, unless there is a reason or no objection. Return what the log must then say."""
@@ -42,6 +48,16 @@ class Objections(NamedTuple):
             *_logged("broken callers", self.callers, reason),
             *_logged("renders past a limit", self.past_limits, reason),
         ]
+
+
+@contextmanager
+def postponing_overruns() -> Iterator[list[AffectedTemplates]]:
+    """Leave the sample renders to a caller that has records still to store. Yield the templates that it must check."""
+    token = _postponed.set(postponed := list[AffectedTemplates]())
+    try:
+        yield postponed
+    finally:
+        _postponed.reset(token)
 
 
 def _logged(what: str, objections: Iterable[object], reason: str) -> list[tuple[str, str, str]]:

@@ -5,9 +5,8 @@ from typing import Unpack
 from django.core.exceptions import ValidationError
 
 from editor.common.actions import action
-from editor.common.activity import Verb, log
+from editor.editing.new_versions import store_versions, version_if_changed
 from editor.models import Draft, Level, Member, Template, Version
-from editor.models.plain_sql import insert
 from editor.records.actions.changes import save_record
 from galley.records.versions import Settings
 
@@ -36,22 +35,13 @@ def save_version(
         template.refresh_from_db()
     if template.archived:
         raise ValidationError(f"{template} is archived. Restore it to save a version.")
-    latest = template.latest
-    version = template.next_version(source, settings, note)
-    version.author_id = member.user_id
-    version.origin = Version.Origin.IMPORTED if member.is_importing else Version.Origin.SAVED
-    changed = template.snapshot(version).content != template.latest_snapshot.content
-    changed |= not (latest or template.is_builtin)
-    if changed:
-        if latest and base_version not in (None, latest.number):
+    if version := version_if_changed(template, source, settings, note):
+        if (latest := template.latest) and base_version not in (None, latest.number):
             raise StaleBase(latest)
-        insert(version)
-        template.set_latest(version)
-        noted = [("note", "", version.note)] if version.note else []
-        log(member, Verb.SAVED, template, [("version", str(latest or ""), str(version)), *noted])
+        store_versions(member, [version])
     if draft_key:
         Draft.objects.filter(template=template, member=member, key=draft_key).delete()
-    return changed
+    return bool(version)
 
 
 @action(Level.EDITOR)

@@ -1,14 +1,16 @@
 import copy
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from typing import Any
 
 from django.core.exceptions import ValidationError
 
+from editor.common.actions import all_or_nothing
 from editor.common.refusals import described
 from editor.models import Member, Record, Release, Task
 from editor.models.base import MODELS
+from editor.publishing.affected import AffectedTemplates
 from galley.errors import BadInput
 from galley.folders.package import Item, Package
 from galley.records import RECORD_TYPES
@@ -46,6 +48,8 @@ class Plan:
     declarable: list[str] = field(default_factory=list)
     # What was published, or sent for review.
     release: Release | None = None
+    # The templates that a published release touches.
+    affected: AffectedTemplates | None = None
     # The files that hold something which was not imported.
     unsettled: set[str] = field(default_factory=set)
     has_clash: bool = False
@@ -68,6 +72,10 @@ class Plan:
         outcome = "new" if is_new else "changed" if changed else "unchanged"
         added = f"“{record}”, in {record.parent}" if isinstance(record, Task) else ""
         self.report(outcome, record, added if is_new else ", ".join(changed))
+
+    def storing_many(self) -> AbstractContextManager[None]:
+        """Below an admin, a record may be refused and skipped, so each must be able to roll back alone."""
+        return all_or_nothing() if self.member.is_admin else nullcontext()
 
     def fields_for(self, model: type[Record], item: Item) -> dict[str, Any]:
         """Return what an item says of its record. In a whole export, a field that is left out is blank."""
@@ -117,6 +125,7 @@ class Plan:
         """A copy without the package's records, to hand to another process."""
         light = copy.copy(self)
         light.package, light.advance = Package({section: [] for section in self.package.sections}), None
+        light.affected = None
         return light
 
     @property

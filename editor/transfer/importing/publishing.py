@@ -10,9 +10,8 @@ from editor.common.activity import Verb, log
 from editor.models import Release, Template, Version
 from editor.models.publishing import NearLabel, check_label_name
 from editor.publishing import actions as publishing
-from editor.publishing.affected import AffectedTemplates
 from editor.publishing.approval import needing_approval
-from editor.publishing.objections import Objections
+from editor.publishing.objections import Objections, postponing_overruns
 from editor.transfer.importing.plan import Plan, blamed_on
 from galley.records.versions import CONTENT
 from galley.text.tidying import shorten
@@ -22,7 +21,8 @@ from renderer import GALLEY
 NOTE = "Imported"
 
 
-def publish(plan: Plan, templates: Collection[Template]) -> None:
+def publish(plan: Plan, templates: Collection[Template]) -> Container[Template]:
+    """Publish what can be, or ask for its review, and return the templates that the release holds."""
     member, label = plan.member, plan.options.publish
     live = set(member.team.labels.values_list("version", flat=True))
     there = set(member.team.labels.filter(name=label).values_list("version", flat=True))
@@ -44,17 +44,20 @@ def publish(plan: Plan, templates: Collection[Template]) -> None:
             raise ValidationError(f"{near.message} To create it, publish one template under it first.") from None
         if not versions:
             plan.notes.append(f"Nothing moves to {label}.")
-            return
+            return ()
         if member.can_publish and not needing_approval(member.team, label, versions):
-            release = publishing.publish(member, label, versions, NOTE, reason=plan.options.reason)
+            with postponing_overruns() as postponed:
+                release = publishing.publish(member, label, versions, NOTE, reason=plan.options.reason)
+            plan.affected = postponed[-1]
             plan.notes.append(f"{'Would publish' if plan.options.dry_run else 'Published'}: {release}.")
         else:
             release = publishing.request_review(member, label, versions, NOTE)
             plan.notes.append(f"{'Would send' if plan.options.dry_run else 'Sent'} for review: {release}.")
     plan.release = release
-    if release and len(moved := release.changes) > 2:
-        listed = ", ".join(f"{template} {version}" for template, version in moved.items())
+    if len(versions) > 2:
+        listed = ", ".join(f"{template} {version}" for template, version in versions.items())
         plan.notes.append(f"The release holds {shorten(listed, 2000)}.")
+    return versions
 
 
 def _unpublished_work(latest: Version, live: Container[int]) -> Version | None:
@@ -75,13 +78,14 @@ def _unpublished_work(latest: Version, live: Container[int]) -> Version | None:
 
 
 def check_release(plan: Plan) -> None:
-    """Check the import's release against the expectations, including those that it has just imported."""
-    if not (release := plan.release) or release.is_waiting:
+    """Check the import's release against the expectations and a render's limits, with all that it has imported."""
+    if not (plan.release and plan.affected):
         return
+    release = plan.release
     with blamed_on(f"Publishing to {release.label}"):
-        affected = AffectedTemplates(plan.member.team, release.label, release.changes)
-        waived = Objections.to(affected).overrule(plan.options.reason)
-        if waived and not release.reason:
+        # Publishing has checked the callers, and has logged the failing expectations if it needed the reason.
+        found = Objections.to(plan.affected)._replace(callers=[])
+        if waived := (found._replace(failing=[]) if release.reason else found).overrule(plan.options.reason):
             release.reason = plan.options.reason
             release.clean_fields()
             release.save()

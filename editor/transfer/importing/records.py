@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from contextlib import nullcontext
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
@@ -10,6 +11,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from editor.common.refusals import described, is_about_level
 from editor.models import Agent, Credentialed, Declared, Ordered, Record
 from editor.models.base import MODELS
+from editor.models.declarations import Header
 from editor.models.field_texts import field_texts
 from editor.models.serialization import Loaded, archived_picks, deserialize_into, with_related
 from editor.publishing.affected import WouldBreak
@@ -33,18 +35,20 @@ def import_records(plan: Plan, section: str) -> None:
     if model is Agent:
         _create_agents_in_cycles(plan, ordered, stored)
     loaded = _linked_by(plan, model, items)
-    for item in ordered:
-        key = item.fields[model.declaration.key]
-        record = by_id.get(str(item.fields.get("id"))) or stored.get(key) or model(team=plan.member.team)
-        if plan.skip_if_orphaned(section, item):
-            continue
-        with blamed_on(item.origin):
-            changed = store_record(plan, item, record, plan.fields_for(model, item), loaded)
-        if changed is not None:
-            stored[key] = record
-            plan.report_changes(record, is_new=record.pk not in known, changed=changed)
-        elif record.pk not in known:
-            plan.not_created.add((section, key))
+    # A header that becomes secret has its values taken out of the log, so its entries must be stored at once.
+    with nullcontext() if model is Header else plan.storing_many():
+        for item in ordered:
+            key = item.fields[model.declaration.key]
+            record = by_id.get(str(item.fields.get("id"))) or stored.get(key) or model(team=plan.member.team)
+            if plan.skip_if_orphaned(section, item):
+                continue
+            with blamed_on(item.origin):
+                changed = store_record(plan, item, record, plan.fields_for(model, item), loaded)
+            if changed is not None:
+                stored[key] = record
+                plan.report_changes(record, is_new=record.pk not in known, changed=changed)
+            elif record.pk not in known:
+                plan.not_created.add((section, key))
     if issubclass(model, Ordered) and plan.package.is_complete:
         _order_as_in_file(plan, model, items)
 

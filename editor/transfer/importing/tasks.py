@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 from django.core.exceptions import ValidationError
 
-from editor.common.activity import Verb, entry_for
+from editor.common.activity import Verb, log, logging_together
 from editor.models import Project, Task
 from editor.models.base import first_free
 from editor.models.field_texts import differences, field_texts
@@ -17,6 +17,8 @@ from galley.records.projects import TASK
 from galley.text.tidying import tidy_name
 
 BATCH = 500
+# The fields that a new task cannot leave out. The others start with a valid default.
+_NEEDED = {name for name, field in TASK.fields.items() if field.required and field.default is None}
 
 
 class _Matcher:
@@ -91,12 +93,12 @@ def import_tasks(plan: Plan, section: str) -> None:
         with blamed_on(item.origin):
             task = matcher.task(item)
             before = field_texts(task) if task.pk else {}
-            fields = plan.fields_for(Task, item)
+            fields = plan.fields_for(Task, item) if task.pk else item.fields
             task.project = matcher.project(fields.get("project"), task)
             is_kept = {"project": True, "id": bool(task.pk), "slug": not fields.get("slug")}
             given = {name: value for name, value in fields.items() if not is_kept.get(name)}
             deserialize_into(task, given)
-            task.validate(just_set=given)
+            task.validate(just_set=TASK.fields.keys() - (_NEEDED - given.keys()))
             matcher.claim(task, item.origin)
         if task.project.archived:
             plan.skip(item, task, "its project is archived here")
@@ -105,12 +107,14 @@ def import_tasks(plan: Plan, section: str) -> None:
         plan.report_changes(task, is_new=not task.pk, changed=[name for name, *_ in changes])
         if changes:
             (changed if task.pk else new).append(task)
-            entries.append(entry_for(plan.member, Verb.CHANGED if task.pk else Verb.CREATED, task, changes))
+            entries.append((Verb.CHANGED if task.pk else Verb.CREATED, task, changes))
     if matcher.stand_ins:
         plan.notes.append(f"Tasks of {', '.join(sorted(matcher.stand_ins))} go into {plan.options.project}.")
     if not plan.options.dry_run or len(plan.package.sections) > 1:  # Other records may name them.
         updated = [*(name for name in TASK.fields if name != "id"), "updated_at"]
         Task.objects.bulk_create(changed, BATCH, update_conflicts=True, unique_fields=["id"], update_fields=updated)
         insert_all(new)
-        insert_all(entries)
+        with logging_together():
+            for entry in entries:
+                log(plan.member, *entry)
         follow_moved_tasks(plan.member)

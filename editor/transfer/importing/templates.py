@@ -1,13 +1,13 @@
 """An imported template gets a new version if its text differs, and is published only if that is asked for."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 
 from django.core.exceptions import ValidationError
 
 from editor.common.store import store_of
-from editor.editing.actions.versions import save_version
+from editor.editing.new_versions import store_versions, version_if_changed
 from editor.editing.queries import with_problems
-from editor.models import Template
+from editor.models import Template, Version
 from editor.models.base import MODELS, raise_faults
 from editor.records.actions.changes import save_fields
 from editor.transfer.importing.plan import Plan, blamed_on
@@ -27,25 +27,48 @@ _ERRORS_SHOWN = 50
 
 
 def import_templates(plan: Plan, section: str) -> None:
+    written = _store_all(plan, plan.package.sections[section])
+    if plan.options.declare:
+        _offer_declarations(plan, with_problems(plan.member.team, written))
+    place = len(plan.notes)
+    if plan.options.publish:
+        plan.notes += [f"Not published: {name}, which is newer here than its file." for name in sorted(plan.newer_here)]
+        try:
+            published = publish(plan, written)
+        except BadInput:
+            _refuse_errors(plan, written, with_problems(plan.member.team, written))
+            raise
+        # Publishing has checked these, and found no error.
+        written = {
+            template: item for template, item in written.items() if template not in published or item.unconverted
+        }
+    found = with_problems(plan.member.team, written) if written else {}
+    if plan.options.publish:
+        _refuse_errors(plan, written, found)
+    if not plan.options.declare:
+        _offer_declarations(plan, found)
+    plan.notes[place:place] = [message for messages in _errors(written, found).values() for message in messages]
+
+
+def _store_all(plan: Plan, items: list[Item]) -> dict[Template, Item]:
+    """Store the templates, and return those that now have their item's text."""
     stored = {template.name: template for template in Template.of(plan.member.team).select_related("latest")}
     written: dict[Template, Item] = {}
-    for item in plan.package.sections[section]:
-        template = stored.setdefault(item.fields["name"], Template(team=plan.member.team))
-        with blamed_on(item.origin):
-            if _store(plan, template, item):
-                written[template] = item
-    errors = _errors(written, _offer_declarations(plan, written))
-    plan.notes += [message for messages in errors.values() for message in messages]
-    if plan.options.publish:
-        _refuse_errors(
-            plan, [each for template in errors if written[template].is_prompt_file for each in errors[template]]
-        )
-        plan.notes += [f"Not published: {name}, which is newer here than its file." for name in sorted(plan.newer_here)]
-        publish(plan, written)
+    versions: dict[str, Version] = {}
+    with plan.storing_many():
+        for item in items:
+            if (name := item.fields["name"]) in versions:  # This item builds on an earlier one.
+                store_versions(plan.member, [versions.pop(name)])
+            template = stored[name] = stored.get(name) or Template(team=plan.member.team)
+            with blamed_on(item.origin):
+                if _store(plan, template, item, versions):
+                    written[template] = item
+        store_versions(plan.member, versions.values())
+    return written
 
 
-def _store(plan: Plan, template: Template, item: Item) -> bool:
-    """Store one template, and return whether it now has the item's text."""
+def _store(plan: Plan, template: Template, item: Item, versions: dict[str, Version]) -> bool:
+    """Store a template's record and add any new version to `versions`. Tell whether it gets the item's text."""
     fields, is_new = plan.fields_for(Template, item), not template.pk
     source, given = fields.pop("source"), {name: fields.pop(name) for name in SETTINGS if name in fields}
     changed = store_record(plan, item, template, fields)
@@ -61,8 +84,9 @@ def _store(plan: Plan, template: Template, item: Item) -> bool:
         new = template.snapshot(template.next_version(source, settings))
         settings |= dumped_settings({"inputs": inputs_for(new, last, item.free_names)}, last)
     is_saved = template.latest and last.content | {"source": source, **settings} == last.content
-    if source is not None and not is_saved and save_version(plan.member, template, source, note=NOTE, **settings):
-        changed.append(f"a new version, {template.latest}")
+    if source is not None and not is_saved and (version := version_if_changed(template, source, settings, NOTE)):
+        versions[item.fields["name"]] = version
+        changed.append(f"a new version, {version}")
     if is_new and item.is_prompt_file:
         plan.report("new", template, f"{KINDS[template.kind].noun}, from {item.origin}")
     else:
@@ -70,9 +94,8 @@ def _store(plan: Plan, template: Template, item: Item) -> bool:
     return source is not None and template.name not in plan.newer_here
 
 
-def _offer_declarations(plan: Plan, templates: Collection[Template]) -> dict[Template, list[Problem]]:
-    """Declare or list the unknown variables, and return the problems that are left."""
-    found = with_problems(plan.member.team, templates)
+def _offer_declarations(plan: Plan, found: Mapping[Template, list[Problem]]) -> None:
+    """Declare or list the variables that these problems find unknown."""
     unknown = {
         name for each, problems in found.items() for name in unknown_names(each.latest_snapshot.parsed, problems)
     }
@@ -96,8 +119,7 @@ def _offer_declarations(plan: Plan, templates: Collection[Template]) -> dict[Tem
             record = save_fields(plan.member, model(team=plan.member.team), {"name": declarable.name})
             plan.lines["new"].append(f"{record.noun()} {record.key}: declared")
         except ValidationError:
-            pass  # It stays unknown, and is reported below.
-    return with_problems(plan.member.team, templates) if plan.options.declare else found
+            pass  # It stays unknown, and is reported as an error.
 
 
 def _errors(items: Mapping[Template, Item], found: Mapping[Template, list[Problem]]) -> dict[Template, list[str]]:
@@ -121,7 +143,10 @@ def _place(template: Template, item: Item, problem: Problem) -> str:
     return f"{item.origin}:{item.header_lines + problem.line}"
 
 
-def _refuse_errors(plan: Plan, errors: list[str]) -> None:
+def _refuse_errors(plan: Plan, items: Mapping[Template, Item], found: Mapping[Template, list[Problem]]) -> None:
+    """Refuse to publish prompt files that have errors, naming the lines of those files."""
+    by_template = _errors(items, found)
+    errors = [each for template in by_template if items[template].is_prompt_file for each in by_template[template]]
     if errors:
         lead = f"Publishing to {plan.options.publish}: A template with an error cannot be published."
         more = [f"And {len(errors) - _ERRORS_SHOWN:,} more."] if len(errors) > _ERRORS_SHOWN else []
