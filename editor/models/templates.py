@@ -104,6 +104,9 @@ class Version(models.Model):
         SAVED = "saved"
         IMPORTED = "imported"
 
+    # The note of a restore is this and a number. Nothing else marks one.
+    RESTORED_FROM = "Restored from v"
+
     template = models.ForeignKey(Template, models.CASCADE, related_name="versions", db_index=False)
     number = models.PositiveIntegerField()
     source = Text(blank=True)

@@ -11,7 +11,7 @@ from django.utils.html import format_html, format_html_join
 
 import renderer
 from editor.common import links
-from editor.models import Expectation, Record, Team, fields
+from editor.models import Expectation, Record, Team, Template, fields
 from editor.records.expectations import standing
 from galley.text.tidying import shorten
 
@@ -23,6 +23,11 @@ CELL_LENGTH = 140
 @register.simple_tag(takes_context=True)
 def record_url(context: Context, record: Record, view: str = "record") -> str:
     return links.record_url(context["team"], record, view)
+
+
+@register.simple_tag(takes_context=True)
+def changes_url(context: Context, template: Template, number: int) -> str:
+    return links.changes_url(context["team"], template, number)
 
 
 @register.simple_tag(takes_context=True)

@@ -61,4 +61,4 @@ def duplicate_template(member: Member, original: Template, copy: Template) -> No
 @action(Level.EDITOR)
 def restore_version(member: Member, template: Template, version: Version) -> bool:
     settings = template.snapshot(version).settings
-    return save_version(member, template, version.source, note=f"Restored from {version}", **settings)
+    return save_version(member, template, version.source, note=f"{Version.RESTORED_FROM}{version.number}", **settings)

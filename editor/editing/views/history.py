@@ -7,7 +7,8 @@ from editor.common.access import team_view
 from editor.common.lookups import find_template, find_version
 from editor.common.replies import page_of, refusals_as_messages
 from editor.editing.actions.versions import restore_version
-from editor.models import Level, Member, Template
+from editor.editing.authorship import MAX_SHOWN_LINES, passages_of
+from editor.models import Level, Member, Template, User
 from editor.records.pages import type_of
 from galley.records.versions import CONTENT
 
@@ -34,13 +35,28 @@ def history(request: HttpRequest, member: Member, name: str) -> HttpResponse:
 def compare(request: HttpRequest, member: Member, name: str) -> HttpResponse:
     template = find_template(member, name)
     old, new = (find_version(template, request.GET.get(side)) for side in ("from", "to"))
-    return _page(request, "compare", template, old=old, new=new)
+    first, last = sorted((old.number, new.number))
+    between = template.versions.filter(number__gt=first, number__lte=last)
+    return _page(
+        request,
+        "compare",
+        template,
+        old=old,
+        new=new,
+        first=first,
+        last=last,
+        page=page_of(request, between.defer(*CONTENT).select_related("author").prefetch_related("labels")),
+        authors=User.objects.filter(pk__in=between.values("author")).order_by("username"),
+    )
 
 
 @team_view()
 def version(request: HttpRequest, member: Member, name: str, number: int) -> HttpResponse:
     template = find_template(member, name)
-    return _page(request, "version", template, version=find_version(template, number))
+    shown = find_version(template, number)
+    return _page(
+        request, "version", template, version=shown, passages=passages_of(template, shown), most_lines=MAX_SHOWN_LINES
+    )
 
 
 @require_POST
