@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from editor.accounts.secrets import digest
-from editor.models import Invitation, Token
+from editor.models import Invitation, Member, Token
 
 
 def find_token(secret: str) -> Token | None:
@@ -14,8 +14,13 @@ def find_token(secret: str) -> Token | None:
 
 
 def open_invitations() -> QuerySet[Invitation]:
-    return Invitation.objects.filter(expires_at__gt=timezone.now()).select_related("invited_by__team")
+    return Invitation.objects.filter(expires_at__gt=timezone.now(), used_by=None).select_related("invited_by__team")
 
 
 def find_invitation(secret: str) -> Invitation | None:
     return open_invitations().filter(digest=digest(secret)).first()
+
+
+def who_joined_with(secret: str) -> Member | None:
+    used = Invitation.objects.filter(digest=digest(secret)).values("used_by")
+    return Member.objects.filter(pk__in=used).select_related("user", "team").first()

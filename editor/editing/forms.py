@@ -66,6 +66,7 @@ class DraftForm(WorkForm):
 class DiscardForm(forms.Form):
     key = forms.SlugField()
     typed_at = forms.IntegerField(min_value=0)
+    is_own = forms.BooleanField(required=False)
 
 
 class ModelRunForm(WorkForm):

@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from editor.editing.views import choice, expecting, history, page, preview, proving, reference, saving, suggestions, use
+from editor.editing.views.earlier_drafts import earlier_drafts
 
 template_urls = [
     path("", page.editor_page, name="editor"),
@@ -17,6 +18,7 @@ template_urls = [
     path("scenario/", choice.save_scenario, name="save-scenario"),
     path("draft/", saving.keep_draft, name="keep-draft"),
     path("draft/discard/", saving.discard_draft, name="discard-draft"),
+    path("draft/earlier/", earlier_drafts, name="earlier-drafts"),
     path("save/", saving.save, name="save-version"),
     path("catch-up/", saving.catch_up, name="catch-up"),
     path("presence/", saving.presence, name="presence"),

@@ -15,7 +15,7 @@ from editor.models.projects import Document, Memory, Project, Task
 from editor.models.publishing import Comment, Label, Move, Release
 from editor.models.routines import Routine, Step
 from editor.models.scenarios import RememberedChoice, Scenario
-from editor.models.templates import Draft, Presence, Template, Version
+from editor.models.templates import Draft, EarlierDraft, Presence, Template, Version
 from galley.records.levels import Level
 
 __all__ = [
@@ -32,6 +32,7 @@ __all__ = [
     "Document",
     "Domain",
     "Draft",
+    "EarlierDraft",
     "Endpoint",
     "Entry",
     "Expectation",

@@ -163,6 +163,8 @@ class Invitation(models.Model):
     email = models.EmailField(blank=True)
     digest = models.CharField(max_length=64, unique=True)
     expires_at = models.DateTimeField()
+    # A used invitation stays, so that someone whose reply was lost can send the form again.
+    used_by = models.ForeignKey(Member, models.CASCADE, null=True, blank=True, editable=False, related_name="+")
 
     def __str__(self) -> str:
         return f"{self.email or 'someone'} as {self.get_level_display().lower()}"

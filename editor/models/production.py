@@ -25,9 +25,15 @@ class Sighting(models.Model):
     conversation_id = models.CharField(max_length=200, blank=True)
     run_id = models.CharField(max_length=200, blank=True)
     task_id = models.CharField(max_length=200, blank=True)
+    task_slug = models.CharField(max_length=200, blank=True)
 
     class Meta:
         abstract = True
+
+    @property
+    def task_name(self) -> str:
+        """The task as people know it. A caller may bring one that has only an id."""
+        return self.task_slug or self.task_id
 
 
 class Hole(Sighting):
@@ -76,7 +82,6 @@ class Capture(Sighting):
 
     title = models.TextField()
     content = Sealed()
-    task_slug = models.CharField(max_length=200, blank=True)
     # A `hole_key` for each of its holes, with a line end before and after each.
     holes = models.TextField(blank=True)
 

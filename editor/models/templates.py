@@ -1,4 +1,6 @@
 import uuid
+from datetime import timedelta
+from typing import Any
 
 from django.db import connection, models
 from django.db.models import Q
@@ -10,6 +12,8 @@ from galley.records.templates import BLOCK_KINDS, PROMPT_KINDS, TEMPLATE
 from galley.records.versions import CONTENT, Settings, options_faults
 from galley.serving.snapshots import TemplateSnapshot
 from renderer import BUILTIN_BLOCKS, GALLEY, JINJA, KINDS, SYNTAXES
+
+EARLIER_DRAFTS_LAST = timedelta(days=30)
 
 
 @stores(TEMPLATE)
@@ -133,10 +137,9 @@ class Version(models.Model):
         raise_faults(options_faults({"syntax": self.syntax, "options": self.options}))
 
 
-class Draft(models.Model):
-    """One person's unsaved text. Each open page has a key of its own, so that two never overwrite each other."""
+class UnsavedWork(models.Model):
+    """What one person typed into a template, and has not saved."""
 
-    template = models.ForeignKey(Template, models.CASCADE, related_name="drafts")
     member = models.ForeignKey(Member, models.CASCADE, related_name="+")
     key = models.SlugField(db_index=False)
     source = Text(blank=True)
@@ -149,11 +152,42 @@ class Draft(models.Model):
     typed_at = models.PositiveBigIntegerField()
 
     class Meta:
+        abstract = True
+
+    @property
+    def content(self) -> dict[str, str]:
+        return {name: getattr(self, name) for name in CONTENT}
+
+    @property
+    def as_sent(self) -> dict[str, Any]:
+        """The fields that a page sends, and gets back."""
+        return {**self.content, "key": self.key, "base_version": self.base_version, "typed_at": self.typed_at}
+
+
+class Draft(UnsavedWork):
+    """Each open page has a key of its own, so that two never overwrite each other."""
+
+    template = models.ForeignKey(Template, models.CASCADE, related_name="drafts")
+
+    class Meta:
         ordering = ["-typed_at"]
         constraints = [models.UniqueConstraint(fields=["template", "member", "key"], name="draft_key")]
 
     def __str__(self) -> str:
         return f"draft of {self.template}"
+
+
+class EarlierDraft(UnsavedWork):
+    """A draft that another page discarded or took over. Its own page may still have been saying "Draft kept"."""
+
+    template = models.ForeignKey(Template, models.CASCADE, related_name="earlier_drafts")
+    dropped_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-typed_at"]
+
+    def __str__(self) -> str:
+        return f"earlier draft of {self.template}"
 
 
 class Presence(models.Model):

@@ -28,22 +28,18 @@ def capture_of(store: Store, served: Served, faults: set[Blamed], sighting: Fiel
     return Capture(
         title=served.title,
         content=seal(content),
-        task_slug=str(_task(served).get("slug") or "")[:200],
         holes="".join(f"\n{hole_key(fault.template, fault.variable)}\n" for fault in sorted(faults)),
         **{**sighting, "run_id": str(content["values"]["global"]["run_id"])[:200]},
     )
 
 
-def _task(served: Served) -> Fields:
-    return served.values.get("task") or served.values.get("cron", {}).get("task") or {}
-
-
 def ids_of(served: Served) -> dict[str, str]:
-    task = _task(served)
+    task = served.values.get("task") or served.values.get("cron", {}).get("task") or {}
     ids = {
         "conversation_id": served.reply["conversation_id"],
         "run_id": served.values.get("global", {}).get("run_id"),
-        "task_id": task.get("id") or task.get("slug"),
+        "task_id": task.get("id"),
+        "task_slug": task.get("slug"),
     }
     return {name: str(value or "")[:200] for name, value in ids.items()}
 

@@ -1,5 +1,6 @@
 // Unsaved work goes to the browser's storage on each keystroke, and to the server after a pause.
-// A page writes only to drafts of its own. It may drop another page's, but a page that is open puts its own back.
+// A page writes only to drafts of its own. It may drop another page's, but the server keeps that text as an earlier
+// draft, so "Draft kept" stays true in a page that never hears of it. A page that does hear puts its draft back.
 
 import { byId, debounced } from "../common/dom.js";
 import { post, postOnLeaving } from "../common/http.js";
@@ -70,11 +71,11 @@ function keep(time, sendIt = sendSoon) {
 }
 
 /** Delete a draft, as far as it had been typed. */
-export function drop({ key, typed_at }) {
-  toKeep.delete(key);
-  toDrop.set(key, { key, typed_at });
-  storage.startDropping({ key, typed_at });
-  dropped.postMessage(key);
+export function drop(draft) {
+  toKeep.delete(draft.key);
+  toDrop.set(draft.key, { key: draft.key, typed_at: draft.typed_at, is_own: draft.key === key });
+  storage.startDropping(draft);
+  dropped.postMessage(draft.key);
   sendNow();
 }
 

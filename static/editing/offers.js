@@ -1,6 +1,6 @@
 // Which of the writer's drafts a page opens on, and the notices that offer the others or undo a deletion.
 
-import { byId, element } from "../common/dom.js";
+import { byId, element, on } from "../common/dom.js";
 import { change, continueFrom, current, drop, isUnsaved, keepApart, startKeeping, storage } from "./draft.js";
 import { refresh } from "./live.js";
 import { follow } from "./mirror.js";
@@ -52,6 +52,12 @@ function switchTo(draft) {
   change(draft);
   continueFrom(draft);
 }
+
+on(byId("dialog"), "click", "[data-earlier-draft]", (button) => {
+  byId("dialog").close();
+  setAside();
+  change(JSON.parse(button.dataset.earlierDraft));
+});
 
 export function discard() {
   const draft = current();

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from editor.accounts.actions.members import invite
 from editor.accounts.actions.people import make_sign_in_link, set_password
+from editor.accounts.forms import JoinForm
 from editor.models import Invitation, Level, Member, SignInLink, Team, Template, User
 from tests.pages import form_fields, submit, text
 
@@ -30,6 +31,38 @@ def test_an_invitation_makes_one_account_once(client):
     assert Member.objects.get(user__username="sample-newcomer").level == Level.VIEWER
     assert Client().get(link).status_code == 410
     assert link.split("/")[-2] not in client.get("/t/demo/activity/").text
+
+
+def test_joining_again_after_a_lost_reply_leads_into_the_team(client, outsider, client_of):
+    link, retrying, known = invitation(client), Client(), client_of(outsider)
+    Client().post(link, NEWCOMER)
+    assert "has been used" in text(retrying.get(link))
+    assert retrying.post(link, NEWCOMER).url == retrying.get(link).url == "/t/demo/"
+    assert retrying.get("/t/demo/").status_code == 200
+    link = invitation(client)
+    assert [known.post(link).url for _ in range(2)] == ["/t/demo/"] * 2
+    assert "Revoke" not in text(client.get("/t/demo/members/"))
+
+
+def test_a_retry_that_overlaps_the_first_try_leads_into_the_team(client, monkeypatch):
+    link, check = invitation(client), JoinForm.full_clean
+
+    def check_after_the_first_try(form):
+        monkeypatch.setattr(JoinForm, "full_clean", check)
+        Client().post(link, NEWCOMER)
+        check(form)
+
+    monkeypatch.setattr(JoinForm, "full_clean", check_after_the_first_try)
+    assert Client().post(link, NEWCOMER).url == "/t/demo/"
+
+
+def test_a_used_invitation_lets_no_one_else_in_and_limits_guesses(client, outsider, client_of):
+    link = invitation(client)
+    Client().post(link, NEWCOMER)
+    assert client_of(outsider).post(link).status_code == 410
+    assert Client().post(link, NEWCOMER | {"username": "sample-other"}).status_code == 410
+    guesses = [Client().post(link, NEWCOMER | {"password1": "a wrong guess"}).status_code for _ in range(5)]
+    assert [*guesses, Client().post(link, NEWCOMER).status_code] == [410] * 4 + [429] * 2
 
 
 def test_an_invitation_never_signs_anyone_in_as_someone_else(client, outsider):

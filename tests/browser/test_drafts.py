@@ -1,8 +1,9 @@
 """One writer's drafts in several tabs and on several devices, and two writers' clashes."""
 
+import pytest
 from playwright.sync_api import expect
 
-from editor.models import Draft, Template
+from editor.models import Draft, EarlierDraft, Template
 from tests.browser.editor_page import EditorPage
 
 
@@ -72,6 +73,34 @@ def test_an_open_page_keeps_a_draft_that_another_device_discards(chat, visit, ad
         phone.click("Delete it")
     chat.page.goto("/t/demo/")
     expect_stored(phone.page, "On the laptop")
+
+
+@pytest.mark.parametrize("is_saved_over", [False, True])
+def test_a_kept_draft_outlives_a_page_that_never_hears_of_its_discard(chat, visit, admin, is_saved_over):
+    keep(chat, 'On the "laptop" </li>')
+    chat.page.evaluate("() => { window.fetch = () => new Promise(() => {}) }")
+    phone = EditorPage(visit(admin), "developer-chat")
+    if is_saved_over:
+        phone.source.fill("On the phone")
+        phone.save()
+    else:
+        phone.click("Discard")
+    expect_stored(phone.page)
+    chat.expect_draft_kept()
+    chat.page.close()
+    keep(phone, "Typed since")
+    phone.page.get_by_text("Manage").click()
+    phone.click("Earlier drafts")
+    phone.dialog.get_by_role("listitem").filter(has_text="laptop").get_by_role("button").click()
+    expect(phone.source).to_have_value('On the "laptop" </li>')
+    expect_stored(phone.page, 'On the "laptop" </li>', "Typed since")
+
+
+def test_a_page_deletes_its_own_draft_for_good(chat):
+    keep(chat, "Not wanted")
+    chat.click("Discard")
+    expect_stored(chat.page)
+    assert not EarlierDraft.objects.exists()
 
 
 def test_a_discard_holds_though_the_page_closes_before_galley_hears_of_it(chat):

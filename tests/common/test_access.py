@@ -38,6 +38,7 @@ URLS = {
         (EDITOR, GET),
     ),
     **dict.fromkeys(["restore-record", "move-step", "tag-warning", "save-scenario"], (EDITOR, POST)),
+    "earlier-drafts": (EDITOR, GET),
     **dict.fromkeys(["keep-draft", "discard-draft", "save-version", "catch-up", "restore-version"], (EDITOR, POST)),
     **dict.fromkeys(["comment", "close-review"], (EDITOR, POST)),
     **dict.fromkeys(["approve", "roll-back", "remove-label"], (PUBLISHER, POST)),

@@ -1,10 +1,13 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 
 import pytest
 from django.db import connection
+from django.utils import timezone
 
-from editor.models import Draft, Template
+from editor.models import Draft, EarlierDraft, Template
+from editor.site.jobs.clean_up import clean_up
 from tests.pages import soup, submit
 
 URL = "/t/demo/templates/developer-chat/"
@@ -83,6 +86,19 @@ def test_a_draft_is_its_writers_own_and_goes_when_saved(client, editor, client_o
     assert typed(client_of(editor)) == versions()[0].source
     save(client, "Mine", key="a")
     assert not Draft.objects.exists()
+
+
+def test_earlier_drafts_are_their_writers_own_and_last_a_month(client, editor, client_of):
+    def listed(reader=client):
+        return [each.text for each in soup(reader.get(f"{URL}draft/earlier/")).select("li code")]
+
+    for key, source, typed_at in (("a", "One", 1), ("b", "One", 2), ("c", "Two", 2**63 - 1)):
+        client.post(f"{URL}draft/", {"key": key, "source": source, "base_version": 1, "typed_at": typed_at})
+        client.post(f"{URL}draft/discard/", {"key": key, "typed_at": typed_at})
+    assert (listed(), listed(client_of(editor))) == (["Two", "One"], [])
+    EarlierDraft.objects.filter(source="One").update(dropped_at=timezone.now() - timedelta(days=31))
+    clean_up.call()
+    assert listed() == ["Two"]
 
 
 def test_a_late_request_neither_replaces_nor_drops_a_newer_draft(client):

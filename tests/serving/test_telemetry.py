@@ -1,11 +1,12 @@
 from datetime import timedelta
 
+import pytest
 from django.db import OperationalError, connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from editor.accounts.actions.teams import delete_team
-from editor.models import Capture, Hole, ShapeCount
+from editor.models import Agent, Capture, Hole, ShapeCount
 from editor.models.sealing import unseal
 from editor.serving.actions import set_capture
 from editor.site.jobs.clean_up import clean_up
@@ -140,6 +141,32 @@ def test_a_hole_leads_to_its_captured_render_which_keeps_its_time_and_can_be_del
     assert " ".join(served.split()) in text(editor, "#preview")
     client.post(f"{link['href']}delete/")
     assert list(Capture.objects.values_list("task_slug", flat=True)) == ["explain-refund-timing"]
+
+
+@pytest.mark.parametrize(
+    ("brought", "name"),
+    [({"task": "look-into-slow-search"}, "look-into-slow-search"), ({"values": {"task": {"id": "T-7"}}}, "T-7")],
+)
+def test_a_hole_and_a_capture_name_a_task_alike(api, client, telemetry, brought, name):
+    api.publish("t", "{{ task.description }}", "task_task")
+    client.post("/t/demo/captures/set/", {"minutes": "15"})
+    api.render(template="t", **brought)
+    telemetry.write()
+    assert f", task {name} " in text(client.get("/t/demo/"))
+    assert text(client.get("/t/demo/captures/", {"q": name}), "tbody td:last-child") == name
+
+
+def test_a_capture_offers_each_of_its_templates_once(api, client, telemetry):
+    def offered(**request):
+        api.render(**request)
+        telemetry.write()
+        page = soup(client.get(f"/t/demo/captures/{Capture.objects.latest('pk').pk}/"))
+        return len(page.select("section")), len(page.select("button[name=template]"))
+
+    api.publish("t", '{% message role="user" %}Hi{% endmessage %}' * 3, "prompt")
+    client.post("/t/demo/captures/set/", {"minutes": "15"})
+    assert offered(template="t") == (3, 1)
+    assert offered(agent=Agent.objects.filter(role__slug="developer")[0].slug, kind="chat_task") == (3, 3)
 
 
 def test_counts_take_one_statement_a_table_and_outlive_an_outage_and_a_deleted_team(

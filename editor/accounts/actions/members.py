@@ -40,13 +40,14 @@ def accept_invitation(invitation: Invitation, user: User) -> Member:
         team.lock()
         if user.pk and (existing := team.people.filter(user=user).first()):
             return existing
-        used, _ = open_invitations().filter(pk=invitation.pk).delete()
-        if not used:
-            raise ValidationError("This invitation has just been used.")
+        still_open = open_invitations().filter(pk=invitation.pk)
+        if not still_open.exists():
+            raise ValidationError("This invitation has just been used or revoked.")
         if not user.pk:
             user.full_clean()
             user.save()
         member = Member.objects.create(team=team, user=user, level=invitation.level)
+        still_open.update(used_by=member)
         log(member, Verb.JOINED, team, [("level", "", member.get_level_display())], noun="member")
         return member
 
@@ -55,7 +56,7 @@ def accept_invitation(invitation: Invitation, user: User) -> Member:
 def change_level(member: Member, other: Member, level: Level) -> None:
     if level < Level.ADMIN:
         _keep_an_admin(member, other)
-        other.invitations.all().delete()
+        other.invitations.filter(used_by=None).delete()
     if level != other.level:
         log(member, Verb.CHANGED, other, [("level", other.get_level_display(), level.label)], noun="member")
         Member.objects.filter(pk=other.pk).update(level=level)

@@ -4,6 +4,7 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.contrib import messages
+from django.contrib.auth import authenticate
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import BadRequest
 from django.core.mail import send_mail
@@ -15,7 +16,7 @@ from django.views.decorators.http import require_POST
 
 from editor.accounts.actions import members
 from editor.accounts.forms import InvitationForm, JoinForm
-from editor.accounts.queries import find_invitation, open_invitations
+from editor.accounts.queries import find_invitation, open_invitations, who_joined_with
 from editor.accounts.views.people import sign_in
 from editor.common.access import team_view
 from editor.common.error_pages import error_page
@@ -81,8 +82,7 @@ def revoke_invitation(request: HttpRequest, member: Member, pk: int) -> HttpResp
 def join(request: HttpRequest, secret: str) -> HttpResponse:
     invitation = find_invitation(secret)
     if not invitation:
-        advice = "An invitation works once, within a week. Ask the team's admin for another."
-        return error_page(request, 410, "This invitation has expired", advice)
+        return _closed_invitation(request, secret)
     user = request.user if isinstance(request.user, User) else None
     if user and (already := invitation.invited_by.team.people.filter(user=user).first()):
         level = already.get_level_display().lower()
@@ -97,9 +97,33 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
             if not user:
                 sign_in(request, member.user)
             return redirect("overview", member.team.slug)
+    # The first of two tries may have got through while this one was checked.
+    if form.errors and not find_invitation(secret):
+        return _closed_invitation(request, secret)
     return render(
         request, "accounts/teams/join.html", {"invitation": invitation, "form": form}, status=form_status(form)
     )
+
+
+def _closed_invitation(request: HttpRequest, secret: str) -> HttpResponse:
+    """Take whoever joined with this invitation to the team, since their reply may have been lost. Refuse others."""
+    member = who_joined_with(secret)
+    if not member:
+        advice = "An invitation works once, within a week. Ask the team's admin for another."
+        return error_page(request, 410, "This invitation has expired", advice)
+    if request.user != member.user:
+        if not _sent_password_of(request, member.user):
+            advice = "If you joined with it, sign in. If not, ask the team's admin for another."
+            return error_page(request, 410, "This invitation has been used", advice)
+        sign_in(request, member.user)
+    return redirect("overview", member.team.slug)
+
+
+def _sent_password_of(request: HttpRequest, user: User) -> bool:
+    """Check a repeated form as the sign-in page would, with the same limit on wrong guesses."""
+    username = User.normalize_username(request.POST.get("username", "").strip())
+    password = request.POST.get("password1")
+    return username == user.username and authenticate(request, username=username, password=password) == user
 
 
 @require_POST

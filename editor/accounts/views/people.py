@@ -84,7 +84,7 @@ def sign_in_by_link(request: HttpRequest, secret: str) -> HttpResponse:
         request.session[_CAME_BY_LINK] = True
     elif not request.user.is_authenticated:
         advice = "A link works once, within a day. Run “galley login-link” on the server for another."
-        return error_page(request, 410, "This sign-in link has expired", advice)
+        return error_page(request, 410, "This sign-in link has been used, or has expired", advice)
     return redirect("home")
 
 

@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from editor.common.actions import action
-from editor.models import Draft, Level, Member, Presence, RememberedChoice, Template
+from editor.models import Draft, EarlierDraft, Level, Member, Presence, RememberedChoice, Template
 
 # Three of the page's polls, so that one lost request changes nothing.
 PRESENCE_LASTS = timedelta(seconds=15)
@@ -24,9 +24,14 @@ def keep_draft(member: Member, template: Template, draft: Draft) -> None:
 
 
 @action(Level.EDITOR, changes_team=False)
-def discard_draft(member: Member, template: Template, key: str, typed_at: int) -> None:
-    """Drop a draft, unless another page has added to it since `typed_at`."""
-    Draft.objects.filter(member=member, template=template, key=key, typed_at__lte=typed_at).delete()
+def discard_draft(member: Member, template: Template, key: str, typed_at: int, *, is_own: bool = False) -> None:
+    """Drop a draft, unless it has been added to since `typed_at`. Only the page whose own it is deletes its text."""
+    drafts = Draft.objects.filter(member=member, template=template, key=key, typed_at__lte=typed_at)
+    if draft := drafts.select_for_update().first():
+        if not is_own:
+            EarlierDraft.objects.filter(member=member, template=template, **draft.content).delete()
+            EarlierDraft.objects.create(member=member, template=template, **draft.as_sent)
+        draft.delete()
 
 
 @action(Level.VIEWER, changes_team=False)

@@ -1,4 +1,3 @@
-from django.forms.models import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -8,7 +7,6 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from editor.common.access import team_view
 from editor.common.lookups import find_template
 from editor.editing.actions.versions import duplicate_template
-from editor.editing.forms import DraftForm
 from editor.editing.views.choice import choice_context, opening_choice
 from editor.editing.views.common import Chosen
 from editor.editing.views.preview import reply_context
@@ -28,7 +26,7 @@ def editor_page(request: HttpRequest, member: Member, name: str) -> HttpResponse
     template = find_template(member, name)
     writable = member.can_edit and not template.archived
     own_drafts = template.drafts.filter(member=member) if writable else []
-    drafts = [model_to_dict(draft, [*DraftForm.base_fields, *SETTINGS]) for draft in own_drafts]
+    drafts = [draft.as_sent for draft in own_drafts]
     saved = saved_state(template)
     # A draft from before the latest version is only offered, since it would hide what was saved.
     shown = next((draft for draft in drafts if draft["base_version"] == saved["base_version"]), saved)

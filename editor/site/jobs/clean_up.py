@@ -14,8 +14,9 @@ from django_tasks_db.models import DBTaskResult
 
 from editor.common.conversation_store import conversations_alias
 from editor.common.write_lock import queued_transaction
-from editor.models import Capture, Conversation, FetchedValue, Hole, ShapeCount
+from editor.models import Capture, Conversation, EarlierDraft, FetchedValue, Hole, ShapeCount
 from editor.models.production import CAPTURES_LAST, HOLES_LAST, SHAPES_LAST
+from editor.models.templates import EARLIER_DRAFTS_LAST
 
 ROWS_AT_ONCE = 500
 PAUSE_SECONDS = 0.02
@@ -29,6 +30,7 @@ def clean_up() -> None:
         Capture.objects.filter(seen_at__lt=now - CAPTURES_LAST),
         Hole.objects.filter(seen_at__lt=now - HOLES_LAST),
         ShapeCount.objects.filter(day__lte=now.date() - SHAPES_LAST),
+        EarlierDraft.objects.filter(dropped_at__lt=now - EARLIER_DRAFTS_LAST),
         Session.objects.filter(expire_date__lt=now),
         DBTaskResult.objects.filter(finished_at__lt=now - FINISHED_JOBS_LAST),
     ):
