@@ -63,7 +63,7 @@ class Peeker:
             return ""
         renderer = Renderer(tree, self._context)
         renderer.take_inputs(self._template.inputs)
-        renderer.names = renderer.inputs | (own_names or {})
+        renderer.names = {**renderer.inputs, **(own_names or {})}
         # A costly block must leave something for the names after it.
         renderer.limit_work(share := max(self._work // 4, _LEAST_WORK_PER_PEEK))
         try:

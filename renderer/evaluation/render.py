@@ -10,26 +10,22 @@ from ..language.messages import Message, is_content_parts
 from ..language.values import Family, Xml
 from ..syntax.actions import RESERVED, Statement, Tag
 from ..syntax.expressions import Expression
-from ..syntax.nodes import Body, If, Output
+from ..syntax.nodes import Body
 from ..syntax.parser import Tree
-from ..syntax.passages import Layout, Passage
 from ..syntax.tokens import join_path
 from .context import RenderContext
 from .scope import ISOLATED, Scope
+from .steps import Step, link
 
 _WORK_PER_BLOCK, _WORK_PER_STAND_IN = 50, 30
 _ONCE = (None,)
-# A longer number takes long to print, and must pay for that.
-_SHORT_NUMBER = 10**9
+_NUMERALS = tuple(map(str, range(1000)))
 
 
 class Renderer(Scope):
     """One render of one tree."""
 
-    __slots__ = ("is_tracing", "messages", "open_blocks", "origin", "out", "top", "visited")
-
-    # Only a tracer has it.
-    visited: set[int]
+    __slots__ = ("is_tracing", "messages", "open_blocks", "origin", "out", "top")
 
     def __init__(self, tree: Tree, context: RenderContext) -> None:
         Scope.__init__(self, context, tree.kind)
@@ -42,7 +38,7 @@ class Renderer(Scope):
         self.messages: list[Message] = []
         if tree.inputs.properties:
             self.take_inputs(tree.inputs)
-            self.names = self.inputs.copy()
+            self.names = dict(self.inputs)
 
     def render(self) -> str:
         """Return the text. That of a prompt with messages has each under a heading."""
@@ -55,68 +51,49 @@ class Renderer(Scope):
         return "".join(self.out)
 
     def write(self, body: Body, turns: Iterable[None] = _ONCE) -> None:
-        """Write the body once, or once for each of a loop's turns.
-
-        Ifs and outputs are handled inline, because a method call costs as much as printing a tag.
-        """
-        out, names, is_tracing = self.out, self.names, self.is_tracing
+        """Write the body once, or once for each of a loop's turns."""
+        out, names = self.out, self.names
+        start = (None if self.is_tracing else body.steps) or self.steps_of(body)
         # The type of value that is printed as it is.
         as_it_is = str if self.origin[0].is_verbatim else None
-        if is_tracing:
-            self.visited.add(id(body))
         length = 0
+        step: Any
         for _ in self.timed(turns) if self.deadline and turns is not _ONCE else turns:
-            for node in body:
-                while type(node) is If:
-                    holds: Any = names.get(node.name)
-                    if node.key:
-                        holds = holds.get(node.key) if type(holds) is dict else None
-                    if holds is None or (node.shortcut and (holds := node.shortcut(holds)) is None):
-                        holds = node.condition.evaluate(self)
-                    node = node.then if holds else node.otherwise
-                if type(node) is Output:
-                    length += node.text_length
-                    out.append(node.head)
-                    if node.steps:
-                        for name, field, shortcut, expression, following in node.steps:
-                            text: Any = names.get(name)
-                            if field:
-                                text = text.get(field) if type(text) is dict or type(text) is Family else None
-                            if shortcut and text is not None:
-                                text = shortcut(text)
-                            if type(text) is not as_it_is:
-                                if text is None:
-                                    text = expression.evaluate(self)
-                                if type(text) is int and text >= 0 and text < _SHORT_NUMBER:
-                                    text = f"{text}"
-                                elif type(text) is not as_it_is:
-                                    text = self._printed(text, expression)
-                            length += len(text)
-                            out.append(text)
-                            out.append(following)
-                    if is_tracing:
-                        self.trace_output(node)
-                elif type(node) is Statement:
-                    if is_tracing:
-                        self.visited.add(id(node))
-                    node.action.run(self, node)
-                elif type(node) is Passage and not is_tracing:
-                    self._write_passage(node.layout)
-                elif (node or is_tracing) and isinstance(node, list):
-                    self.write(node)
+            out.append(start.text)
+            length += start.length
+            step = start.next
+            while step is not None:
+                value: Any = names.get(step.name)
+                if step.field:
+                    value = value.get(step.field) if type(value) is dict or type(value) is Family else None
+                if step.shortcut is not None and value is not None:
+                    shortcut = step.shortcut  # Python calls a local name faster than an attribute.
+                    value = shortcut(value)
+                if step.prints:
+                    if type(value) is not as_it_is:
+                        if value is None:
+                            value = step.expression.evaluate(self)
+                        if type(value) is int and value >= 0 and value < 1000:
+                            value = _NUMERALS[value]
+                        elif type(value) is not as_it_is:
+                            value = self.printed(value, step.expression)
+                    length += len(value)
+                    out.append(value)
+                elif step.otherwise is not None:
+                    if not (step.expression.evaluate(self) if value is None else value):
+                        step = step.otherwise
+                    length += step.length
+                elif (run := step.run) is not None:
+                    run(self, step.node)
+                out.append(step.text)
+                step = step.next
         self.characters -= length
         if self.characters < 0:
             raise too_much_text()
 
-    def _write_passage(self, layout: Layout) -> None:
-        values: list[Any] = []
-        for root, keys in layout.groups:
-            holder = self.holder_of(root, keys) if root is not None and self.origin[0].is_verbatim else None
-            values += map(holder.get, keys) if isinstance(holder, dict) else [None] * len(keys)
-        self.spend_characters(layout.write(self.out, values, self, self._printed))
-
-    def trace_output(self, output: Output) -> None:
-        """Let a tracer record the `Output` just written. `out` ends with its head, then a value and a text per tag."""
+    def steps_of(self, body: Body) -> Step:
+        steps = body.steps = link(body)
+        return steps
 
     def write_value(self, value: object, tag: Tag) -> None:
         """Write what a statement has made of its body, with any other value that it holds escaped."""
@@ -144,7 +121,7 @@ class Renderer(Scope):
         self.spend_characters(self.spend_size(messages))
         self.messages += map(Message, messages)
 
-    def _printed(self, value: object, expression: Expression) -> str:
+    def printed(self, value: object, expression: Expression) -> str:
         """Return a value's text, escaped as this kind of template requires."""
         tree = self.origin[0]
         # With no message statement, a Jinja prompt prints whatever Jinja would.

@@ -101,7 +101,7 @@ class Scope(Budget):
             REQUEST_ROOTS if kind.is_field else _ROOTS_IN_EVERY_RUN if kind.has_messages else _ROOTS_IN_RUN[run]
         )
         # The inputs that have a value, and those that have none but still hide a variable of their name.
-        self.inputs: dict[str, object] = {}
+        self.inputs: Mapping[str, object] = {}
         self.absent = _NO_NAMES
         # The inputs, the names that statements have bound, and a cache of the built-in roots that they do not shadow.
         self.names: dict[str, object] = {}
@@ -116,13 +116,11 @@ class Scope(Budget):
     def take_inputs(self, declared: Inputs) -> None:
         """Add a template's inputs to those of the templates around it."""
         given, names = self.context.inputs, declared.properties
-        own = (
-            dict(given) if declared.names.issuperset(given) else {name: given[name] for name in names if name in given}
-        )
+        own = given if declared.names.issuperset(given) else {name: given[name] for name in names if name in given}
         if len(own) < len(names):
             self.absent = self.absent | declared.names if self.absent else declared.names
-            own = declared.defaults | own
-        self.inputs = own | self.inputs if self.inputs else own
+            own = {**declared.defaults, **own}
+        self.inputs = {**own, **self.inputs} if self.inputs else own
 
     def holder_of(self, root: str, keys: Sequence[str]) -> object:
         """Return a root as it was given, or with "" the mapping of these names. None if it needs more than that."""

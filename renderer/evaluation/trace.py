@@ -11,15 +11,18 @@ from ..language.messages import Message
 from ..language.problems import Problem
 from ..syntax.actions import Statement, Tag
 from ..syntax.expressions import Path
-from ..syntax.nodes import Body, Output, Text
+from ..syntax.nodes import Body, Node, Output, Text
 from ..syntax.parser import Tree
 from ..syntax.tokens import join_path
 from ..syntax.uses import TagSummary, Use
 from .context import RenderContext
 from .empty_values import find_empty_values
 from .render import Renderer
+from .steps import Step, link
 
 _WORK_PER_PIECE = 50
+# It makes a named tuple with no call of a Python function.
+_new_tuple = tuple.__new__
 _NAMES_NOTHING = TagSummary("value", "", guarded=True, allows_empty=True)
 
 
@@ -77,29 +80,51 @@ class Trace:
 class _Tracer(Renderer):
     """A renderer that records pieces and visited nodes. It leaves the text to `Renderer`."""
 
-    __slots__ = ("_block_pieces", "_captured", "empty_in_blocks", "pieces", "traced_messages")
+    __slots__ = ("_block_pieces", "_captured", "empty_in_blocks", "pieces", "traced_messages", "visited")
 
     def __init__(self, tree: Tree, context: RenderContext) -> None:
         super().__init__(tree, context)
         self.is_tracing = True
         self.pieces: list[Piece] = []
-        self.visited = set()
+        self.visited: set[int] = set()
         self.empty_in_blocks: dict[str, dict[int, str]] = {}
         self.traced_messages: list[TracedMessage] = []
         # The text and pieces of each block as it was last used, and the pieces of the last capture.
         self._block_pieces: dict[str, tuple[str, tuple[Piece, ...]]] = {}
         self._captured: list[Piece] = []
 
-    def trace_output(self, output: Output) -> None:
-        self.visited.add(id(output))
-        self.spend_work(_WORK_PER_PIECE * len(output.items))
-        printed = iter(self.out[len(self.out) - 2 * len(output.steps) :: 2])
-        block_name = self.origin[1]
-        for item in output.items:
-            if isinstance(item, Text):
-                self.pieces.append(Piece(item.text, "text", item.start, item.end, "", block_name))
-            else:
-                self.pieces.append(self._tag_piece(item, str(next(printed)), block_name))
+    def steps_of(self, body: Body) -> Step:
+        steps: Step | None = body.traced_steps
+        if steps is None:
+            steps = body.traced_steps = link(body, _Tracer._observe)
+        return steps
+
+    def _observe(self, node: Node) -> None:
+        """Record a node. After an `Output`, `out` ends with a value and a text for each of its tags."""
+        self.visited.add(id(node))
+        if type(node) is not Output:
+            return
+        block_name, out, pieces = self.origin[1], self.out, self.pieces
+        if (traced := node.traced.get(block_name)) is None:
+            traced = node.traced[block_name] = [self._shared(item, block_name) for item in node.items]
+        self.spend_work(_WORK_PER_PIECE * len(traced))
+        at = -2 * len(node.tags)
+        for piece, tag, rest in traced:
+            if piece is None:
+                text = out[at]
+                at += 2
+                if rest and text and type(text) is str:  # a fast path
+                    piece = _new_tuple(Piece, (text,) + rest)  # noqa: RUF005
+                else:
+                    piece = self._tag_piece(tag, str(text), block_name)
+            pieces.append(piece)
+
+    def _shared(self, item: Text | Tag, block_name: str) -> tuple[Piece | None, Tag | None, tuple[Any, ...]]:
+        """Return a text's piece, or a tag with the other fields of its piece, where any text of it has the same."""
+        if isinstance(item, Text):
+            return Piece(item.text, "text", item.start, item.end, "", block_name), None, ()
+        piece = self._tag_piece(item, "any text", block_name)
+        return None, item, piece[1:] if piece.kind == "value" else ()
 
     def write_value(self, value: object, tag: Tag) -> None:
         super().write_value(value, tag)

@@ -84,15 +84,20 @@ class Budget:
         self.iterations -= count
         if self.iterations < 0:
             raise PastLimit(f"This template takes more than {MAX_ITERATIONS:,} loop turns and block uses.")
-        self.spend_work(count * work_each + work_once)
+        self.work -= count * work_each + work_once
+        if self.work < self._next_timing:
+            self._check_work()
 
     def spend_work(self, amount: int) -> None:
         self.work -= amount
         if self.work < self._next_timing:
-            if self.work < 0:
-                raise too_much_work()
-            self._next_timing = max(self.work - _WORK_BETWEEN_TIMINGS, 0)
-            self._require_time()
+            self._check_work()
+
+    def _check_work(self) -> None:
+        if self.work < 0:
+            raise too_much_work()
+        self._next_timing = max(self.work - _WORK_BETWEEN_TIMINGS, 0)
+        self._require_time()
 
     def timed(self, turns: Iterable[None]) -> Iterator[None]:
         """Pass on a loop's turns while there is time. Their work is spent already, so nothing else would look."""

@@ -3,15 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial, reduce
+from operator import not_
 from typing import NamedTuple, Protocol
 
 from ..language.comparisons import COMPARISONS
 from ..language.filters import Filter
-from ..language.shortcuts import Shortcut, shortcut_for
+from ..language.shortcuts import Shortcut, chained, shortcut_for
 from ..language.values import Family, Keys, as_text, child, has_child
 from ..language.variables import BLOCKS_ROOT, FETCHED_ROOT, canonical
 
 NO_FAMILIES: frozenset[str] = frozenset()
+# A name, any field of its value, and any shortcut from that. Where one of them gives None, the expression is evaluated.
+FastPath = tuple[str, str, Shortcut | None]
+NO_FAST_PATH: FastPath = "", "", None
 
 
 class EvaluationScope(Protocol):
@@ -63,9 +67,13 @@ class Expression:
         """Return whether it is sure to change nothing, and to use no block: each use counts against the limits."""
         return False
 
-    def fast_path(self) -> tuple[str, str, Shortcut | None]:
-        """Return the `item_field` that it reads, and any shortcut that gives its value from that, unless null."""
-        return *item_field(self), None
+    def fast_path(self) -> FastPath:
+        return NO_FAST_PATH
+
+    def fast_path_through(self, shortcut: Shortcut | None) -> FastPath:
+        """Return the fast path of an expression whose value `shortcut` gives from this one's."""
+        name, field, first = self.fast_path()
+        return (name, field, chained(first, shortcut) if first else shortcut) if name and shortcut else NO_FAST_PATH
 
 
 @dataclass(slots=True, eq=False)
@@ -111,6 +119,12 @@ class Path(Expression):
 
     def only_reads(self) -> bool:
         return self.root != BLOCKS_ROOT
+
+    def fast_path(self) -> FastPath:
+        match self.steps:
+            case (str(field), str(inner)) if not hasattr(dict, field) and not hasattr(dict, inner):
+                return self.root, field, lambda value: value.get(inner) if type(value) is dict else None
+        return *item_field(self), None
 
     @property
     def family(self) -> str:
@@ -176,11 +190,11 @@ class Filtered(Expression):
         filter, arguments = self.calls[-1]
         return filter.name == "default" and isinstance(arguments[0], Literal) and arguments[0].value == ""
 
-    def fast_path(self) -> tuple[str, str, Shortcut | None]:
+    def fast_path(self) -> FastPath:
         (filter, arguments), *others = self.calls
         literals = [each.value for each in arguments if isinstance(each, Literal)]
         shortcut = None if others or len(literals) < len(arguments) else shortcut_for(filter.name, literals)
-        return (*item_field(self.subject), shortcut) if shortcut else ("", "", None)
+        return self.subject.fast_path_through(shortcut)
 
     def _last_default(self) -> int:
         return max((at for at, call in enumerate(self.calls) if call.filter.name == "default"), default=-1)
@@ -214,10 +228,10 @@ class Comparison(Expression):
     def only_reads(self) -> bool:
         return self.left.only_reads() and self.right.only_reads()
 
-    def fast_path(self) -> tuple[str, str, Shortcut | None]:
+    def fast_path(self) -> FastPath:
         if isinstance(self.right, Literal) and self.operator in ("==", "!="):
-            return *item_field(self.left), partial(self.compare, self.right.value)
-        return super().fast_path()
+            return self.left.fast_path_through(partial(self.compare, self.right.value))
+        return NO_FAST_PATH
 
     def narrows(self, outcome: bool) -> frozenset[str]:
         """Narrow an operand that is compared with a literal, if a missing value would give the other outcome."""
@@ -249,6 +263,9 @@ class Not(Expression):
 
     def only_reads(self) -> bool:
         return self.operand.only_reads()
+
+    def fast_path(self) -> FastPath:
+        return self.operand.fast_path_through(not_)
 
 
 @dataclass(slots=True, eq=False)

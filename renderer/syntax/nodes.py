@@ -1,10 +1,9 @@
 """The tree of a parsed template."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeAlias
 
-from ..language.shortcuts import Shortcut
 from .actions import Statement, Tag
 from .expressions import Expression
 
@@ -18,21 +17,13 @@ class Text(NamedTuple):
 class Output:
     """Text and tags with no statement between them."""
 
-    __slots__ = ("head", "items", "steps", "text_length")
+    __slots__ = ("items", "tags", "traced")
 
     def __init__(self, items: Sequence[Text | Tag]) -> None:
         self.items = items
-        texts: list[list[str]] = [[]]
-        expressions = []
-        for item in items:
-            if isinstance(item, Text):
-                texts[-1].append(item.text)
-            else:
-                expressions.append(item.content.expression)
-                texts.append([])
-        self.head, *followers = map("".join, texts)
-        self.text_length = len(self.head) + sum(map(len, followers))
-        self.steps = [(*each.fast_path(), each, text) for each, text in zip(expressions, followers, strict=True)]
+        self.tags = [item for item in items if isinstance(item, Tag)]
+        # What all traces of it share, by the name of the block that it is used as. The first trace fills it in.
+        self.traced: dict[str, Any] = {}
 
 
 @dataclass(slots=True, eq=False)
@@ -43,16 +34,14 @@ class If:
     statement: Tag
     then: "Node"
     otherwise: "Node"
-    # The condition's `fast_path`.
-    name: str = field(init=False)
-    key: str = field(init=False)
-    shortcut: Shortcut | None = field(init=False)
-
-    def __post_init__(self) -> None:
-        self.name, self.key, self.shortcut = self.condition.fast_path()
 
 
-Body: TypeAlias = list["Node"]
+class Body(list["Node"]):
+    # Its chain of steps for a plain render, and for a trace. The first of each links it.
+    steps: Any = None
+    traced_steps: Any = None
+
+
 Node: TypeAlias = Output | If | Statement | Body
 
 

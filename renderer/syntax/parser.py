@@ -77,7 +77,7 @@ class Tree:
                 yield errors.misplaced_message(node.tag.start, node.tag.end, holder)
             elif isinstance(node, Output) and not {"message", "macro", "set"}.intersection(around):
                 start, end = node.items[0].start, node.items[-1].end
-                if node.steps or node.head.strip():
+                if any(isinstance(item, Tag) or item.text.strip() for item in node.items):
                     typed = self.source[start:end]
                     yield errors.outside_any_message(end - len(typed.lstrip()), start + len(typed.rstrip()))
 
@@ -132,7 +132,7 @@ class _Builder:
 
     def body(self) -> tuple[Body, Tag | None]:
         """Parse up to the next `elif`, `else` or end statement. Return the nodes and that statement."""
-        nodes: Body = []
+        nodes: list[Node] = []
         items: list[Text | Tag] = []
         for tag in self._tags:
             self._advance_past(tag, items)
@@ -163,13 +163,13 @@ class _Builder:
 
     def _statement(self, opening: Tag, action: Action) -> Statement:
         work_before, assignments_before = self.work, self._assignments
-        body, following = ([], None) if opening.content.stands_alone else self.body()
+        body, following = (Body(), None) if opening.content.stands_alone else self.body()
         work, assigns = self.work - work_before, self._assignments > assignments_before
         self._assignments += any(action.bound_after())
         return Statement(opening, action, body, self._else(following), work, assigns)
 
     def _else(self, statement: Tag | None) -> Body:
-        return self.body()[0] if statement and statement.keyword == "else" else []
+        return self.body()[0] if statement and statement.keyword == "else" else Body()
 
     def _advance_past(self, tag: Tag, items: list[Text | Tag]) -> None:
         """Add the text before a tag to `items`, then skip the tag and the whitespace that it trims."""
@@ -187,7 +187,7 @@ class _Builder:
         typed = self._source[tag.start : tag.end]
         return Text("\\" * (typed.count("\\") // 2) + typed.lstrip("\\"), tag.start, tag.end)
 
-    def _output(self, items: list[Text | Tag]) -> Body:
+    def _output(self, items: list[Text | Tag]) -> list[Node]:
         return [Output(items)] if items else []
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from markupsafe import Markup
 
 from ..limits import Budget, RenderError, require_room
+from ..shortcuts import Shortcut, shortcut_for
 from .operators import spend_result, width_in
 from .values import MISSING, Method, Opaque, OwnList, OwnMapping, attribute, count_of, item
 
@@ -86,6 +87,14 @@ def call_method(name: str, budget: Budget, value: Any, arguments: Sequence[Any],
         return call(budget, attribute(value, name), arguments, named)
     result = getattr(value, name)(*arguments, **named)
     return result if result is value else spend_result(budget, result)
+
+
+def method_shortcut(name: str) -> Shortcut | None:
+    """Return the shortcut of a method that is called with no argument, if it has one."""
+    if name in ("items", "keys", "values"):
+        view = getattr(dict, name)
+        return lambda value: view(value) if type(value) is dict else None
+    return shortcut_for("trim" if name == "strip" else name, ()) if name in ("strip", "upper", "lower") else None
 
 
 def _format(budget: Budget, text: str, arguments: Sequence[Any], named: Mapping[str, Any]) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 from markupsafe import Markup
 
 from ..limits import Budget, PastLimit, require_room
+from ..shortcuts import Shortcut
 from .values import OwnList, OwnMapping, SafeMarkup, as_text, item
 
 MAX_BITS = 4_096
@@ -103,16 +104,22 @@ ARITHMETIC: Mapping[str, Operator] = {
     "**": _power,
 }
 SIGNS: Mapping[str, Operator] = {"-": _counted(operator.neg), "+": _counted(operator.pos)}
+_ORDERINGS: Mapping[str, Operator] = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 COMPARISONS: Mapping[str, Operator] = {
     "==": _comparing(operator.eq),
     "!=": _comparing(operator.ne),
-    "<": _comparing(operator.lt),
-    "<=": _comparing(operator.le),
-    ">": _comparing(operator.gt),
-    ">=": _comparing(operator.ge),
+    **{sign: _comparing(compare) for sign, compare in _ORDERINGS.items()},
     "in": _comparing(lambda left, right: left in right),
     "not in": _comparing(lambda left, right: left not in right),
 }
+
+
+def comparison_shortcut(sign: str, right: object) -> Shortcut | None:
+    """Return the shortcut of a comparison with a literal, if it has one."""
+    if sign not in _ORDERINGS or type(right) is not int:
+        return None
+    compare = _ORDERINGS[sign]
+    return lambda left: compare(left, right) if type(left) is int or type(left) is float else None
 
 
 def concatenate(budget: Budget, *values: Any) -> str:

@@ -72,7 +72,10 @@ class JinjaParser(JinjaReader):
         def compare(scope: Any, *values: Any) -> bool:
             return all(each(scope, *pair) for each, *pair in zip(chain, values, values[1:], strict=False))
 
-        return self._operation(compare if chain[1:] else chain[0], operands, start, prints_operands=False)
+        operation = self._operation(compare if chain[1:] else chain[0], operands, start, prints_operands=False)
+        if not chain[1:] and isinstance(operands[1], Literal):
+            operation.shortcut = operators.comparison_shortcut(signs[0], operands[1].value)
+        return operation
 
     def _comparison_sign(self) -> str:
         sign = self.next.text
@@ -168,7 +171,9 @@ class JinjaParser(JinjaReader):
             name in methods.READING_METHODS or name in _OWN_METHODS or is_own_change or root in self._around.modules
         ):
             raise TagError(f"There is no method {name}: a template can only read its values. {_COMPUTE_IT_FIRST}")
-        return self._applied(partial(methods.call_method, name), subject, start)
+        operation = self._applied(partial(methods.call_method, name), subject, start)
+        operation.shortcut = None if operation.operands[1:] else methods.method_shortcut(name)
+        return operation
 
     def _subscript(self, subject: Expression, start: int) -> Expression:
         self.open("[")

@@ -12,7 +12,17 @@ from ...language.limits import RenderError
 from ...language.shortcuts import Shortcut
 from ...language.values import Keys
 from ...language.variables import READ_BY_MEMBER
-from ..expressions import NO_FAMILIES, BlockName, EvaluationScope, Expression, Literal, Path, PathRef, item_field
+from ..expressions import (
+    NO_FAMILIES,
+    NO_FAST_PATH,
+    BlockName,
+    EvaluationScope,
+    Expression,
+    FastPath,
+    Literal,
+    Path,
+    PathRef,
+)
 
 _WORK_PER_OPERATION, _WORK_PER_STEP = 150, 60
 
@@ -117,8 +127,8 @@ class Operation(Expression):
     def ends_in_empty_default(self) -> bool:
         return self.has_default and all(isinstance(each, Literal) and each.value == "" for each in self.operands[1:2])
 
-    def fast_path(self) -> tuple[str, str, Shortcut | None]:
-        return (*item_field(self.operands[0]), self.shortcut) if self.shortcut else ("", "", None)
+    def fast_path(self) -> FastPath:
+        return self.operands[0].fast_path_through(self.shortcut) if self.shortcut else NO_FAST_PATH
 
 
 class Predicate(Expression):
@@ -142,8 +152,8 @@ class Predicate(Expression):
     def only_reads(self) -> bool:
         return self.subject.only_reads()
 
-    def fast_path(self) -> tuple[str, str, Shortcut | None]:
-        return *item_field(self.subject), self.function
+    def fast_path(self) -> FastPath:
+        return self.subject.fast_path_through(self.function)
 
 
 @dataclass(slots=True, eq=False)
@@ -159,6 +169,12 @@ class Conditional(Expression):
         yield from self.then.path_refs(printed, True)
         yield from self.condition.path_refs(False, guarded)
         yield from self.otherwise.path_refs(printed, True)
+
+    def fast_path(self) -> FastPath:
+        if not (isinstance(self.then, Literal) and isinstance(self.otherwise, Literal)):
+            return NO_FAST_PATH
+        then, otherwise = self.then.value, self.otherwise.value
+        return self.condition.fast_path_through(lambda holds: then if holds else otherwise)
 
 
 class Captured(Expression):

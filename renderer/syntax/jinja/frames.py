@@ -30,7 +30,7 @@ def reserve_names(body: Body, outer: ChainMap[str, object] | None = None) -> set
         read_inside |= read
     if names:
         action = Reserve(names)
-        body.insert(0, Statement(Tag("statement", 0, 0, TagContent(action=action)), action, [], [], 0, False))
+        body.insert(0, Statement(Tag("statement", 0, 0, TagContent(action=action)), action, Body(), Body(), 0, False))
     return frame.read | read_inside
 
 

@@ -10,10 +10,9 @@ from ...language.jinja.functions import Function
 from ...language.jinja.values import MISSING, Opaque, OwnList, as_escaped
 from ...language.limits import RenderError
 from ...language.schemas import ANYTHING, NUMBER, described, record
-from ...language.shortcuts import Shortcut
 from ...language.values import Keys
 from ..actions import LOOP_FIELDS, Action, Bound, Runner, Statement
-from ..expressions import EvaluationScope, Expression
+from ..expressions import EvaluationScope, Expression, FastPath
 from .expressions import Lookup
 from .statements import WORK_PER_CALL, Target, assign, items_of, names_in
 
@@ -67,6 +66,7 @@ _ATTRIBUTES: Mapping[str, Callable[[Loop], Any]] = {
     "changed": lambda loop: Function(loop.changed),
 }
 _WORK_PER_LOOP = 500
+_UNSET = object()
 _NO_MORE: Iterator[Any] = iter(())
 _SCHEMA = record(
     {
@@ -92,10 +92,11 @@ class LoopField(Lookup):
         super().__init__(("loop", name), (True,), start, end)
         self._read = _ATTRIBUTES[name]
 
-    def fast_path(self) -> tuple[str, str, Shortcut | None]:
-        if self.field != "index":
-            return "", "", None
-        return "loop", "", lambda loop: loop.index if type(loop) is Loop else None
+    def fast_path(self) -> FastPath:
+        read = self._read
+        if self.field == "index":
+            return "loop", "", lambda loop: loop.index if type(loop) is Loop else None
+        return "loop", "", lambda loop: read(loop) if type(loop) is Loop else None
 
     def evaluate(self, scope: EvaluationScope) -> object:
         loop = scope.names.get("loop")
@@ -117,11 +118,11 @@ class JinjaFor(Action):
     is_recursive: bool
     work: int  # the cost of each turn, besides its body
 
-    def run(self, scope: Runner, statement: Statement) -> None:
-        self._write(scope, statement, self.items.evaluate(scope), 0)
-
-    def _write(self, scope: Runner, statement: Statement, value: Any, depth0: int) -> None:
-        items, outer = items_of(value, self.written), scope.names
+    def run(self, scope: Runner, statement: Statement, value: Any = _UNSET, depth0: int = 0) -> None:
+        """A recursive call gives its own `value` to loop over."""
+        if value is _UNSET:
+            value = self.items.evaluate(scope)
+        items, outer = value if type(value) is list else items_of(value, self.written), scope.names
         copying = 2 * len(outer)
         work_each = statement.work + self.work + (copying if statement.assigns else 0)
         scope.spend_iterations(len(items), work_each, _WORK_PER_LOOP + copying)
@@ -141,7 +142,7 @@ class JinjaFor(Action):
 
     def _again(self, scope: Runner, statement: Statement, names: dict[str, Any], depth0: int, value: Any) -> str:
         scope.spend_work(WORK_PER_CALL)
-        text = scope.capture(partial(self._write, scope, statement, value, depth0), names)
+        text = scope.capture(partial(self.run, scope, statement, value, depth0), names)
         return as_escaped(text, scope.origin[0].kind)
 
     def _passing(self, scope: Runner, items: Iterable[Any], condition: Expression) -> Iterator[Any]:
@@ -168,7 +169,7 @@ class JinjaFor(Action):
         while True:
             assign(names, target, items[loop.index - 1])
             yield
-            if not loop.has(loop.index):
+            if loop.index >= len(items) and not loop.has(loop.index):
                 return
             loop.index += 1
             if start is not None:

@@ -35,11 +35,16 @@ def assign(names: dict[str, Any], target: Target, value: Any) -> None:
             raise RenderError(f"{target.namespace} is no namespace. Make it one first: namespace({target.name}=…).")
         namespace.values[target.name] = value
     else:
-        parts = [MISSING] * len(target) if value is MISSING else items_of(value, "A value that is unpacked")
+        parts = [MISSING] * len(target) if value is MISSING else value
+        if type(parts) is not tuple:
+            parts = items_of(parts, "A value that is unpacked")
         if len(parts) != len(target):
             raise RenderError(f"A value of {len(parts)} parts cannot be unpacked into {', '.join(names_in(target))}.")
-        for inner, part in zip(target, parts, strict=True):
-            assign(names, inner, part)
+        for at, inner in enumerate(target):
+            if type(inner) is str:  # a fast path
+                names[inner] = parts[at]
+            else:
+                assign(names, inner, parts[at])
 
 
 def items_of(value: Any, written: str) -> list[Any]:
@@ -170,15 +175,21 @@ class Macro(Opaque):
 
     def call(self, scope: Runner, arguments: Sequence[Any], named: Mapping[str, Any]) -> object:
         scope.spend_iterations(1, WORK_PER_CALL + self._statement.work + 2 * len(self._closure))
-        given = dict(zip(self._parameters, arguments, strict=False))
-        others = {name: value for name, value in named.items() if name not in self._parameters or name in given}
-        given = {name: named[name] for name in self._parameters if name in named} | given
-        names = {**self._closure, "caller": others.pop("caller", MISSING), **dict.fromkeys(self._parameters, MISSING)}
-        names |= {"varargs": tuple(arguments[len(self._parameters) :]), "kwargs": others, **given}
+        parameters = self._parameters
+        given, others = dict(zip(parameters, arguments, strict=False)), dict(named)
+        for name in named:
+            if name in parameters and name not in given:
+                given[name] = others.pop(name)
+        names = self._closure.copy()
+        names["caller"] = others.pop("caller", MISSING)
+        lacking = [name for name in parameters if name not in given] if len(given) < len(parameters) else ()
+        for name in lacking:
+            names[name] = MISSING
+        names["varargs"], names["kwargs"] = tuple(arguments[len(parameters) :]), others
+        names.update(given)
         outer, scope.names, scope.absent = (scope.names, scope.absent), names, self._absent
-        for name, default in self._parameters.items():
-            if name not in given:
-                names[name] = default.evaluate(scope)
+        for name in lacking:
+            names[name] = parameters[name].evaluate(scope)
         text = scope.capture(self._statement.body, names, self._origin)
         scope.names, scope.absent = outer
         return as_escaped(text, self._origin[0].kind)
