@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from typing import Any, TypeVar, cast
 
 from django.db import connection
@@ -9,8 +10,9 @@ from django.db.models import Q
 from django.utils.functional import cached_property
 
 from editor.common.actions import is_being_changed
+from editor.common.prepared import PreparedQuery, blank
 from editor.common.revisions import Revisions, read_once
-from editor.models import Label, Team, Template, Version
+from editor.models import Label, Record, Team, Template, Version
 from editor.models.base import MODELS
 from editor.models.serialization import serialize_active, with_related
 from galley.errors import NotFound
@@ -125,12 +127,17 @@ class _SharedStore(TeamStore):
 
 
 def _rows(team: Team, section: str, field: str, among: tuple[Any, ...]) -> list[Fields]:
+    return [serialize_active(row) for row in _rows_query(section, field).instances(team=team.pk, among=among)]
+
+
+@cache
+def _rows_query(section: str, field: str) -> PreparedQuery[Record]:
     model = MODELS[section]
-    rows = model.active(team)
+    rows = model.active(blank("team"))
     if field:
         link = model.declaration.links.get(field)
-        rows = rows.filter(**{f"{field}__{key_field(link.section)}__in" if link else f"{field}__in": among})
-    return [serialize_active(row) for row in with_related(rows)]
+        rows = rows.filter(**{f"{field}__{key_field(link.section)}__in" if link else f"{field}__in": blank("among")})
+    return PreparedQuery(with_related(rows))
 
 
 def _declarations(team: Team) -> Declarations:
@@ -150,9 +157,14 @@ def _versions_served(team: Team, label: str) -> dict[str, dict[str, int]]:
 
 
 def _snapshot_fields(team: Team, pk: int) -> dict[str, Any]:
-    for values in Version.objects.filter(pk=pk).order_by().values_list(*_SNAPSHOT.values()):
+    for values in _snapshot_query().values(pk=pk):
         return dict(zip(_SNAPSHOT, values, strict=True))
     raise NotFound("This team has just been deleted.")
+
+
+@cache
+def _snapshot_query() -> PreparedQuery[Version]:
+    return PreparedQuery(Version.objects.filter(pk=blank("pk")).order_by().values_list(*_SNAPSHOT.values()))
 
 
 def store_of(team: Team) -> TeamStore:

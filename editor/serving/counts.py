@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
+from functools import cache
 from typing import Any
 
 from django.db import connection
@@ -23,6 +24,7 @@ def add_counts(model: type[Model], rows: Sequence[Mapping[str, Any]]) -> None:
     stored = [*own, "team_id"] if hasattr(model, "team") else own
     unique = [name for name in model._meta.constraints[0].fields if name != "template"]  # type: ignore[attr-defined]
     replaced = "".join(f", {column} = excluded.{column}" for column in own if column not in (*unique, "count"))
+    adapted = cache(connection.ops.adapt_datetimefield_value)  # The holes of one render share their time.
     for start in range(0, len(rows), _ROWS_AT_ONCE):
         batch = rows[start : start + _ROWS_AT_ONCE]
         values = ", ".join([f"({', '.join(['%s'] * len(columns))})"] * len(batch))
@@ -36,9 +38,6 @@ def add_counts(model: type[Model], rows: Sequence[Mapping[str, Any]]) -> None:
             ON CONFLICT (template_id, {", ".join(unique)})
             DO UPDATE SET count = {table}.count + excluded.count{replaced}
         """
+        given = (row[column] for row in batch for column in columns)
         with connection.cursor() as cursor:
-            cursor.execute(statement, [_adapted(row[column]) for row in batch for column in columns])
-
-
-def _adapted(value: Any) -> Any:
-    return connection.ops.adapt_datetimefield_value(value) if isinstance(value, datetime) else value
+            cursor.execute(statement, [adapted(each) if isinstance(each, datetime) else each for each in given])

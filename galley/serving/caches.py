@@ -6,7 +6,7 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from functools import wraps
-from types import FunctionType, ModuleType
+from types import FunctionType, ModuleType, NoneType
 from typing import Any, TypeVar, TypeVarTuple, cast
 
 from renderer import Template
@@ -14,6 +14,7 @@ from renderer import Template
 MEGABYTE = 2**20
 # What the cache's own tables take for an entry.
 _ENTRY_BYTES = 200
+_HOLD_NOTHING = frozenset({str, bytes, int, float, bool, NoneType})
 T = TypeVar("T")
 Ts = TypeVarTuple("Ts")
 
@@ -68,13 +69,15 @@ def size_of(value: object) -> int:
     size, seen, pending = 0, set(), [value]
     while pending:
         each = pending.pop()
-        if id(each) in seen or isinstance(each, (type, ModuleType, FunctionType)):
+        if (identity := id(each)) in seen:
             continue
-        seen.add(id(each))
-        if isinstance(each, Template):
+        seen.add(identity)
+        if type(each) in _HOLD_NOTHING:
+            size += each.__sizeof__()
+        elif isinstance(each, Template):
             size += _parsed_size(each)
             pending.append(each.inputs)
-        else:
+        elif not isinstance(each, (type, ModuleType, FunctionType)):
             size += sys.getsizeof(each)
             pending += gc.get_referents(each)
             if isinstance(each, dict):

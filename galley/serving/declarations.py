@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 from galley.errors import Refused
 from galley.serving.fetchers import Fetcher
 from galley.text.schemas import Schema, check_value
-from renderer import VARIABLES, Catalog, Problem, Template, variable_name_error
+from renderer import BLOCKS_ROOT, VARIABLES, Catalog, Problem, Template, variable_name_error
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,27 @@ class Declaration:
     def described_schema(self) -> Schema:
         described = {"description": self.description} if self.description else {}
         return {**self.schema, **described, "writeOnly": self.secret}
+
+
+class _TeamCatalog(Catalog):
+    """Adds blocks to a team's declarations, whose schema is then built once and not for each render with a hole."""
+
+    def __init__(
+        self,
+        declared: Catalog,
+        blocks: Mapping[str, Template] | None,
+        block_descriptions: Mapping[str, str] | None,
+        runs: Collection[str] | None,
+    ) -> None:
+        super().__init__(
+            blocks, declared.headers, declared.context_variables, declared.variables, runs, block_descriptions
+        )
+        self._declared = declared
+
+    @cached_property
+    def schema(self) -> Schema:
+        shared = self._declared.schema
+        return {**shared, "properties": {**shared["properties"], BLOCKS_ROOT: self._blocks_schema()}}
 
 
 @dataclass(frozen=True)
@@ -78,13 +99,14 @@ class Declarations:
         runs: Collection[str] | None = None,
     ) -> Catalog:
         """Return a closed catalog: a header or context variable that the team has not declared is unknown."""
+        return _TeamCatalog(self._without_blocks, blocks, block_descriptions, runs)
+
+    @cached_property
+    def _without_blocks(self) -> Catalog:
         return Catalog(
-            blocks=blocks,
-            block_descriptions=block_descriptions,
             variables=_schemas(self.variables),
             headers={"type": "object", "properties": _schemas(self.headers)},
             context_variables=_schemas(self.context_variables),
-            runs=runs,
         )
 
     def headers_in(self, uses: Iterable[str]) -> set[str]:
