@@ -5,6 +5,13 @@ import re
 _SECRET_PATH = re.compile(r"/(sign-in|join|reset)/[^\s'\"]+")
 
 
+def shorten_refusals(record: logging.LogRecord) -> bool:
+    """Drop the traceback of a request that Django refused, such as one that is too large: Galley did not fail."""
+    if record.name.startswith("django.security."):
+        record.exc_info = None
+    return True
+
+
 class WithoutLinks(logging.Formatter):
     """Hides the secret in a logged path: Django logs failed requests, and some paths sign their holder in."""
 

@@ -29,17 +29,26 @@ def page_policy(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable
             del request.COOKIES[settings.SESSION_COOKIE_NAME]  # PostgreSQL would fail on looking it up.
         if int(request.META.get("CONTENT_LENGTH") or 0) > MAX_BYTES:
             return error_page(request, 413, "That is too large", f"An upload may have {MAX_BYTES >> 20} MB.")
-        response = get_response(request)
-        if response.status_code == 405 and is_api_call(request):
-            allowed = response["Allow"]
-            response = json_error(405, f"This address takes {allowed}.")
-            response["Allow"] = allowed
+        response = _answer_call(get_response, request) if is_api_call(request) else get_response(request)
         response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
         # A stored copy of the editor would come back with an old version and old drafts.
         response.setdefault("Cache-Control", "no-store")
         return response
 
     return add_policy
+
+
+def _answer_call(get_response: Callable[[HttpRequest], HttpResponse], request: HttpRequest) -> HttpResponse:
+    """Answer HEAD as GET, which Ninja does not, and a wrong method in JSON. The server leaves out a HEAD's body."""
+    method = request.method
+    request.method = "GET" if method == "HEAD" else method
+    response = get_response(request)
+    request.method = method
+    if response.status_code == 405:
+        allowed = ", ".join(sorted(response["Allow"].replace("GET", "GET, HEAD").split(", ")))
+        response = json_error(405, f"This address takes {allowed}.")
+        response["Allow"] = allowed
+    return response
 
 
 def _has_a_long_parameter(request: HttpRequest) -> bool:

@@ -12,6 +12,7 @@ from django.http.request import split_domain_port
 from editor.common.data_folder import DATABASE, private_file, served_address, stored_secret_key
 from editor.site import environment
 from editor.site.database import config
+from editor.site.logs import shorten_refusals
 
 django_stubs_ext.monkeypatch()
 environment.refuse_misspelt_names()
@@ -158,7 +159,7 @@ LOGGING = {
     "formatters": {
         "plain": {"class": "editor.site.logs.WithoutLinks", "format": "%(asctime)s %(levelname)s %(message)s"}
     },
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain", "filters": [shorten_refusals]}},
     "root": {"handlers": ["stderr"]},
     # Below ERROR, these loggers report each 4xx, and what was typed as a user name.
     "loggers": {name: {"handlers": [], "level": "ERROR", "propagate": True} for name in ("django", "axes", "_granian")},
