@@ -24,6 +24,14 @@ _SHAPES = {
     "GALLEY_TRUSTED_PROXIES": "IP addresses or networks with commas between, such as 127.0.0.1,10.0.0.0/8.",
     "GALLEY_URL": "a scheme and a host with no path, such as https://galley.example.com.",
 }
+# Other words for those in the settings' names, and words that add nothing.
+_USUAL_WORDS = {
+    **dict.fromkeys(("DB", "PG", "POSTGRES", "POSTGRESQL"), "DATABASE"),
+    **dict.fromkeys(("DSN", "URI"), "URL"),
+    **dict.fromkeys(("DIRECTORY", "FOLDER", "PATH"), "DIR"),
+    **dict.fromkeys(("EMAIL", "MAIL"), "SMTP"),
+    **dict.fromkeys(("BASE", "DEFAULT", "PUBLIC", "SITE"), ""),
+}
 _HOST = r"(?:[\w.-]+|\[[0-9a-fA-F:.]+\])"
 _SMTP_PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
 
@@ -54,8 +62,19 @@ def refuse_misspelt_names() -> None:
     """Refuse a name that is nearly a setting's. Other names pass, since platforms set some, such as GALLEY_PORT."""
     unset = [name.removeprefix("GALLEY_") for name in _SHAPES if name not in os.environ]
     for name in os.environ.keys() - _SHAPES.keys():
-        if name.startswith("GALLEY_") and (meant := get_close_matches(name.removeprefix("GALLEY_"), unset, 1, 0.85)):
+        if name.startswith("GALLEY_") and (meant := _meant_by(name.removeprefix("GALLEY_"), unset)):
             raise ImproperlyConfigured(f"{name} is not a setting. Did you mean GALLEY_{meant[0]}?")
+
+
+def _meant_by(name: str, settings: list[str]) -> list[str]:
+    """Return the settings that a name is a typo for, or says in other words, or is the first word of."""
+    words = _words(name)
+    reworded = [each for each in settings if sorted(words) in (sorted(_words(each)), _words(each)[:1])]
+    return get_close_matches(name, settings, 1, 0.85) or reworded
+
+
+def _words(name: str) -> list[str]:
+    return [usual for word in name.upper().split("_") if (usual := _USUAL_WORDS.get(word, word))]
 
 
 def secret_key() -> str:

@@ -52,6 +52,11 @@ WRONG = {
     "GALLEY_SECRET_KEY": [" "],
     "GALLEY_DATABSE_URL": ["postgres://user:hush@db.example.com/galley"],
     "GALLEY_TRUSTED_PROXY": ["127.0.0.1"],
+    "GALLEY_DB_URL": ["postgres://user:hush@db.example.com/galley"],
+    "GALLEY_POSTGRES_DSN": ["postgres://user:hush@db.example.com/galley"],
+    "GALLEY_SMTP": ["smtps://user:hush@mail.example.com"],
+    "GALLEY_BASE_URL": ["https://galley.example.com"],
+    "GALLEY_FROM_EMAIL": ["galley@example.com"],
 }
 
 
@@ -81,6 +86,11 @@ def test_what_is_understood(settings_from):
     database = found["DATABASES"]["default"]
     assert [database[name] for name in ("HOST", "PORT", "PASSWORD")] == ["one.example.com,2001:db8::2", "5433,", "a/b"]
     assert database["OPTIONS"]["sslmode"] == "require"
+
+
+def test_the_names_that_platforms_and_scripts_set_pass(settings_from):
+    names = ["DB_PORT", "DB_SERVICE_HOST", "DB_PASSWORD", "SMTP_PORT", "HOST", "DIR", "VERSION", "IMAGE_URL"]
+    assert "conversations" in settings_from(**{f"GALLEY_{name}": "sample" for name in names})["DATABASES"]
 
 
 def test_the_start_stops_with_one_line(new_server):
