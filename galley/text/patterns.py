@@ -5,10 +5,10 @@ Python's own spellings, such as (?P<name>…) and \\Z, mean nothing else in ECMA
 
 import re
 from collections.abc import Collection
-from functools import lru_cache
 
 import regex
 
+from galley.serving.caches import MEGABYTE, remembered
 from galley.text.tidying import shorten
 
 # The engine writes out each required repeat, so a{1000} takes as much memory as 1,000 letters.
@@ -41,7 +41,7 @@ def check_patterns(patterns: Collection[str]) -> None:
         compiled(pattern)
 
 
-@lru_cache(maxsize=256)
+@remembered(8 * MEGABYTE)
 def compiled(pattern: str) -> "regex.Pattern[str]":
     flags = "".join(re.findall(r"\(\?([a-z]++)[:)]", pattern))
     try:

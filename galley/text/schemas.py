@@ -1,14 +1,18 @@
 """The JSON Schemas of a team's declarations. Each function raises ValueError with a message for the writer."""
 
 import json
-from collections.abc import Mapping
-from functools import lru_cache
+import math
+import re
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import jsonschema_rs
 from jsonschema_rs import ValidationError, ValidationErrorKind
 
-from galley.text.patterns import check_patterns
+from galley.serving.caches import MEGABYTE, remembered
+from galley.text.patterns import check_patterns, compiled
 from galley.text.schema_keywords import PATTERN_SECONDS, Pattern, UniqueItems, quoted, seconds_left
 from galley.text.schema_parts import checked_parts
 
@@ -20,14 +24,27 @@ _OLDER = (
     "https://json-schema.org/draft/2019-09/schema",
     *(f"http://json-schema.org/draft-0{number}/schema" for number in "467"),
 )
+_CACHE_BYTES = 20 * MEGABYTE
+
+
+@dataclass(frozen=True)
+class _Compiled:
+    """A validator, with its size: Python cannot see the memory that it holds."""
+
+    validator: jsonschema_rs.Validator
+    size: int
+
+    def __sizeof__(self) -> int:
+        # Even the largest schema is kept, or each render would compile it again.
+        return min(self.size, _CACHE_BYTES // 2)
 
 
 def check_schema(schema: Schema) -> None:
     _validator(json.dumps(schema), True)
 
 
-@lru_cache(maxsize=512)
-def _validator(text: str, checks_formats: bool) -> jsonschema_rs.Validator:
+@remembered(_CACHE_BYTES)
+def _validator(text: str, checks_formats: bool) -> _Compiled:
     """Compile a schema as the draft that it declares. If that is unknown, or it is not valid there, as the newest."""
     if not isinstance(schema := json.loads(text), dict | bool):
         raise ValueError("This is not a JSON Schema, which is an object.")
@@ -42,11 +59,12 @@ def _validator(text: str, checks_formats: bool) -> jsonschema_rs.Validator:
     raise failures[0]
 
 
-def _compiled(schema: dict[str, Any], checks_formats: bool) -> jsonschema_rs.Validator:
+def _compiled(schema: dict[str, Any], checks_formats: bool) -> _Compiled:
     try:
         jsonschema_rs.meta.validate(schema)
-        check_patterns({part["pattern"] for part in checked_parts(schema) if "pattern" in part})
-        return jsonschema_rs.validator_for(
+        parts = checked_parts(schema)
+        check_patterns(patterns := {part["pattern"] for part in parts if "pattern" in part})
+        validator = jsonschema_rs.validator_for(
             schema,
             # Otherwise it would fetch a $ref from the network, or from a file.
             offline=True,
@@ -60,6 +78,18 @@ def _compiled(schema: dict[str, Any], checks_formats: bool) -> jsonschema_rs.Val
         raise ValueError(f"This is not a JSON Schema. At {_path(error)}: {_said(error)}.") from None
     except (TypeError, AttributeError):
         raise ValueError("This is not a JSON Schema: a part that a $ref leads to is misshapen.") from None
+    return _Compiled(validator, _native_size(schema, parts) + sum(sys.getsizeof(compiled(each)) for each in patterns))
+
+
+def _native_size(schema: Schema, parts: Sequence[Schema]) -> int:
+    """Estimate the bytes that the validator itself takes. The factors are fitted to a process's resident memory."""
+    text = json.dumps(schema)
+    size = 2 * len(text) + 600 * text.count("{") + 200 * text.count(",")
+    for pattern in (each for part in parts for each in part.get("patternProperties", ())):
+        # Its engine writes out each counted repeat, and a Unicode class is large.
+        repeats = math.prod(max(int(count), 1) for count in re.findall(r"(\d{1,9}),?\}", pattern))
+        size += 5000 + repeats * (64_000 if r"\p" in pattern.lower() else 1000)
+    return size
 
 
 def check_value(value: Any, schema: Schema, *, discreet: bool = False, checks_formats: bool = True) -> None:
@@ -67,7 +97,7 @@ def check_value(value: Any, schema: Schema, *, discreet: bool = False, checks_fo
     if not schema:
         return
     try:
-        validator = _validator(json.dumps(schema), checks_formats)
+        validator = _validator(json.dumps(schema), checks_formats).validator
     except ValueError as unusable:
         raise ValueError(f"This cannot be checked until its schema is corrected. {unusable}") from None
     seconds_left.set(PATTERN_SECONDS)

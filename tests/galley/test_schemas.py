@@ -1,9 +1,13 @@
 import contextlib
 import json
 import re
+from unittest.mock import Mock
+from uuid import uuid4
 
+import jsonschema_rs
 import pytest
 
+from galley.text import patterns
 from galley.text.schemas import check_schema, check_value
 
 DRAFT_7 = "http://json-schema.org/draft-07/schema#"
@@ -146,3 +150,36 @@ def test_a_format_holds_for_callers_but_not_for_a_default(api):
     assert api.render(template="due")["text"] == "unknown"
     refused = api("POST", "render", {"template": "due", "values": {"due": "soon"}})
     assert refused.json()["detail"] == 'values.due does not fit the schema: "soon" does not have the format date.'
+
+
+@pytest.mark.parametrize(
+    "large",
+    [
+        {"pattern": "a{19000}"},
+        {"patternProperties": {r"\p{L}{50}": {}}},
+        {"properties": {f"name{number}": {"type": "string"} for number in range(2000)}},
+    ],
+    ids=["pattern", "patternProperties", "properties"],
+)
+def test_a_few_large_schemas_push_out_an_old_one_and_many_small_ones_do_not(monkeypatch, large):
+    compiled = Mock(wraps=jsonschema_rs.validator_for)
+    monkeypatch.setattr(jsonschema_rs, "validator_for", compiled)
+
+    def is_kept_after(schema, count):
+        check_schema(old := {"title": str(uuid4())})
+        for number in range(count):
+            check_schema(schema | {"title": str(number)})
+        compiled.reset_mock()
+        check_schema(old)
+        return not compiled.called
+
+    assert is_kept_after({"type": "string"}, 600)
+    assert not is_kept_after(large, 15)
+
+
+def test_a_few_large_patterns_push_out_an_old_one():
+    old = patterns.compiled("sample")
+    assert patterns.compiled("sample") is old
+    for number in range(5):
+        patterns.compiled(f"{number}a{{19000}}")
+    assert patterns.compiled("sample") is not old
