@@ -14,7 +14,7 @@ from editor.transfer.uploads import import_upload
 from galley.errors import BadInput, Refused
 from galley.folders.bundle import BUNDLED, write_bundle
 from galley.folders.files import read_file, read_texts
-from galley.folders.package import Item
+from galley.folders.package import Item, Package
 from galley.serving.labels import PRODUCTION
 
 router = Router(tags=["render"])
@@ -71,15 +71,16 @@ def _bundle(team: Team, label: str) -> tuple[bytes, str]:
         kinds = {row["name"]: row["kind"] for row in store.rows("templates")}
     served = index.at(label)
     package.borrowed = served.keys() - index.by_label.get(label, {})
-    # List unpublished templates by name, so that the client can tell them from unknown ones as the server does.
-    templates = {name: Item({"name": name, "kind": kinds[name], "source": None}) for name in sorted(kinds)}
-    templates |= {
+    published = {
         each.fields["name"]: each for each in package.sections.get("templates", ()) if "version" in each.fields
     }
-    # An older client reads only format 1, and a prompt that nobody has published must not shut it out.
-    is_listed = {name: each.fields["source"] is not None or kinds[name] != "prompt" for name, each in templates.items()}
-    package.sections["templates"] = [each for name, each in templates.items() if is_listed[name]]
-    if package.format > 1:
-        package.sections["templates"] = list(templates.values())
+    # List unpublished templates by name, so that the client can tell them from unknown ones as the server does.
+    # An older client reads only format 1, so a prompt that nobody has published must not be what makes it 2.
+    lists_prompts = Package(package.sections | {"templates": list(published.values())}).format > 1
+    package.sections["templates"] = [
+        published.get(name) or Item({"name": name, "kind": kind, "source": None})
+        for name, kind in sorted(kinds.items())
+        if lists_prompts or kind != "prompt"
+    ]
     data = write_bundle(package)
     return data, f'"{sha256(data).hexdigest()}"'
