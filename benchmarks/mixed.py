@@ -8,70 +8,22 @@ import os
 import sqlite3
 import statistics
 import tempfile
-import threading
 import time
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 
 import psycopg
 
-from benchmarks.caller import Caller
-from benchmarks.peers.load import SERIAL, Load
+from benchmarks.peers.load import Load
 from benchmarks.peers.server import Call
 from benchmarks.scale import timed
-from benchmarks.teams import write_team
-from galley.serving.values import nested
-from renderer import VARIABLES
+from benchmarks.traffic import CONNECTIONS, RENDER, ROLES, TEMPLATES_A_ROLE, renders, updating_tasks, write_big
 from tests.installations import new_database
 from tests.operations.people import sql, sqlite_file
 from tests.server import Server
 
-TIMES, ROLES, TEMPLATES_A_ROLE = 10, 200, 9
-CONNECTIONS, SECONDS, ROUNDS = 16, 5, 3
-UPDATES_A_SECOND = 5
-RENDER = "/api/v1/render"
-# The variables that Big's records leave empty.
-SENT = [
-    each.name
-    for each in VARIABLES
-    if "task_task" in each.runs and (each.only or each.name.partition(".")[0] in ("project", "task", "agent"))
-    if each.name not in ("$conversation.id", "task.title", "task.id", "task.slug", "project.name", "agent.name")
-]
-
-
-def renders(team: Path, *, is_mixed: bool) -> Load:
-    """Each role's task template in turn, for a stored task. A mixed one has a hole, and a new conversation."""
-    calls = []
-    for role in range(ROLES):
-        source = (team / f"templates/t{role}-2.md").read_text()
-        empty = next(name for name in SENT if f"{{{{ {name} }}}}" in source) if is_mixed else None
-        values = nested({name: "" if name == empty else "sample" for name in SENT}, keep_blanks=True)
-        values |= {"memories": ["sample"], "role_local": {"description": "sample"}}
-        body = {"template": f"t{role}-2", "agent": f"n{role}", "task": f"k{role}-0", "values": values}
-        calls.append(Call("POST", RENDER, body | {"conversation_id": SERIAL if is_mixed else "steady"}))
-    return Load(calls, "empty-value" if is_mixed else '"warnings": []', lambda *_: True)
-
-
-@contextmanager
-def updating_tasks(caller: Caller) -> Iterator[None]:
-    done = threading.Event()
-
-    def update() -> None:
-        caller.reconnect()
-        for turn in itertools.count():
-            took = caller.milliseconds("PUT", f"/api/v1/tasks/k{turn % ROLES}-0", {"description": f"{time.time()}"})
-            if done.wait(max(1 / UPDATES_A_SECOND - took / 1000, 0)):
-                return
-
-    with ThreadPoolExecutor(1) as pool:
-        updates = pool.submit(update)
-        try:
-            yield
-        finally:
-            done.set()
-            updates.result()
+SECONDS, ROUNDS = 5, 3
 
 
 def counted_renders(server: Server) -> int:
@@ -101,29 +53,25 @@ def largest_worker_megabytes(server: Server) -> int:
 
 def measure(folder: Path, settings: dict[str, str]) -> None:
     with Server(folder / "data", **settings) as server:
-        server.run("export", str(folder / "demo"), "--team", "demo", "--label", "production")
-        write_team(folder / "demo", folder / "big", TIMES)
-        print(f"Importing Big: {timed(server, 'import', folder / 'big', '--team', 'demo', '--publish') / 1000:.1f} s")
-        caller, headers = Caller(server), {"Authorization": f"Bearer {server.token}"}
+        big = write_big(server.run, folder)
+        print(f"Importing Big: {timed(server, 'import', big, '--team', 'demo', '--publish') / 1000:.1f} s")
+        headers = {"Authorization": f"Bearer {server.token}", "Content-Type": "application/json"}
 
         def run(load: Load, seconds: int = SECONDS) -> tuple[float, float]:
             return load.run(headers, CONNECTIONS, seconds, server.url)
 
         for role, index in itertools.product(range(ROLES), range(TEMPLATES_A_ROLE)):
-            caller.milliseconds("POST", RENDER, {"template": f"t{role}-{index}"})
-        quiet, mixed = renders(folder / "big", is_mixed=False), renders(folder / "big", is_mixed=True)
+            Call("POST", RENDER, {"template": f"t{role}-{index}"}).send(headers, server.url)
+        quiet, mixed = renders(big, is_mixed=False), renders(big, is_mixed=True)
         run(quiet), run(mixed)
         calm, busy = [], []
         for _ in range(ROUNDS):  # Turn about, so that both meet the same machine.
             calm.append(run(quiet))
-            with updating_tasks(caller):
+            with updating_tasks(headers, server.url):
                 busy.append(run(mixed))
         counts_before, conversations_before = counted_renders(server), conversations(server)
         with ThreadPoolExecutor(1) as pool:
-            importing, during = (
-                pool.submit(timed, server, "import", folder / "big", "--team", "other", "--publish"),
-                [],
-            )
+            importing, during = pool.submit(timed, server, "import", big, "--team", "other", "--publish"), []
             while not importing.done():
                 during.append(run(mixed, 2))
             importing.result()

@@ -12,14 +12,16 @@ from benchmarks.peers.measure import measure, say
 from benchmarks.peers.mlflow import MLflow
 from benchmarks.peers.namespace import leave_the_network
 from benchmarks.peers.phoenix import Phoenix
-from benchmarks.peers.report import report
+from benchmarks.peers.report import RATE, ROWS, report
 
 PRODUCTS = {product.name.lower(): product for product in (Galley, MLflow, Phoenix)}
+RATES = {row.key: row for row in ROWS if row.unit == RATE}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.peers", description="Measure Galley beside its peers.")
     parser.add_argument("--only", nargs="+", choices=PRODUCTS, default=PRODUCTS, help="the servers to measure")
+    parser.add_argument("--row", choices=RATES, help="the one rate to measure")
     parser.add_argument(
         "--seconds", type=int, choices=range(1, 61), default=4, metavar="1-60", help="of each load (%(default)s)"
     )
@@ -35,7 +37,11 @@ def main() -> None:
         say(f"{product.name}: preparing {product.environment.folder}")
         product.install()
     leave_the_network()
-    print(report({product: measure(product, options.seconds) for product in products}, options.seconds))
+    row = RATES.get(options.row)
+    results = {
+        product: measure(product, options.seconds, row.key_for(product) if row else None) for product in products
+    }
+    print(report(results, options.seconds, [row] if row else ROWS))
 
 
 if __name__ == "__main__":

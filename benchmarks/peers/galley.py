@@ -2,8 +2,10 @@ import re
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
+from benchmarks import traffic
 from benchmarks.peers import Failed, corpus
 from benchmarks.peers.load import Load
 from benchmarks.peers.product import Product
@@ -44,10 +46,26 @@ class Galley(Product):
         serve = [str(self.environment.bin / "galley"), "serve", "--no-browser", "--host", HOST, "--port", str(PORT)]
         return serve, {"GALLEY_DATA_DIR": str(data)}
 
-    def seed(self, server: Server) -> None:
-        create = [str(self.environment.bin / "galley"), "token", "create", "--team", "demo", "--level", "admin"]
-        token = subprocess.check_output(create, env=server.env, cwd=server.data, text=True).strip()
+    def _run(self, server: Server, *arguments: str) -> str:
+        command = [str(self.environment.bin / "galley"), *arguments]
+        ran = subprocess.run(command, env=server.env, cwd=server.data, capture_output=True, text=True)
+        if ran.returncode:
+            raise Failed(f"galley {arguments[0]} failed: {ran.stderr}")
+        return ran.stdout.strip()
+
+    def _take_a_token(self, server: Server) -> None:
+        token = self._run(server, "token", "create", "--team", "demo", "--level", "admin")
         self.headers["Authorization"] = f"Bearer {token}"
+
+    def seed_big(self, server: Server) -> Load:
+        """Import Big, and return the renders of mixed traffic."""
+        self._take_a_token(server)
+        big = traffic.write_big(partial(self._run, server), server.data.parent)
+        self._run(server, "import", str(big), "--team", "demo", "--publish")
+        return traffic.renders(big, is_mixed=True)
+
+    def seed(self, server: Server) -> None:
+        self._take_a_token(server)
         super().seed(server)
         for number, slug in enumerate(TASKS):
             task = {

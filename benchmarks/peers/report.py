@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.peers import corpus
 from benchmarks.peers.galley import Galley
-from benchmarks.peers.measure import Figures
+from benchmarks.peers.measure import MIXED, Figures
 from benchmarks.peers.product import Product
 
 Results = dict[Product, dict[str, Figures]]
@@ -27,6 +27,9 @@ class Row:
     # The peers' figure, where it is another than Galley's.
     against: str | None = None
 
+    def key_for(self, product: Product) -> str:
+        return self.key if isinstance(product, Galley) else self.against or self.key
+
     def best(self, values: list[float]) -> float:
         return max(values) if self.unit == RATE else min(values)
 
@@ -40,6 +43,7 @@ ROWS = [
     Row("Fetch by label, 16 connections", "fetch 16", RATE, 4),
     Row("Fetch by label, 16 connections, p99", "fetch 16 p99", "ms", 1),
     Row("Render a full prompt (the peers: fetch), 16 connections", "render", RATE, 1, against="fetch 16"),
+    Row("Render under mixed traffic (the peers: fetch), 16 connections", MIXED, RATE, 2, against="fetch 16"),
     Row("List 100, 16 connections", "list", RATE, 2),
     Row("Search, 16 connections", "search", RATE, 2),
     Row("Save a version, 16 connections", "save", RATE, 2),
@@ -54,15 +58,16 @@ ROWS = [
 ]
 
 
-def report(results: Results, seconds: int) -> str:
+def report(results: Results, seconds: int, rows: list[Row]) -> str:
     head = ["Measure", *(product.name for product in results), "Galley ÷ better peer", "Target", "Met"]
-    table = [head, ["---", *["--:"] * (len(head) - 2), "---"], *(_cells(row, results) for row in ROWS)]
+    table = [head, ["---", *["--:"] * (len(head) - 2), "---"], *(_cells(row, results) for row in rows)]
     return "\n".join(
         [
             *(f"| {' | '.join(cells)} |" for cells in table),
             "",
             f"{', '.join(f'{product.name} {product.version()}' for product in results)}.",
-            f"{len(corpus.NAMES)} templates of {corpus.VERSIONS} versions of {corpus.LENGTH:,} bytes, on SQLite. "
+            f"{len(corpus.NAMES)} templates of {corpus.VERSIONS} versions of {corpus.LENGTH:,} bytes, on SQLite; "
+            "under mixed traffic, Galley holds 2,000 templates and 10,000 tasks. "
             f"Each load ran for {seconds} s, or longer on a slow server, from wrk on the same cores.",
             _machine(),
         ]
@@ -72,8 +77,7 @@ def report(results: Results, seconds: int) -> str:
 def _cells(row: Row, results: Results) -> list[str]:
     cells, ours, theirs = [f"{row.title} ({row.unit})"], None, []
     for product, configurations in results.items():
-        key = row.key if isinstance(product, Galley) else row.against or row.key
-        names = {figures[key]: name for name, figures in configurations.items()}
+        names = {figures[row.key_for(product)]: name for name, figures in configurations.items()}
         value = row.best(list(names))
         cells.append(_number(value / UNITS[row.unit]) + (f" ({names[value]})" if len(names) > 1 else ""))
         if isinstance(product, Galley):

@@ -33,8 +33,8 @@ class Call:
     def payload(self) -> str:
         return "" if self.body is None else json.dumps(self.body)
 
-    def send(self, headers: dict[str, str]) -> str:
-        request = Request(URL + self.path, self.payload.encode() or None, headers, method=self.method)
+    def send(self, headers: dict[str, str], url: str = URL) -> str:
+        request = Request(url + self.path, self.payload.encode() or None, headers, method=self.method)
         try:
             response = _opener.open(request, timeout=PATIENCE)
         except HTTPError as error:
