@@ -8,6 +8,7 @@ from django.test import Client
 from editor.accounts.actions.people import ensure_owner
 from editor.accounts.actions.teams import create_team
 from editor.accounts.actions.tokens import create_token
+from editor.accounts.token_uses import TokenUses
 from editor.editing.actions.versions import save_version
 from editor.models import Endpoint, Level, Member, Template, User
 from editor.models.base import MODELS
@@ -149,4 +150,13 @@ def telemetry(monkeypatch):
     fresh = Telemetry()
     fresh.write_soon = lambda seconds: None
     monkeypatch.setattr("editor.serving.rendering.telemetry", fresh)
+    return fresh
+
+
+@pytest.fixture(autouse=True)
+def token_uses(monkeypatch):
+    """As with `telemetry`, a test calls `write` itself."""
+    fresh = TokenUses()
+    fresh.write_soon = lambda: None
+    monkeypatch.setattr("editor.accounts.queries.token_uses", fresh)
     return fresh

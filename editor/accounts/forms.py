@@ -6,7 +6,7 @@ from django.contrib.auth.forms import BaseUserCreationForm, PasswordResetForm
 
 from editor.accounts.actions.teams import update_team
 from editor.common.forms import SharedForm
-from editor.models import Invitation, Member, Team, Token, User
+from editor.models import Invitation, Member, Team, User
 from editor.models.field_texts import FieldTexts
 
 
@@ -60,13 +60,3 @@ class TeamForm(SharedForm):
 
     def act(self, member: Member, seen: FieldTexts | None) -> None:
         update_team(member, self.instance, seen)
-
-
-class TokenForm(forms.ModelForm[Token]):
-    days = forms.IntegerField(
-        min_value=1, max_value=3650, required=False, help_text="Left blank, it lasts until revoked."
-    )
-
-    class Meta:
-        model = Token
-        fields = ["name", "level", "days", "resolves_credentials"]

@@ -1,16 +1,25 @@
-"""Looking up tokens and invitations by their secrets."""
+"""Looking up tokens, invitations, and who can approve."""
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from editor.accounts.secrets import digest
-from editor.models import Invitation, Member, Token
+from editor.accounts.token_uses import token_uses
+from editor.models import Invitation, Level, Member, Team, Token
 
 
 def find_token(secret: str) -> Token | None:
+    """Return the working token that a caller brought, and note its use."""
     tokens = Token.objects.filter(digest=digest(secret)).select_related("member__team").order_by()
     token = next(iter(tokens), None)  # first() would add a sort.
-    return token if token and not token.has_expired else None
+    if not token or token.has_expired:
+        return None
+    token_uses.note(token)
+    return token
+
+
+def tokens_of(team: Team) -> QuerySet[Token]:
+    return Token.objects.filter(member__team=team).select_related("member__user__maker")
 
 
 def open_invitations() -> QuerySet[Invitation]:
@@ -24,3 +33,18 @@ def find_invitation(secret: str) -> Invitation | None:
 def who_joined_with(secret: str) -> Member | None:
     used = Invitation.objects.filter(digest=digest(secret)).values("used_by")
     return Member.objects.filter(pk__in=used).select_related("user", "team").first()
+
+
+def publishers(team: Team) -> list[Member]:
+    """Return the people who can approve a review."""
+    return list(team.people.filter(level__gte=Level.PUBLISHER).select_related("user"))
+
+
+def approval_warning(team: Team, approvers: list[Member], verb: str = "is") -> str:
+    """Return a warning if the team requires approval and only one person can give it."""
+    if not team.reviewed_labels or len(approvers) != 1:
+        return ""
+    return (
+        f"Releases to {' and '.join(team.reviewed_labels)} need approval, and {approvers[0]} {verb} the only person "
+        "who can give it, so no one could approve that person's own. Make someone else a publisher."
+    )

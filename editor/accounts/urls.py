@@ -1,16 +1,17 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from editor.accounts.views import members, people, teams, tokens
+from editor.accounts.views import members, people, stepping_down, teams, tokens
 
 team_urls = [
     path("members/", members.member_list, name="members"),
     path("members/invite/", members.invite, name="invite"),
-    path("members/<int:pk>/level/", members.change_level, name="change-level"),
-    path("members/<int:pk>/remove/", members.remove, name="remove-member"),
-    path("members/leave/", members.leave, name="leave"),
+    path("members/<int:pk>/level/", stepping_down.change_level, name="change-level"),
+    path("members/<int:pk>/remove/", stepping_down.remove, name="remove-member"),
+    path("members/leave/", stepping_down.leave, name="leave"),
     path("invitations/<int:pk>/revoke/", members.revoke_invitation, name="revoke-invitation"),
     path("tokens/", tokens.token_list, name="tokens"),
+    path("tokens/<int:pk>/keep/", tokens.keep, name="keep-token"),
     path("tokens/<int:pk>/revoke/", tokens.revoke, name="revoke-token"),
     path("settings/", teams.team_settings, name="settings"),
     path("settings/delete/", teams.delete_team, name="delete-team"),

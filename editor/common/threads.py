@@ -97,3 +97,17 @@ def stepping_aside(*, for_upstream: bool = False) -> Iterator[None]:
             connection.close()
     with threads.aside(for_upstream=for_upstream):
         yield
+
+
+def run_later(seconds: float, job: Callable[[], None]) -> None:
+    """Run a job that uses the database in a thread of its own, after a wait."""
+
+    def run_and_close() -> None:
+        try:
+            job()
+        finally:
+            connections.close_all()
+
+    timer = threading.Timer(seconds, run_and_close)
+    timer.daemon = False  # Unlike the request's thread, so that a worker that is stopping waits for it.
+    timer.start()

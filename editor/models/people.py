@@ -112,10 +112,13 @@ class Member(models.Model):
     team = models.ForeignKey(Team, models.CASCADE, related_name="members")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     level = models.PositiveSmallIntegerField(choices=LEVEL_CHOICES)
+    # For a service, its maker's id as a member. Its imports go on from theirs, also once they have left.
+    imports_as = models.PositiveBigIntegerField(null=True, blank=True, editable=False)
 
     # The name of the token through which they act, if any.
     via = ""
     is_importing = False
+    runs_fetchers = True
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "team"], name="one_membership")]
@@ -171,7 +174,7 @@ class Invitation(models.Model):
 
 
 class Token(models.Model):
-    """Lets a program act as the member who made it. Only a digest of its secret is stored."""
+    """Lets a program act as a member: a person, or a service of its own. Only a digest of its secret is stored."""
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="tokens")
     name = Line(help_text="What will use it.")
@@ -179,6 +182,8 @@ class Token(models.Model):
     resolves_credentials = models.BooleanField(
         "may resolve credentials", default=False, help_text="Lets a render return MCP and delegation headers."
     )
+    # Only if an admin made it: a fetcher calls its server with the team's credential, for whatever the caller names.
+    runs_fetchers = models.BooleanField(default=True, editable=False)
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)
     expires_at = models.DateTimeField(null=True, blank=True)
@@ -193,16 +198,33 @@ class Token(models.Model):
         return self.name
 
     @property
+    def is_service(self) -> bool:
+        return self.member.user.is_service
+
+    @property
+    def title(self) -> str:
+        return f"the service token {self}" if self.is_service else f"{self.member}'s token {self}"
+
+    @property
+    def level_now(self) -> Level:
+        return Level(min(self.level, self.member.level))
+
+    @property
+    def was_never_used(self) -> bool:
+        return self.last_used_at is None and self.watched_since <= self.created_at
+
+    @property
     def has_expired(self) -> bool:
         return self.expires_at is not None and self.expires_at <= timezone.now()
 
     @property
     def may_resolve_credentials(self) -> bool:
-        """Whether it may resolve credentials now: the right lasts only while its maker is an admin."""
-        return self.resolves_credentials and self.member.is_admin
+        """Whether it may resolve credentials now: a person's token has the right only while they are an admin."""
+        return self.resolves_credentials and (self.member.is_admin or self.is_service)
 
     def acting_member(self) -> Member:
         """Return a copy of the token's member, at the lower of their level and the token's. Never save the copy."""
         acting = copy.copy(self.member)
         acting.level, acting.via = min(self.level, acting.level), self.name
+        acting.runs_fetchers = self.runs_fetchers
         return acting

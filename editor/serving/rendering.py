@@ -14,6 +14,7 @@ from editor.serving.credentials import with_stored_credentials
 from editor.serving.telemetry import telemetry
 from galley.serving.context_variables import Call, Notice
 from galley.serving.declarations import Declaration
+from galley.serving.fetchers import FetchFailed
 from galley.serving.rendering import Request, serve_in_full
 from galley.serving.request_headers import accepted_headers, still_accepted
 from galley.serving.scenarios import sample_values
@@ -28,7 +29,8 @@ def render_for_agent(member: Member, request: Request, parent_conversation_id: s
     sent = sent or still_accepted(conversation.headers, declared)
     headers = accepted_headers(sent, declared)
     send = partial(_send, team, conversation.root_key if conversation.key else "", _secret_values(headers, declared))
-    served = serve_in_full(store, replace(request, headers=sent, conversation_id=conversation.root_key), send)
+    request_as_accepted = replace(request, headers=sent, conversation_id=conversation.root_key)
+    served = serve_in_full(store, request_as_accepted, send if member.runs_fetchers else _send_nothing)
     reply = served.reply
     if agent := served.credentials_of:
         # Into a copy, so that nothing that is counted or captured below can hold a stored credential.
@@ -61,6 +63,10 @@ def _send(team: Team, conversation_id: str, secrets: Collection[str], calls: Seq
         }
         conversations.cache_values(team, fresh)
     return [outcomes[fetcher.name] for fetcher, _ in calls]
+
+
+def _send_nothing(calls: Sequence[Call]) -> list[Any]:
+    return [FetchFailed("only a token that an admin made runs fetchers") for _ in calls]
 
 
 def _secret_values(headers: Mapping[str, Any], declared: Mapping[str, Declaration]) -> list[str]:

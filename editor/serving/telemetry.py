@@ -9,9 +9,10 @@ import threading
 from collections import Counter, deque
 from dataclasses import dataclass, field
 
-from django.db import DatabaseError, connection
+from django.db import DatabaseError
 from django.utils import timezone
 
+from editor.common.threads import run_later
 from editor.common.write_lock import queued_transaction
 from editor.models import Capture, Hole, ShapeCount, Team
 from editor.serving.counts import add_counts
@@ -98,16 +99,11 @@ class Telemetry:
             self.write_soon(seconds)
 
     def write_soon(self, seconds: float) -> None:
-        def write_and_close() -> None:
-            try:
-                with self._writing:
-                    self.write()
-            finally:
-                connection.close()
+        def write_in_turn() -> None:
+            with self._writing:
+                self.write()
 
-        timer = threading.Timer(seconds, write_and_close)
-        timer.daemon = False  # Unlike the request's thread, so that a worker that is stopping waits for it.
-        timer.start()
+        run_later(seconds, write_in_turn)
 
     def write(self) -> None:
         """Store the notes. If the database is busy or away, keep them for another try."""

@@ -21,7 +21,7 @@ SMALL_FILES, SMALL_BYTES = 20, 20_000
 
 def checkout_of(member: Member) -> str:
     """Return the place that a person's uploads come from, and that their downloads go to."""
-    return f"member {member.pk}"
+    return f"member {member.imports_as or member.pk}"
 
 
 def import_upload(member: Member, files: Files, **chosen: Any) -> Plan:

@@ -33,6 +33,7 @@ URLS = {
     ),
     **dict.fromkeys(["editor", "history", "compare", "version"], (VIEWER, GET)),
     **dict.fromkeys(["preview", "completions", "variables", "choose", "use", "presence", "leave"], (VIEWER, POST)),
+    "tokens": (VIEWER, GET),
     **dict.fromkeys(
         ["new-record", "edit-record", "remove-record", "duplicate-record", "duplicate-template", "publish"],
         (EDITOR, GET),
@@ -42,9 +43,9 @@ URLS = {
     **dict.fromkeys(["keep-draft", "discard-draft", "save-version", "catch-up", "restore-version"], (EDITOR, POST)),
     **dict.fromkeys(["comment", "close-review"], (EDITOR, POST)),
     **dict.fromkeys(["approve", "roll-back", "remove-label"], (PUBLISHER, POST)),
-    **dict.fromkeys(["settings", "destroy-project", "tokens", "fetch-now"], (ADMIN, GET)),
+    **dict.fromkeys(["settings", "destroy-project", "fetch-now"], (ADMIN, GET)),
     **dict.fromkeys(["invite", "revoke-invitation", "change-level", "remove-member", "delete-team"], (ADMIN, POST)),
-    **dict.fromkeys(["revoke-token", "check-field", "keep-sample"], (ADMIN, POST)),
+    **dict.fromkeys(["keep-token", "revoke-token", "check-field", "keep-sample"], (ADMIN, POST)),
     **dict.fromkeys(["transfer", "export-zip", "export-tasks", "export-role"], (VIEWER, GET)),
     "upload": (EDITOR, POST),
     **dict.fromkeys(["coverage", "run-panel"], (VIEWER, POST)),
@@ -80,7 +81,7 @@ def test_every_url_lets_in_exactly_who_it_should(admin, team, join, outsider, cl
     pks = {"entry": Entry.objects.filter(team=team)[0].pk, "revoke-invitation": Invitation.objects.get().pk}
     pks |= dict.fromkeys(["change-level", "remove-member"], members[VIEWER].pk)
     create_token(admin, "Sample", VIEWER)
-    pks["revoke-token"] = Token.objects.get().pk
+    pks["keep-token"] = pks["revoke-token"] = Token.objects.get().pk
     pks["capture"] = pks["open-capture"] = pks["delete-capture"] = Capture.objects.create(
         team=team, seen_at=timezone.now()
     ).pk

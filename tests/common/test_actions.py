@@ -49,8 +49,9 @@ ACTIONS = {
     members.remove_member: (VIEWER, lambda at: [at.member]),
     teams.update_team: (ADMIN, lambda at: [changed(Team.objects.get(), name="Renamed")]),
     teams.delete_team: (ADMIN, lambda at: []),
-    tokens.create_token: (ADMIN, lambda at: ["Another", VIEWER]),
-    tokens.revoke_token: (ADMIN, lambda at: [Token.objects.get()]),
+    tokens.create_token: (VIEWER, lambda at: ["Another", VIEWER]),
+    tokens.keep_token: (ADMIN, lambda at: [Token.objects.get()]),
+    tokens.revoke_token: (VIEWER, lambda at: [saved(changed(Token.objects.get(), member=at.member))]),
     publishing.publish: (PUBLISHER, lambda at: ["staging", {at.template: at.template.latest}]),
     publishing.request_review: (EDITOR, lambda at: ["staging", {at.template: at.template.latest}]),
     publishing.approve: (

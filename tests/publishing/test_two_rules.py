@@ -213,7 +213,8 @@ class World:
             teams.update_team: lambda: [Team(pk=self.team.pk, name="Open", slug="open")],
             teams.delete_team: list,
             tokens.create_token: lambda: ["Mine", Level.ADMIN],
-            tokens.revoke_token: lambda: [None],
+            tokens.keep_token: lambda: [None],
+            tokens.revoke_token: lambda: [self.one(member.tokens.all())],
             serving.set_capture: lambda: [15],
             serving.delete_capture: lambda: [None],
         }

@@ -6,7 +6,6 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import authenticate
 from django.contrib.auth.decorators import login_not_required
-from django.core.exceptions import BadRequest
 from django.core.mail import send_mail
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -16,13 +15,13 @@ from django.views.decorators.http import require_POST
 
 from editor.accounts.actions import members
 from editor.accounts.forms import InvitationForm, JoinForm
-from editor.accounts.queries import find_invitation, open_invitations, who_joined_with
+from editor.accounts.queries import approval_warning, find_invitation, open_invitations, publishers, who_joined_with
 from editor.accounts.views.people import sign_in
 from editor.common.access import team_view
 from editor.common.error_pages import error_page
 from editor.common.forms import errors_shown_in
 from editor.common.links import public_url
-from editor.common.replies import form_status, posted, refusals_as_messages
+from editor.common.replies import form_status, posted
 from editor.models import Level, Member, User
 from editor.models.people import LEVEL_CHOICES
 
@@ -37,6 +36,7 @@ def _members_page(request: HttpRequest, member: Member, form: InvitationForm, **
         "nav": "members",
         "members": member.team.people.select_related("user").order_by("-level", "user__username"),
         "invitations": open_invitations().filter(invited_by__team=member.team),
+        "approval_warning": approval_warning(member.team, publishers(member.team)),
         "levels": LEVEL_CHOICES,
         "form": form,
     }
@@ -124,38 +124,3 @@ def _sent_password_of(request: HttpRequest, user: User) -> bool:
     username = User.normalize_username(request.POST.get("username", "").strip())
     password = request.POST.get("password1")
     return username == user.username and authenticate(request, username=username, password=password) == user
-
-
-@require_POST
-@team_view(Level.ADMIN)
-def change_level(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    other = get_object_or_404(member.team.people, pk=pk)
-    if request.POST.get("level") not in {str(level.value) for level in Level}:
-        raise BadRequest
-    level = Level(int(request.POST["level"]))
-    with refusals_as_messages(request):
-        members.change_level(member, other, level)
-        messages.success(request, f"{other} is now at the {level.label.lower()} level.")
-    return redirect("members", member.team.slug)
-
-
-@require_POST
-@team_view(Level.ADMIN)
-def remove(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    return _remove(request, member, get_object_or_404(member.team.people, pk=pk))
-
-
-@require_POST
-@team_view()
-def leave(request: HttpRequest, member: Member) -> HttpResponse:
-    return _remove(request, member, member)
-
-
-def _remove(request: HttpRequest, member: Member, other: Member) -> HttpResponse:
-    is_leaving = other == member
-    with refusals_as_messages(request):
-        members.remove_member(member, other)
-        messages.success(request, f"{other} is no longer in {member.team}.")
-        if is_leaving:
-            return redirect("teams")
-    return redirect("members", member.team.slug)

@@ -6,6 +6,7 @@ from django.views.decorators.http import require_POST
 
 from editor.accounts.actions import teams
 from editor.accounts.forms import NewTeamForm, TeamForm
+from editor.accounts.queries import approval_warning, publishers
 from editor.common.access import signed_in, team_view
 from editor.common.forms import errors_shown_in
 from editor.common.replies import form_status, posted
@@ -36,7 +37,9 @@ def team_settings(request: HttpRequest, member: Member) -> HttpResponse:
             form.store(member)
             messages.success(request, "The settings are saved.")
             return redirect("settings", form.instance.slug)
-    return render(request, "accounts/teams/settings.html", {"nav": "settings", "form": form}, status=form_status(form))
+    warning = approval_warning(member.team, publishers(member.team))
+    context = {"nav": "settings", "form": form, "approval_warning": warning}
+    return render(request, "accounts/teams/settings.html", context, status=form_status(form))
 
 
 @require_POST

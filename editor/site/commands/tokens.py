@@ -16,10 +16,14 @@ def token() -> None:
 @click.option("--name", default="Command line", show_default=True, help="What will use it.")
 @click.option("--days", type=click.IntRange(1, 3650), help="How long it lasts.  [default: until it is revoked]")
 @click.option("--credentials", is_flag=True, help="Let it resolve MCP and delegation headers.")
-def create(team: str, level: str, name: str, days: int | None, credentials: bool) -> None:
-    """Print a new token that acts as the owner."""
+@click.option("--service", is_flag=True, help="Make it the team's own, so that it goes on if the owner leaves.")
+def create(team: str, level: str, name: str, days: int | None, credentials: bool, service: bool) -> None:
+    """Print a new token that acts as the owner, or as a service."""
     with acting_as_owner(team) as member:
         from editor.accounts.actions.tokens import create_token
         from editor.models import Level
 
-        click.echo(create_token(member, name, Level[level.upper()], days=days, resolves_credentials=credentials))
+        secret = create_token(
+            member, name, Level[level.upper()], days=days, resolves_credentials=credentials, is_service=service
+        )
+        click.echo(secret)
