@@ -18,6 +18,7 @@ from .catalog import Catalog
 from .other_tools import OtherTools
 from .resolver import Symbol
 from .rules import Diagnosis, Rules, runs_with
+from .unclosed_json import unclosed_json
 from .unlike_jinja import unlike_jinja
 
 Status = Literal["valid", "block", "unknown", "out-of-scope", "legacy"]
@@ -88,7 +89,7 @@ class Checker:
         return self._kind.has_messages and not (diagnosis.replacement and runs_with((root,)) == ALL_RUNS)
 
     def _syntax_findings(self) -> list[Finding]:
-        findings = OtherTools(self._tree, self._rules.has_value).findings()
+        findings = [*OtherTools(self._tree, self._rules.has_value).findings(), *unclosed_json(self._tree)]
         return findings if self._tree.is_jinja else [*findings, *unlike_jinja(self._tree, self._rules.resolver)]
 
     def _description(self, use: Use, symbol: Symbol) -> str:

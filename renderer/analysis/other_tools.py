@@ -24,6 +24,8 @@ _TAG = re.compile(
 )
 # The most common stray braces are JSON, JSX and plain words. Their start shows that they need no parsing as Jinja.
 _NO_JINJA = re.compile(rf"\{{\{{\s*+(?:(?:\w++|{QUOTED})\s*+:|(?!not\b)\w++\s++(?!(?:if|is|in|not|and|or)\b)\w)")
+# Nor do Go's `{{ .Name }}` and a tag with no letter, which names no variable.
+_NO_VARIABLE = re.compile(r"\{\{(?:\s*+\.|[^\w{}]*+(?:\d++[^\w{}]*+)*+\}\})")
 _MEMBER = re.compile(r"(?<![\w.])(\w++)\.(\w++)")
 # One error is enough to stop a release, so after this many, no tag is parsed again as Jinja.
 _MOST_ERRORS = 100
@@ -62,6 +64,7 @@ class OtherTools:
             start = max(source.rfind(opener, max(start - MAX_TAG_LENGTH, 0), start) for opener in ("{{", "{%"))
         if (
             start < 0
+            or _NO_VARIABLE.match(source, start, start + MAX_TAG_LENGTH)
             or _NO_JINJA.match(source, start)
             or not (tag := _TAG.match(source, start, start + MAX_TAG_LENGTH))
         ):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..language import schemas
 from ..language.builtin_blocks import BUILTIN_BLOCKS
 from ..language.kinds import ALL_RUNS, Kind, list_runs
-from ..language.problems import Severity
+from ..language.problems import FAILS_IF_REACHED, Severity, nearest
 from ..language.values import Keys
 from ..language.variables import (
     ALIASES,
@@ -65,7 +65,7 @@ class Rules:
         return symbol.schema is not None and is_in_scope(symbol.keys, self._kind, self._runs)
 
     def check_use(self, use: Use) -> tuple[Symbol, Diagnosis | None]:
-        key = (use.path if use.block else use.path.keys, use.tag.keyword, use[2:])
+        key = (use.path if use.block else use.path.keys, use.tag.keyword, use.tag.content.is_in_an_if, use[2:])
         checked = self._checked.get(key)
         if checked is None:
             symbol = self.resolver.resolve(self._checked_keys(use), use.binding)
@@ -85,10 +85,7 @@ class Rules:
     def _diagnose(self, use: Use, symbol: Symbol) -> Diagnosis | None:
         """Return the diagnosis of the first rule that finds a problem."""
         if use.is_called and not use.is_local:
-            advice = "Define it with macro, or work the value out in your own code and send it as an input."
-            # A block may be given the macro by the template that includes it.
-            severity: Severity = "warning" if self._kind.is_block else "error"
-            return Diagnosis("syntax", f"There is no macro {_name(use)}. {advice}", severity=severity)
+            return self._no_macro(use)
         if symbol.schema is None:
             return None if isinstance(use.path, BlockName) and use.path.may_be_missing else self._unknown(use)
         if use.binding:
@@ -106,6 +103,23 @@ class Rules:
             if diagnosis := rule(use, symbol):
                 return diagnosis
         return self._maybe_empty(use, symbol)
+
+    def _no_macro(self, use: Use) -> Diagnosis:
+        reason = f"There is no macro {_name(use)}."
+        advice = "Define it with macro, or work the value out in your own code and send it as an input."
+        if self._kind.is_block:  # It may be given the macro by the template that includes it.
+            return Diagnosis("syntax", f"{reason} {advice}", severity="warning")
+        if use.tag.content.is_in_an_if and not nearest(use.path.root, self._callable_names, cutoff=0.7):
+            return Diagnosis("cannot-call", f"{reason} {FAILS_IF_REACHED} {advice}")
+        return Diagnosis("syntax", f"{reason} {advice}")
+
+    @cached_property
+    def _callable_names(self) -> set[str]:
+        # Imported here, so that a team with no template in Jinja syntax never waits for Jinja2 to load.
+        from ..language.jinja.functions import FUNCTIONS
+
+        actions = (tag.content.action for tag in self._tree.tags if tag.keyword in ("macro", "from"))
+        return {*FUNCTIONS, *(bound.name for action in actions if action for bound in action.bound_after())}
 
     def _unknown(self, use: Use) -> Diagnosis:
         keys, binding = use.path.keys, use.binding

@@ -9,6 +9,9 @@ from rapidfuzz.distance import OSA
 
 Severity = Literal["error", "warning", "hint"]
 
+COMPUTE_IT_FIRST = "Work the value out in your own code, and send it as an input."
+FAILS_IF_REACHED = "Every render that gets here fails."
+
 
 class ProblemCode(NamedTuple):
     code: str
@@ -31,8 +34,12 @@ PROBLEM_CODES: Mapping[str, ProblemCode] = {
         ProblemCode("unknown-filter", "error", "No filter has this name, so the tag stays as typed."),
         ProblemCode("syntax", "error", "A tag or statement is malformed or unmatched, so it stays as typed."),
         ProblemCode("outside-message", "error", "A prompt with messages has text outside them, which is not sent."),
+        ProblemCode(
+            "cannot-call", "warning", "An if holds a call of your own code, so a render that reaches it fails."
+        ),
         ProblemCode("stray-braces", "warning", "Double braces open no tag, so the model gets them as typed."),
         ProblemCode("single-braces", "warning", "A variable is in single braces, so it is not filled in."),
+        ProblemCode("unclosed-json", "warning", "A tag has taken the braces that would close the JSON around it."),
         ProblemCode("unlike-jinja", "warning", "Galley's syntax gives something else for this than Jinja would."),
         ProblemCode("config-schema", "error", "The config has a schema, of a tool or the response, that is not valid."),
         ProblemCode("config-tag", "warning", "The config has a tag, which is not filled in there."),

@@ -69,6 +69,9 @@ class TagContent(NamedTuple):
     stands_alone: bool = False
     filter_problem: FilterProblem | None = None
     error: TagError | None = None
+    # Only Jinja has these: whether an `if` is around the tag, and its calls that fail if a render gets there.
+    is_in_an_if: bool = False
+    own_calls: Sequence[FilterProblem] = ()
 
     @property
     def is_valid(self) -> bool:

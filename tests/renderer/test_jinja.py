@@ -216,3 +216,37 @@ def test_completion_leaves_out_a_name_whose_body_has_ended(ended):
 def test_peek_prints_as_the_syntax_does():
     context = RenderContext({"flags": [True, None]})
     assert as_imported("{{ flags }}").peek("flags", context) == "[True, None]"
+
+
+OWN_CALLS = {
+    "{{ tool.describe() }}": "There is no method describe",
+    "{{ tool | fenced(3) }}": "Jinja has no filter fenced",
+    "{% if tool is allowed %}{% endif %}": "Jinja has no test allowed",
+    "{{ describe(tool) }}": "There is no macro describe",
+    "{% for each in tool.parts() %}{% endfor %}": "There is no method parts",
+}
+
+
+@pytest.mark.parametrize(("call", "reason"), OWN_CALLS.items())
+@pytest.mark.parametrize("branch", ["{% if on %}CALL{% endif %}", "{% if not on %}{% else %}CALL{% endif %}"])
+def test_a_call_of_your_own_code_inside_an_if_fails_only_the_renders_that_reach_it(branch, call, reason):
+    template = as_imported(f"a{branch.replace('CALL', call)}b")
+    assert [(each.code, each.severity) for each in template.check()] == [("cannot-call", "warning")]
+    assert template.render(RenderContext({"on": False})) == "ab"
+    for values in ({"on": True}, {"on": True, "tool": {"describe": "text"}}):
+        with pytest.raises(RenderError, match=f"{reason}.* send it as an input"):
+            template.render(RenderContext(values))
+
+
+@pytest.mark.parametrize("call", OWN_CALLS)
+@pytest.mark.parametrize("around", ["CALL", "{% for tool in tools %}CALL{% endfor %}"])
+def test_a_call_of_your_own_code_that_no_if_guards_is_an_error(around, call):
+    guarded = f"{{% if on %}}{call}{{% endif %}}"
+    found = as_imported(guarded + around.replace("CALL", call)).check()
+    assert [each.severity for each in found] == ["warning", "error"]
+
+
+@pytest.mark.parametrize("slip", ["a | uper", "a is defind", "a.itmes()", "a.append(1)", "rnage(3)", "bulet()"])
+def test_a_slip_is_an_error_inside_an_if_too(slip):
+    template = as_imported(f"{{% macro bullet() %}}{{% endmacro %}}{{% if on %}}{{{{ {slip} }}}}{{% endif %}}")
+    assert [each.severity for each in template.check()] == ["error"]

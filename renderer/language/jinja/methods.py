@@ -8,6 +8,7 @@ from typing import Any
 from markupsafe import Markup
 
 from ..limits import Budget, RenderError, require_room
+from ..problems import nearest
 from ..shortcuts import Shortcut, shortcut_for
 from .operators import spend_result, width_in
 from .values import MISSING, Method, Opaque, OwnList, OwnMapping, attribute, count_of, item
@@ -63,6 +64,15 @@ _LIST_METHODS = ("count", "index", "copy")
 READING_METHODS = frozenset({*_TEXT_METHODS, *_MAPPING_METHODS, *_LIST_METHODS})
 # These work only on a list or a mapping that the template wrote out, so that no caller's value ever changes.
 CHANGING_METHODS = frozenset({"append", "extend", "insert", "remove", "pop", "update", "setdefault"})
+
+# Those of loops and cyclers.
+HELPER_METHODS = frozenset({"cycle", "changed", "next", "reset"})
+
+
+def is_own_method(name: str) -> bool:
+    """Tell whether a method must be one of the writer's own objects: no JSON value has it, or one much like it."""
+    is_pythons = any(hasattr(kind, name) for kind in (str, list, dict, int, float))
+    return not is_pythons and not nearest(name, READING_METHODS | CHANGING_METHODS | HELPER_METHODS, cutoff=0.75)
 
 
 def call_method(name: str, budget: Budget, value: Any, arguments: Sequence[Any], named: Mapping[str, Any]) -> Any:

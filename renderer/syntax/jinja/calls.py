@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from ...language.limits import RenderError
 from ..expressions import Expression
 
 _WORK_PER_UNPACKED = 50
@@ -35,3 +36,12 @@ def binder(apply: Apply, labels: Sequence[str]) -> Callable[..., Any]:
         return apply(scope, subject, arguments, named)
 
     return function
+
+
+def failing(message: str) -> Apply:
+    """Return what stands for a filter, a test or a method that only the writer's own code has."""
+
+    def fail(*_: Any) -> Any:
+        raise RenderError(message)
+
+    return fail

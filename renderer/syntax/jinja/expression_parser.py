@@ -9,19 +9,16 @@ from ...language.jinja import methods, operators
 from ...language.jinja.library import FILTERS, QUICK_TESTS, TESTS, call_filter, call_test, filter_shortcut
 from ...language.jinja.values import MISSING, attribute
 from ...language.limits import MAX_CHAIN, MAX_NESTING
-from ...language.problems import nearest
+from ...language.problems import COMPUTE_IT_FIRST, FAILS_IF_REACHED, nearest
 from ..expressions import Expression, Literal, Not
 from ..token_reader import FilterProblem
-from ..tokens import TagError, TooDeep
-from .calls import Apply, Arguments, binder
+from ..tokens import TagError, Token, TooDeep
+from .calls import Apply, Arguments, binder, failing
 from .expressions import Callee, Conditional, Lookup, Operation, Predicate
 from .loops import path_of
 from .reader import JinjaReader
 
 _CONSTANTS = {"true": True, "True": True, "false": False, "False": False, "none": None, "None": None}
-# The methods of loops and cyclers.
-_OWN_METHODS = ("cycle", "changed", "next", "reset")
-_COMPUTE_IT_FIRST = "Work the value out in your own code, and send it as an input."
 
 # The tokens that end an expression.
 _ENDS = frozenset({"", ")", "]", "}", ",", ":"})
@@ -162,15 +159,17 @@ class JinjaParser(JinjaReader):
     def _attribute(self, subject: Expression, start: int) -> Expression:
         if self.next.kind == "number" and self.next.text.isdecimal():
             return self._step(subject, int(self._number()), start, is_dotted=False)
-        name = self.name("function" if self.after_next.text == "(" else "path").text
+        name = (token := self.name("function" if self.after_next.text == "(" else "path")).text
         if self.next.text != "(":
             return self._step(subject, name, start, is_dotted=True)
         root = subject.root if isinstance(subject, Lookup) else ""
         is_own_change = name in methods.CHANGING_METHODS and root in self._around.own_names
-        if not (
-            name in methods.READING_METHODS or name in _OWN_METHODS or is_own_change or root in self._around.modules
-        ):
-            raise TagError(f"There is no method {name}: a template can only read its values. {_COMPUTE_IT_FIRST}")
+        is_known = name in methods.READING_METHODS or name in methods.HELPER_METHODS
+        if not (is_known or is_own_change or root in self._around.modules):
+            reason = f"There is no method {name}: a template can only read its values."
+            if not (self._around.is_in_an_if and methods.is_own_method(name)):
+                raise TagError(f"{reason} {COMPUTE_IT_FIRST}")
+            return self._applied(self._own_call(token, reason), subject, start)
         operation = self._applied(partial(methods.call_method, name), subject, start)
         operation.shortcut = None if operation.operands[1:] else methods.method_shortcut(name)
         return operation
@@ -199,8 +198,8 @@ class JinjaParser(JinjaReader):
         return self._applied(methods.call, function, start, prints_operands=False)
 
     def filter(self, subject: Expression, start: int) -> Expression:
-        name = self._known(FILTERS, "filter")
-        given, apply = self._arguments(), partial(call_filter, name, self._around.is_xml)
+        name, own_call = self.next.text, self._unless_known(FILTERS, "filter")
+        given, apply = self._arguments(), own_call or partial(call_filter, name, self._around.is_xml)
         operation = self._applied(apply, subject, start, given, has_default=name in ("default", "d"))
         literals = [each.value for each in given.operands if isinstance(each, Literal)]
         if len(literals) == len(given.operands) and not any(given.labels):
@@ -208,7 +207,7 @@ class JinjaParser(JinjaReader):
         return operation
 
     def _test(self, subject: Expression, start: int) -> Expression:
-        name = self._known(TESTS, "test")
+        name, own_call = self.next.text, self._unless_known(TESTS, "test")
         given: Arguments | None = None
         if self.next.text == "is":
             raise TagError("Join these tests with “and”.")
@@ -216,15 +215,23 @@ class JinjaParser(JinjaReader):
             given = None if self.next.text in ("else", "or", "and") else Arguments([self._postfix()], [""])
         if name in QUICK_TESTS and not given and self.next.text != "(":
             return Predicate(TESTS[name], subject)
-        return self._applied(partial(call_test, name), subject, start, given, prints_operands=False)
+        return self._applied(own_call or partial(call_test, name), subject, start, given, prints_operands=False)
 
-    def _known(self, table: Any, noun: str) -> str:
-        _, name, start, end = self.name("function")
+    def _unless_known(self, table: Any, noun: str) -> Apply | None:
+        """Parse the name of a filter or a test. With one of the writer's own, return what stands for it."""
+        _, name, start, end = token = self.name("function")
         if name not in table:
-            near = nearest(name, table, cutoff=0.7)
-            message = f"Jinja has no {noun} {name}." + ("" if near else f" {_COMPUTE_IT_FIRST}")
+            near, reason = nearest(name, table, cutoff=0.7), f"Jinja has no {noun} {name}."
+            if self._around.is_in_an_if and not near:
+                return self._own_call(token, reason)
+            message = reason if near else f"{reason} {COMPUTE_IT_FIRST}"
             self.filter_problems.append(FilterProblem("unknown-filter", message, start, end, near))
-        return name
+        return None
+
+    def _own_call(self, name: Token, reason: str) -> Apply:
+        message = f"{reason} {FAILS_IF_REACHED} {COMPUTE_IT_FIRST}"
+        self.own_calls.append(FilterProblem("cannot-call", message, name.start, name.end))
+        return failing(f"{reason} {COMPUTE_IT_FIRST}")
 
     def _applied(
         self, apply: Apply, subject: Expression, start: int, given: Arguments | None = None, **traits: bool

@@ -9,6 +9,7 @@ from jinja2 import Undefined, UndefinedError
 from ...language.jinja.functions import FUNCTIONS
 from ...language.jinja.values import ATTRIBUTES_OF_MAPPINGS, MISFITS, MISSING, Namespace, attribute, item
 from ...language.limits import RenderError
+from ...language.problems import COMPUTE_IT_FIRST
 from ...language.shortcuts import Shortcut
 from ...language.values import Keys
 from ...language.variables import READ_BY_MEMBER
@@ -74,7 +75,7 @@ class Callee(Lookup):
     def evaluate(self, scope: EvaluationScope) -> object:
         found = scope.names.get(self.root, MISSING)
         if found is MISSING and (found := FUNCTIONS.get(self.root)) is None:
-            raise RenderError(f"There is no macro {self.root}.")
+            raise RenderError(f"There is no macro {self.root}. {COMPUTE_IT_FIRST}")
         return found
 
     def path_refs(self, printed: bool, guarded: bool) -> Iterator[PathRef]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, cast
 
 from ...language.jinja.operators import MAX_BITS
-from ..token_reader import TokenReader
+from ..token_reader import FilterProblem, TokenReader
 from ..tokens import QUOTED, TagError, Token, TokenKind
 
 _DIGITS = r"\d++(?:_\d++)*+"
@@ -28,6 +28,7 @@ class Surroundings(NamedTuple):
     # The names that have been set so far, and those under which blocks have been imported.
     own_names: set[str]
     modules: set[str]
+    is_in_an_if: bool = False
 
 
 class JinjaReader(TokenReader):
@@ -35,6 +36,7 @@ class JinjaReader(TokenReader):
         found = _TOKEN.finditer(tag, start, end)
         super().__init__([Token(cast(TokenKind, each.lastgroup), each[0], *each.span()) for each in found], end)
         self._tag, self._around = tag, around
+        self.own_calls: list[FilterProblem] = []
 
     def name(self, kind: TokenKind = "word") -> Token:
         if self.next.kind != "path" or not self.next.text.removeprefix("$").isidentifier():

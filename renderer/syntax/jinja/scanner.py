@@ -54,6 +54,9 @@ class JinjaScanner:
         self._kind, self._options = kind, options
         self._parsed: dict[str, TagContent] = {}
         self._around = Surroundings(kind.is_xml, set(), set())
+        # The same two for the tags inside an `if`, which may call what Galley cannot.
+        self._in_an_if = dict[str, TagContent](), self._around._replace(is_in_an_if=True)
+        self._open_ifs = 0
         # The closers that the rest of the source is known to lack, so that none is searched for twice.
         self._lacks: set[str] = set()
         position = 0
@@ -137,6 +140,7 @@ class JinjaScanner:
             keyword == "endblock" or self.source[slice(*rest)].strip() in ("", ":" * (keyword == "else"))
         ):
             self.tags.append(Tag("statement", start, end, keyword=keyword))
+            self._open_ifs -= keyword == "endif"
         else:
             self._unknown_statement(start, end, keyword, head.end())
         return end
@@ -159,14 +163,17 @@ class JinjaScanner:
 
     def _with_content(self, start: int, end: int, keyword: str, rest: tuple[int, int]) -> None:
         text = self.source[start:end]
-        if (content := self._parsed.get(text)) is None:
-            parser = StatementParser(text, rest[0] - start, max(rest) - start, self._around)
-            content = self._parsed[text] = parser.content(keyword)
+        parsed, around = self._in_an_if if self._open_ifs > 0 else (self._parsed, self._around)
+        self._open_ifs += keyword == "if"
+        if (content := parsed.get(text)) is None:
+            content = parsed[text] = StatementParser(text, rest[0] - start, max(rest) - start, around).content(keyword)
         if content.error:
             message = f"This {keyword or 'tag'} stays as typed. {content.error}"
             self.findings.append(Finding("syntax", message, start, end, self._keep_as_text(start)))
         elif content.filter_problem:
             self.findings.append(errors.wrong_filter(start, content.filter_problem))
+        elif content.own_calls:
+            self.findings += (errors.wrong_filter(start, call) for call in content.own_calls)
         if keyword not in ("", "include"):
             self.tags.append(Tag("statement", start, end, content, keyword))
         elif content.is_valid:

@@ -57,7 +57,8 @@ class StatementParser(JinjaParser):
         except RecursionError:
             return TagContent(error=TooDeep("This expression has too many steps."), stands_alone=stands_alone)
         action = parsed if isinstance(parsed, Action) else None
-        return content_of(self, self._outer[0] if self._outer else NOTHING, refs, action, stands_alone=stands_alone)
+        content = content_of(self, self._outer[0] if self._outer else NOTHING, refs, action, stands_alone=stands_alone)
+        return content._replace(is_in_an_if=True, own_calls=self.own_calls) if self._around.is_in_an_if else content
 
     def _is_inline_set(self, keyword: str) -> bool:
         return keyword == "set" and next((each.text for each in self.tokens if each.text in ("=", "|")), "") == "="
