@@ -1,12 +1,13 @@
 """Tasks come by the thousand and touch nothing that is published, so they are stored in bulk."""
 
 from collections import Counter, defaultdict
+from uuid import uuid4
 
 from django.core.exceptions import ValidationError
 
 from editor.common.activity import Verb, log, logging_together
 from editor.models import Project, Task
-from editor.models.base import first_free
+from editor.models.base import column_name, first_free, raise_faults
 from editor.models.field_texts import differences, field_texts
 from editor.models.plain_sql import insert_all
 from editor.models.serialization import deserialize_into
@@ -14,11 +15,11 @@ from editor.records.scenarios import follow_moved_tasks
 from editor.transfer.importing.plan import Plan, blamed_on
 from galley.folders.package import Item
 from galley.records.projects import TASK
+from galley.records.record_type import Fields
 from galley.text.tidying import tidy_name
 
 BATCH = 500
-# The fields that a new task cannot leave out. The others start with a valid default.
-_NEEDED = {name for name, field in TASK.fields.items() if field.required and field.default is None}
+_COLUMNS = [field.attname for field in Task._meta.concrete_fields]
 
 
 class _Matcher:
@@ -59,7 +60,8 @@ class _Matcher:
             )
         return found[0]
 
-    def task(self, item: Item) -> Task:
+    def task(self, item: Item) -> tuple[Task | None, Project]:
+        """Return the stored task if there is one, and the project that it is to be in."""
         fields = item.fields
         task = self.by_id.get(str(fields.get("id")).lower()) or self.by_slug.get(str(fields.get("slug")))
         project = self.project(fields.get("project"), task)
@@ -71,7 +73,7 @@ class _Matcher:
             task = namesakes.pop(0) if namesakes else None
         elif task and not fields.get("id") and task.project != project and "title" in fields and task.title != title:
             raise ValidationError(f"The slug {task.slug} is that of another task, “{task}” in {task.project}.")
-        return task or Task(team=self.team, project=project)
+        return task, project
 
     def claim(self, task: Task, origin: str) -> None:
         task.slug = task.slug or first_free(task.natural_slug, self.taken)
@@ -83,6 +85,26 @@ class _Matcher:
                 raise ValidationError(f"The task {key} is also at {self.origins[key]}.")
 
 
+def _new_task(project: Project, fields: Fields) -> Task:
+    row, errors = TASK.clean_whole({**fields, "project": project.slug})
+    raise_faults((name, str(error)) for name, error in errors.items())
+    row |= TASK.tidy(row)
+    raise_faults(TASK.check(row))
+    row["id"] = row["id"] or str(uuid4())
+    columns = {column_name(name): TASK.fields[name].dump(value) for name, value in row.items()}
+    columns["team_id"] = project.team_id
+    return Task(*map(columns.get, _COLUMNS))  # By position, which takes a third of the time.
+
+
+def _updated(task: Task, fields: Fields) -> Task:
+    """Set a stored task's fields. It keeps its id, and its slug unless one is given."""
+    kept = ("project", "id") if fields.get("slug") else ("project", "id", "slug")
+    given = {name: value for name, value in fields.items() if name not in kept}
+    deserialize_into(task, given)
+    task.validate(just_set=given)
+    return task
+
+
 def import_tasks(plan: Plan, section: str) -> None:
     items = plan.package.sections[section]
     matcher = _Matcher(plan, items)
@@ -91,16 +113,12 @@ def import_tasks(plan: Plan, section: str) -> None:
     entries = []
     for item in (each for each in items if not plan.skip_if_orphaned(section, each)):
         with blamed_on(item.origin):
-            task = matcher.task(item)
-            before = field_texts(task) if task.pk else {}
-            fields = plan.fields_for(Task, item) if task.pk else item.fields
-            task.project = matcher.project(fields.get("project"), task)
-            is_kept = {"project": True, "id": bool(task.pk), "slug": not fields.get("slug")}
-            given = {name: value for name, value in fields.items() if not is_kept.get(name)}
-            deserialize_into(task, given)
-            task.validate(just_set=TASK.fields.keys() - (_NEEDED - given.keys()))
+            stored, project = matcher.task(item)
+            before = field_texts(stored) if stored else {}
+            task = _updated(stored, plan.fields_for(Task, item)) if stored else _new_task(project, item.fields)
+            task.project = project
             matcher.claim(task, item.origin)
-        if task.project.archived:
+        if project.archived:
             plan.skip(item, task, "its project is archived here")
             continue
         changes = differences(Task, before, field_texts(task))

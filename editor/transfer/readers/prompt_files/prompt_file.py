@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from editor.transfer.readers.prompts import check_source
+from galley.serving.snapshots import TemplateSnapshot
 from renderer import JINJA, Template
 from renderer.conversion import Converted
 
@@ -48,4 +49,5 @@ class PromptFile:
 
     @cached_property
     def parsed(self) -> Template:
-        return Template(self.source, "prompt", JINJA)
+        # Through the cache, where the import looks for the same text.
+        return TemplateSnapshot(self.file, "prompt", 0, self.source, syntax=JINJA).parsed
