@@ -1,9 +1,11 @@
 """The files of a folder or a zip, within limits."""
 
 import hashlib
+import os
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
+from operator import attrgetter
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import IO
 
@@ -36,9 +38,9 @@ def read_path(path: Path) -> Files:
         if not path.is_dir():
             with path.open("rb") as file:
                 return read_file(path.name, file)
-        found = list(_walk(path))
-        _check_size(str(path), [file.stat().st_size for file in found])
-        return {file.relative_to(path).as_posix(): file.read_bytes() for file in found}
+        found = dict(_walk(path))
+        _check_size(str(path), [file.stat().st_size for file in found.values()])
+        return {name: Path(file).read_bytes() for name, file in found.items()}
     except OSError as error:
         raise BadInput(f"{error.filename}: {error.strerror}.") from None
 
@@ -70,13 +72,16 @@ def _is_hidden(part: str) -> bool:
     return (part.startswith(".") and part != CHECKSUMS) or part == "__MACOSX"
 
 
-def _walk(folder: Path) -> Iterator[Path]:
-    for path in sorted(folder.iterdir()):
-        if _is_hidden(path.name):
+def _walk(folder: Path, inside: str = "") -> Iterator[tuple[str, os.DirEntry[str]]]:
+    for entry in sorted(os.scandir(folder), key=attrgetter("name")):
+        if _is_hidden(entry.name):
             continue
-        if path.is_symlink():
-            raise BadInput(f"{path}: This is a symbolic link, which could lead out of the folder.")
-        yield from _walk(path) if path.is_dir() else [path] if path.is_file() else []
+        if entry.is_symlink():
+            raise BadInput(f"{Path(entry)}: This is a symbolic link, which could lead out of the folder.")
+        if entry.is_dir():
+            yield from _walk(Path(entry), f"{inside}{entry.name}/")
+        elif entry.is_file():
+            yield inside + entry.name, entry
 
 
 def _check_size(name: str, sizes: list[int]) -> None:
