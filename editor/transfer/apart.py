@@ -23,6 +23,9 @@ from galley.errors import BadInput, Refused
 
 T = TypeVar("T")
 
+# Not the lowest priority, since an import holds the write lock, and so must end even while renders take every core.
+_NICENESS = 10
+
 _one_at_a_time = threading.Lock()
 
 
@@ -42,6 +45,12 @@ def run_apart(job: Callable[[], T]) -> T:
     return cast("T", outcome)
 
 
+def give_way() -> None:
+    """Lower this process's priority, so that a worker that shares a core with it keeps most of that core."""
+    if sys.platform != "win32":
+        os.nice(_NICENESS)
+
+
 @contextmanager
 def _deaf_to_stop_signals() -> Iterator[None]:
     """Block them in this thread, and so in the process that it starts, from that one's first instant.
@@ -59,6 +68,7 @@ def _deaf_to_stop_signals() -> Iterator[None]:
 
 
 def _run_the_job() -> None:
+    give_way()
     gc.disable()  # The process ends with the job.
     django.setup()
     try:
@@ -66,6 +76,7 @@ def _run_the_job() -> None:
     except (BadInput, Refused, PermissionDenied, ValidationError, DatabaseError) as refusal:
         outcome = refusal
     pickle.dump(outcome, sys.stdout.buffer)
+    gc.freeze()  # Or Python would go through every object as it exits.
 
 
 if __name__ == "__main__":

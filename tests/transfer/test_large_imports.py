@@ -1,12 +1,17 @@
 """Imports that would hold others up: they run apart from the worker, and their dry runs on a copy."""
 
+import os
 import sqlite3
 from contextlib import closing
+from functools import partial
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
-from editor.models import Role
+from editor.models import Role, Template
 from editor.transfer.actions import import_package
+from editor.transfer.apart import run_apart
 from editor.transfer.importing.plan import Options
 from editor.transfer.uploads import SMALL_FILES
 from galley.errors import BadInput
@@ -62,3 +67,44 @@ def test_the_role_that_would_break_a_published_template_is_named(admin, api):
     with pytest.raises(BadInput, match=r"roles\.yaml:4: .*standing v"):
         import_package(admin, Package({"roles": roles}), Options())
     assert not Role.objects.filter(slug="fine").exists()
+
+
+def test_a_job_that_runs_apart_gives_way_to_the_workers(tmp_path, monkeypatch):
+    monkeypatch.setenv("GALLEY_DATA_DIR", str(tmp_path))
+    assert run_apart(partial(os.nice, 0)) == min(os.nice(0) + 10, 19)
+
+
+def templates(*named):
+    return [Item({"name": name, "kind": "system", "source": source}, f"{name}.md") for name, source in named]
+
+
+def test_versions_and_their_entries_are_stored_together(admin):
+    package = Package({"templates": templates(*((f"t{number}", "Hello.") for number in range(30)))})
+    with CaptureQueriesContext(connection) as queries:
+        import_package(admin, package, Options())
+    for words in ('INTO "editor_version"', 'INTO "editor_entry"'):
+        assert sum(words in query["sql"] for query in queries) == 1
+    assert sum(query["sql"].startswith("SAVEPOINT") for query in queries) < 3
+    assert [entry.verb for entry in admin.team.activity.filter(subject="t7")] == ["saved", "created"]
+
+
+def test_a_name_that_comes_twice_gets_two_versions(admin, api):
+    package = Package({"templates": templates(("twice", "First."), ("twice", "Second."))})
+    import_package(admin, package, Options(publish="production"))
+    assert [each.source for each in Template.find(admin.team, "twice").versions.all()] == ["Second.", "First."]
+    assert api.render(template="twice")["text"] == "Second."
+
+
+def test_a_release_is_rendered_with_the_records_that_come_after_it(outsider):
+    def package():
+        (heavy,) = templates(("heavy", "{% if agent.name %}{{ 'x' * 10**8 }}{% endif %}"))
+        heavy.fields["syntax"] = "jinja"
+        role, agent = {"slug": "r", "name": "R", "system": "heavy"}, {"slug": "a", "name": "A", "role": "r"}
+        return Package({"templates": [heavy], "roles": [Item(role)], "agents": [Item(agent)]})
+
+    with pytest.raises(BadInput, match="past a limit"):
+        import_package(outsider, package(), Options(publish="production"))
+    plan = import_package(outsider, package(), Options(publish="production", reason="It is a trial"))
+    assert plan.release.reason == "It is a trial"
+    logged = [field for entry in outsider.team.activity.all() for field, *_ in entry.changes]
+    assert logged.count("reason for renders past a limit") == 1
