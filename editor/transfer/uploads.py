@@ -24,11 +24,14 @@ def checkout_of(member: Member) -> str:
     return f"member {member.imports_as or member.pk}"
 
 
+def is_small(files: Files) -> bool:
+    return len(files) <= SMALL_FILES and sum(map(len, files.values())) <= SMALL_BYTES
+
+
 def import_upload(member: Member, files: Files, **chosen: Any) -> Plan:
     """Import files, in a process of its own unless they are few and short."""
     job = partial(_import, member, files, **chosen)
-    is_small = len(files) <= SMALL_FILES and sum(map(len, files.values())) <= SMALL_BYTES
-    if is_small or connection.in_atomic_block:  # Another process could not join the transaction.
+    if is_small(files) or connection.in_atomic_block:  # Another process could not join the transaction.
         return job()
     try:
         with stepping_aside():
