@@ -3,6 +3,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from editor.models import Entry, Member, Record, Release
+from editor.models.activity import searched_text
 from editor.models.plain_sql import insert_all
 from galley.text.excerpts import excerpts
 
@@ -39,11 +40,11 @@ def logging_together() -> Iterator[None]:
 
 
 def _entry_for(member: Member, verb: Verb, subject: object, changes: Sequence[Change], noun: str) -> Entry:
-    path = ""
+    path = note = ""
     if isinstance(subject, Record):
         noun, path = subject.noun(), "" if verb is Verb.DELETED else subject.page
     elif isinstance(subject, Release):
-        noun, path = "release", f"releases/{subject.pk}/"
+        noun, path, note = "release", f"releases/{subject.pk}/", subject.note
     if verb is not Verb.DELETED:  # The entry is all that is left of a deleted record.
         changes = [(field, *excerpts(old, new)) for field, old, new in changes]
     return Entry(
@@ -56,4 +57,5 @@ def _entry_for(member: Member, verb: Verb, subject: object, changes: Sequence[Ch
         subject=str(subject),
         path=path,
         changes=list(changes),
+        folded_text=searched_text(str(subject), changes, note),
     )

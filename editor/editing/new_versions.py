@@ -7,7 +7,9 @@ from django.db.models import OuterRef, Subquery
 from editor.common.activity import Verb, log, logging_together
 from editor.models import Member, Template, Version
 from editor.models.plain_sql import insert_all
+from editor.models.templates import LatestText
 from galley.records.versions import Settings
+from galley.text.tidying import fold
 
 
 def version_if_changed(template: Template, source: str, settings: Settings, note: str) -> Version | None:
@@ -25,6 +27,12 @@ def store_versions(member: Member, versions: Collection[Version]) -> None:
     insert_all(list(versions))
     templates = Template.objects.filter(pk__in=[version.template_id for version in versions]).order_by()
     templates.update(latest=Subquery(Version.objects.filter(template=OuterRef("pk")).values("pk")[:1]))
+    LatestText.objects.bulk_create(
+        (LatestText(template_id=version.template_id, folded_source=fold(version.source)) for version in versions),
+        update_conflicts=True,
+        unique_fields=["template"],
+        update_fields=["folded_source"],
+    )
     pks = dict(templates.values_list("pk", "latest"))
     with logging_together():
         for version in versions:

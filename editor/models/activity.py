@@ -1,9 +1,17 @@
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db import IntegrityError, models
 
 from editor.models.people import Team, User
 from editor.models.plain_sql import insert
+from galley.text.tidying import fold
+
+
+def searched_text(subject: str, changes: Iterable[Sequence[str]], note: str = "") -> str:
+    """Return what a search of the log finds in an entry. Values are left out, since not everyone may see them all."""
+    remarks = (new for field, _, new in changes if field in ("note", "comment") or field.startswith("reason"))
+    return fold("\n".join([subject, note, *remarks]))
 
 
 class Entry(models.Model):
@@ -43,6 +51,7 @@ class Entry(models.Model):
     path = models.TextField(blank=True)
     # Each is [field, old text, new text]. Long texts are cut down to what changed.
     changes = models.JSONField(default=list)
+    folded_text = models.TextField(default="", editable=False)
 
     class Meta:
         ordering = ["-pk"]

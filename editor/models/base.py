@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Container
 from itertools import chain, count
@@ -14,6 +13,7 @@ from django.db.models import Q, QuerySet
 from django.utils.text import slugify
 
 from editor.models.fields import Sealed, cleaned, column_for
+from editor.models.folding import Folded, folded, holding_each_word
 from editor.models.people import Team
 from editor.models.plain_sql import pks_among
 from galley.records.fields import Field, Link
@@ -65,15 +65,8 @@ class Record(models.Model):
 
     @classmethod
     def matching(cls, search: str, fields: tuple[str, ...] = ()) -> Q:
-        """Return a filter for the rows that hold each word of `search` in one field or another."""
-        every_word = Q()
-        for word in search.replace("\0", "").split()[:10]:
-            # SQLite's LIKE ignores the case of ASCII letters only.
-            lookup, value = ("icontains", word) if word.isascii() else ("iregex", re.escape(word))
-            every_word &= Q(
-                *((f"{name}__{lookup}", value) for name in fields or cls.declaration.searched), _connector=Q.OR
-            )
-        return every_word
+        """Return a filter for the rows that hold each word of `search`, whatever its case and accents."""
+        return holding_each_word(search, fields or cls.declaration.searched)
 
     @classmethod
     def noun(cls) -> str:
@@ -185,6 +178,8 @@ def stores(declaration: RecordType) -> Callable[[type[R]], type[R]]:
         for name, field in declaration.fields.items():
             if name not in declaration.links:
                 column_for(field).contribute_to_class(model, column_name(name))
+        for name in declaration.folded_fields:
+            Folded().contribute_to_class(model, folded(name))
         return model
 
     return add_columns

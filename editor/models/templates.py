@@ -66,18 +66,12 @@ class Template(Archivable):
         """Its text until a version is saved."""
         return BUILTIN_BLOCKS[self.name].source if self.is_builtin else ""
 
-    # The next two methods use raw SQL: they run under the write lock, and the ORM would take ten times as long.
-
     def is_stale(self) -> bool:
         """Tell whether it has been given a version, archived or restored since it was read."""
+        # Raw SQL: this runs under the write lock, and the ORM would take ten times as long.
         with connection.cursor() as cursor:
             cursor.execute("SELECT latest_id, archived FROM editor_template WHERE id = %s", [self.pk])
             return bool(cursor.fetchone() != (self.latest_id, self.archived))
-
-    def set_latest(self, version: "Version") -> None:
-        self.latest = version
-        with connection.cursor() as cursor:
-            cursor.execute("UPDATE editor_template SET latest_id = %s WHERE id = %s", [version.pk, self.pk])
 
     def snapshot(self, version: "Version | None") -> TemplateSnapshot:
         if not version:
@@ -135,6 +129,16 @@ class Version(models.Model):
             with as_validation_error(name):
                 setattr(self, name, cleaned(CONTENT[name], getattr(self, name)))
         raise_faults(options_faults({"syntax": self.syntax, "options": self.options}))
+
+
+class LatestText(models.Model):
+    """A template's latest text, folded for searches. It has a table of its own, so that nothing else has to load it."""
+
+    template = models.OneToOneField(Template, models.CASCADE, primary_key=True, related_name="latest_text")
+    folded_source = models.TextField()
+
+    def __str__(self) -> str:
+        return f"latest text of {self.template}"
 
 
 class UnsavedWork(models.Model):

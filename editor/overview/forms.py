@@ -1,48 +1,58 @@
+from collections.abc import Callable
 from typing import Any
 
 from django import forms
-from django.db.models import Exists, OuterRef, Q, QuerySet, TextField, Value
-from django.db.models.functions import Concat
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.text import capfirst
 
-from editor.models import Entry, Team, User
+from editor.models import Entry, Member, Template, User
+from editor.overview import queries
+from editor.records.pages import TYPES
 
-_LOOKUPS = {
-    "person": "user",
-    "type": "noun",
-    "since": "created_at__date__gte",
-    "until": "created_at__date__lte",
-}
+NOUNS = sorted(
+    {*(each.model.noun() for each in TYPES.values()), "release", "member", "invitation", "team", "token"}, key=str.lower
+)
 
 
 class ActivityFilter(forms.Form):
-    name = forms.CharField(required=False)
-    person = forms.ModelChoiceField(User.objects.none(), required=False, empty_label="Anyone")
+    """The filters of the activity log, on its page and in the API."""
+
+    q = forms.CharField(label="Name or note", required=False)
+    template = forms.CharField(required=False, widget=forms.TextInput({"placeholder": "Its exact name"}))
+    person = forms.ModelChoiceField(User.objects.none(), required=False, empty_label="Anyone", to_field_name="username")
     action = forms.ChoiceField(required=False, choices=[("", "Any"), *Entry.Verb.choices])
-    type = forms.ChoiceField(required=False)
+    type = forms.ChoiceField(required=False, choices=[("", "Any"), *((noun, capfirst(noun)) for noun in NOUNS)])
     since = forms.DateField(required=False, widget=forms.DateInput({"type": "date"}))
     until = forms.DateField(required=False, widget=forms.DateInput({"type": "date"}))
 
-    def __init__(self, data: Any, team: Team, nouns: list[str]) -> None:
+    def __init__(self, data: Any, member: Member) -> None:
         super().__init__(data)
-        self.team = team
-        fields: Any = self.fields
+        self.member = member
+        person: Any = self.fields["person"]
         # People who have left are still in the log.
-        fields["person"].queryset = User.objects.filter(Exists(team.activity.filter(user=OuterRef("pk"))))
-        fields["type"].choices = [("", "Any"), *((noun, capfirst(noun)) for noun in nouns)]
+        in_log = Exists(member.team.activity.filter(user=OuterRef("pk")))
+        person.queryset = User.objects.filter(in_log).order_by("username")
+        person.error_messages["invalid_choice"] = "No one with this username is in the log."
 
-    def filtered(self, entries: QuerySet[Entry]) -> QuerySet[Entry]:
-        self.is_valid()
-        chosen = {name: value for name, value in self.cleaned_data.items() if value}
-        entries = entries.filter(**{_LOOKUPS[name]: chosen[name] for name in chosen.keys() & _LOOKUPS})
-        if action := chosen.get("action"):
-            # An approval publishes too.
-            entries = entries.filter(
-                verb__in=[action, Entry.Verb.APPROVED] if action == Entry.Verb.PUBLISHED else [action]
-            )
-        if name := chosen.get("name"):
-            # A release's title names only its first templates.
-            releases = self.team.releases.filter(moves__template__name__icontains=name)
-            paths = releases.values(path=Concat(Value("releases/"), "pk", Value("/"), output_field=TextField()))
-            entries = entries.filter(Q(subject__icontains=name) | Q(path__in=paths))
-        return entries.select_related("user")
+    def clean_template(self) -> Template | None:
+        if not (name := self.cleaned_data["template"]):
+            return None
+        if template := Template.find(self.member.team, name):
+            return template
+        raise forms.ValidationError(f"There is no template {name}.")
+
+    def entries(self) -> QuerySet[Entry]:
+        """Return the entries that match and that the member may see; none if a filter has an error."""
+        if not self.is_valid():
+            return Entry.objects.none()
+        conditions: dict[str, Callable[[Any], Q]] = {
+            "q": lambda search: queries.holding(self.member.team, search),
+            "template": queries.about,
+            "person": lambda user: Q(user=user),
+            "action": queries.doing,
+            "type": queries.of_type,
+            "since": lambda day: Q(created_at__date__gte=day),
+            "until": lambda day: Q(created_at__date__lte=day),
+        }
+        chosen = (conditions[name](value) for name, value in self.cleaned_data.items() if value)
+        return queries.activity_for(self.member).filter(*chosen).select_related("user")

@@ -8,6 +8,7 @@ team_urls = [
     path("search/", search.search, name="search"),
     path("activity/", activity.activity, name="activity"),
     path("activity/<int:pk>/", activity.entry, name="entry"),
+    path("activity/<int:pk>/changes/", activity.entry_changes, name="entry-changes"),
 ]
 
 urlpatterns = [

@@ -5,6 +5,7 @@ from ninja import NinjaAPI, Swagger
 from editor.accounts.api import TokenAuth
 from editor.common.api import StrictJson
 from editor.editing import api as editing
+from editor.overview import api as overview
 from editor.publishing import api as publishing
 from editor.records import api as records
 from editor.serving import api as serving
@@ -32,5 +33,5 @@ api = Api(
     docs=Swagger(settings={"validatorUrl": None, "docExpansion": "none"}),
 )
 handle_errors(api)
-for router in (serving.router, transfer.router, editing.router, publishing.router, records.router):
+for router in (serving.router, transfer.router, editing.router, publishing.router, overview.router, records.router):
     api.add_router("", router)

@@ -65,6 +65,7 @@ AGENT = RecordType(
     feeds=("agent", "available"),
     check_among=_check_delegates,
     columns=("role", "model", "description"),
+    filters=("role", "abilities", "skills"),
     lists=("scenarios", "delegations"),
     form_order=("name", "description", "role"),
 )
@@ -86,5 +87,6 @@ DELEGATION = RecordType(
     check_among=_check_is_only_one,
     searched=("slug", "headers"),
     columns=("headers",),
+    filters=("agent", "delegate"),
     group="agents",
 )

@@ -109,8 +109,8 @@ TASK = RecordType(
     carried_by=Carrier.API | Carrier.EXPORT,
     is_instruction=False,
     feeds=("task", "cron.task"),
-    searched=("title", "slug", "description"),
-    columns=("project", "status", "priority", "type"),
+    searched=("title", "slug", "description", "tags"),
+    columns=("slug", "project", "status", "priority", "type", "tags"),
     lists=("scenarios",),
     form_order=("title", "project", "description", "acceptance_criteria", "status", "priority", "type", "complexity"),
 )

@@ -8,7 +8,8 @@ from functools import cached_property
 from typing import Any
 
 from galley.errors import NotFound
-from galley.records.fields import Field, Keys, Link, Misshapen
+from galley.records.fields import Chars, Choice, Field, Keys, Link, Misshapen, Text, Words
+from galley.records.fields import Flag as FlagField
 from galley.records.levels import Level
 
 # A record as plain data. It names other records by their keys, and its JSON fields hold their values.
@@ -70,8 +71,10 @@ class RecordType:
 
     # The fields that a search looks in. The first is the record's display name.
     searched: tuple[str, ...] = ()
-    # What its list shows beside each record's name.
+    # What its list shows beside each record's name. The list can be sorted by each.
     columns: tuple[str, ...] = ()
+    # What its list can be filtered by. Left out, it is each column that is a choice, a flag, a link or a list of words.
+    filters: tuple[str, ...] = ()
     # The related records that its page lists.
     lists: tuple[str, ...] = ()
     # The fields that come first in its form.
@@ -85,8 +88,24 @@ class RecordType:
         self.key = next(iter(self.fields))
         self.searched = self.searched or tuple(name for name in ("name", "slug", "description") if name in self.fields)
         self.columns = self.columns or tuple(self.fields.keys() & {"description"})
+        self.filters = self.filters or self._among_columns(Choice, FlagField, Link, Words)
         if self.read_by > Level.VIEWER and self.carried_by & ~Carrier.API:
             raise ValueError(f"Any member can take an export or a bundle, so those cannot carry {self.plural}.")
+
+    def _among_columns(self, *kinds: type[Field]) -> tuple[str, ...]:
+        return tuple(name for name in self.columns if isinstance(self.fields.get(name), kinds))
+
+    @cached_property
+    def folded_fields(self) -> list[str]:
+        """The fields that are also stored without case and accents, to search, sort or filter by."""
+        words = (name for name in self.filters if isinstance(self.fields[name], Words))
+        wanted = {*self.searched, *self._among_columns(Chars, Text, Words), *words}
+        # A search or an order would give away the part of a text that is redacted.
+        return [
+            name
+            for name, field in self.fields.items()
+            if name in wanted and not (isinstance(field, Choice) or field.redact)
+        ]
 
     @cached_property
     def links(self) -> dict[str, Link]:

@@ -53,7 +53,7 @@ TEMPLATE = RecordType(
     # Its text reaches a prompt only by being published, and a published one keeps its name and kind.
     is_instruction=False,
     check=_check_template,
-    searched=("name", "description", "tags", "latest__source"),
+    searched=("name", "description", "tags", "latest_text__source"),
     columns=("kind", "description", "tags", "latest"),
 )
 

@@ -31,6 +31,7 @@ URLS = {
     **dict.fromkeys(
         ["records", "record", "record-reach", "record-options", "members", "releases", "release"], (VIEWER, GET)
     ),
+    "entry-changes": (VIEWER, GET),
     **dict.fromkeys(["editor", "history", "compare", "version"], (VIEWER, GET)),
     **dict.fromkeys(["preview", "completions", "variables", "choose", "use", "presence", "leave"], (VIEWER, POST)),
     "tokens": (VIEWER, GET),
@@ -80,6 +81,7 @@ def test_every_url_lets_in_exactly_who_it_should(admin, team, join, outsider, cl
     invite(admin, VIEWER)
     pks = {"entry": Entry.objects.filter(team=team)[0].pk, "revoke-invitation": Invitation.objects.get().pk}
     pks |= dict.fromkeys(["change-level", "remove-member"], members[VIEWER].pk)
+    pks["entry-changes"] = pks["entry"]
     create_token(admin, "Sample", VIEWER)
     pks["keep-token"] = pks["revoke-token"] = Token.objects.get().pk
     pks["capture"] = pks["open-capture"] = pks["delete-capture"] = Capture.objects.create(

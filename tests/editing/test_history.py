@@ -101,4 +101,4 @@ def test_the_log_finds_a_release_by_any_of_its_templates_and_an_approval_as_publ
     templates = [write(name, "New", by=editor) for name in ("one", "two", "zeta")]
     review = request_review(editor, "production", {each: each.latest for each in templates})
     approve(admin, review, fingerprint(admin.team, "production", review.changes))
-    assert "one v1 and 2 more" in text(client.get("/t/demo/activity/?name=zeta&action=published"), "main")
+    assert "one v1 and 2 more" in text(client.get("/t/demo/activity/?q=zeta&action=published"), "main")

@@ -22,6 +22,7 @@ CALLS = {
     "create_version": (EDITOR, "POST", "templates/developer-chat/versions", {"source": "a"}),
     "set_label": (PUBLISHER, "PUT", "templates/developer-chat/labels/staging", {"version": 1}),
     "remove_label": (PUBLISHER, "DELETE", "templates/developer-chat/labels/production", None),
+    "list_activity": (VIEWER, "GET", "activity", None),
     "list_records": (VIEWER, "GET", "tasks", None),
     "read": (VIEWER, "GET", "projects/storefront", None),
     "create": (EDITOR, "POST", "skills", {"name": "New"}),

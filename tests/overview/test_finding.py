@@ -58,7 +58,7 @@ def test_a_form_names_the_agents_whose_published_prompts_it_feeds(client, url, a
 def test_the_log_has_who_what_old_and_new_and_can_be_filtered(client, editor, client_of):
     submit(client_of(editor), "/t/demo/projects/storefront/edit/", target_branch="trunk")
     client.post("/t/demo/skills/commit-messages/remove/")
-    by_editor = client.get("/t/demo/activity/", {"person": editor.user_id})
+    by_editor = client.get("/t/demo/activity/", {"person": editor.user.username})
     assert text(by_editor, "main li .grow") == "sample-editor changed project Storefront target branch: main → trunk"
     deletions = client.get("/t/demo/activity/", {"action": "deleted", "type": "skill", "since": "2020-01-01"})
     assert "short imperative subject" in text(client.get(soup(deletions).select_one("main li > a")["href"]), "del")

@@ -101,6 +101,11 @@ def test_nothing_is_lost_or_changed(upgraded, what):
     assert_same(getattr(upgraded.at_first, what), EXPECTED[what])
 
 
+def test_what_was_stored_is_found_by_a_search(upgraded):
+    for search in ("tasks?q=SL%C3%93W", "templates?q=TEAMMATE+asks", "activity?q=FIRST+version"):
+        assert get(upgraded, search)["count"], search
+
+
 def test_every_render_is_the_same(upgraded):
     for name, cases in RENDERS.items():
         assert_same(upgraded.at_first.renders[name], [each["reply"] for each in cases])

@@ -129,7 +129,7 @@ def import_tasks(plan: Plan, section: str) -> None:
     if matcher.stand_ins:
         plan.notes.append(f"Tasks of {', '.join(sorted(matcher.stand_ins))} go into {plan.options.project}.")
     if not plan.options.dry_run or len(plan.package.sections) > 1:  # Other records may name them.
-        updated = [*(name for name in TASK.fields if name != "id"), "updated_at"]
+        updated = [field.name for field in Task._meta.fields if field.name not in ("id", "uuid", "team")]
         Task.objects.bulk_create(changed, BATCH, update_conflicts=True, unique_fields=["id"], update_fields=updated)
         insert_all(new)
         with logging_together():
