@@ -9,8 +9,8 @@ from pathlib import Path
 from time import monotonic
 from urllib.parse import urlencode
 
-from galley.client.http import Connection, Unauthorized, Unavailable
-from galley.errors import BadInput, Refused
+from galley.client.http import Barred, Connection, Unauthorized, Unavailable
+from galley.errors import BadInput, NotFound, Refused
 from galley.folders.bundle import read_bundle
 from galley.folders.package import PackageStore
 
@@ -51,21 +51,23 @@ class BundleCache:
         failure: Exception | None = None
         try:
             self._fetch()
-        except (Unauthorized, Refused) as error:
-            failure = self._outcome = error
-            self._etag = ""
-            if self._file:  # Delete it, or a restart during an outage would serve what was withdrawn.
-                with suppress(OSError):
-                    self._file.unlink()
-        except Unavailable as error:
+        except (Unauthorized, Refused, Unavailable) as error:
             failure = error
-            if isinstance(self._outcome, PackageStore):
+            if _is_withdrawal(error):
+                self._withdraw(error)
+            elif isinstance(self._outcome, PackageStore):
                 log.warning("Rendering from the last good bundle. %s", error)
-            elif isinstance(self._outcome, Unavailable):
+            elif not _is_withdrawal(self._outcome):
                 self._outcome = error
         pause = SHORT_PAUSE if isinstance(self._outcome, Exception) else PAUSE if failure else self._max_age
         self._due = monotonic() + pause
         return failure
+
+    def _withdraw(self, error: Exception) -> None:
+        self._outcome, self._etag = error, ""
+        if self._file:  # Delete it, or a restart during an outage would serve what was withdrawn.
+            with suppress(OSError):
+                self._file.unlink()
 
     def _fetch(self) -> None:
         answer = self._connection.call(f"bundle?{urlencode({'label': self._label})}", etag=self._etag)
@@ -90,6 +92,11 @@ class BundleCache:
             pass
         except (OSError, ValueError, BadInput) as error:
             log.warning("Ignoring %s. %s", file, error)
+
+
+def _is_withdrawal(error: Exception) -> bool:
+    """Tell whether Galley itself said that the token or the label is gone. Any other failure is an outage."""
+    return isinstance(error, Unauthorized | NotFound) and not isinstance(error, Barred)
 
 
 def _save(file: Path, data: bytes) -> None:

@@ -21,6 +21,10 @@ class Unavailable(Exception):
     """The server cannot be reached, has failed, or does not answer as Galley does."""
 
 
+class Barred(Unauthorized, Unavailable):
+    """Something in front of Galley, such as a proxy, refuses the call. That says nothing about the token."""
+
+
 class Answer(NamedTuple):
     status: int
     body: bytes
@@ -65,7 +69,7 @@ class Connection:
     def _error(self, answer: Answer) -> Exception:
         detail, answered = _detail(answer.body), f"{self.url} answered {answer.status}."
         if answer.status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
-            return Unauthorized(detail or answered)
+            return Unauthorized(detail) if detail else Barred(f"{answered} The answer is not Galley's own.")
         if detail and answer.status in _REFUSALS:
             return _REFUSALS[answer.status](detail)
         if 300 <= answer.status < 400:

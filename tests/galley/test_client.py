@@ -15,7 +15,10 @@ from tests.folders import export
 from tests.relay import relayed_api
 
 CHAT = {"project": "storefront", "values": {"chat": {"message": "Hi"}}}
+REFUSAL = {"error": "unauthorized", "detail": "Sample"}
 OUTAGES = [
+    (401, [b"<html>"]),
+    (403, {"message": "Forbidden"}),
     (500, {}),
     (404, [b"<html>"]),
     (302, {}),
@@ -142,7 +145,7 @@ def test_a_refused_token_is_not_hidden_even_by_a_later_outage(relay, local, cloc
     client, working = local(), relay.answer
     hello(client)
     for clock.now, status in [(60, 401), (60, 401), (120, 500)]:
-        relay.answer = lambda request, status=status: (status, {})
+        relay.answer = lambda request, status=status: (status, REFUSAL)
         with pytest.raises(Unauthorized):
             hello(client)
     relay.answer, clock.now = working, 180
@@ -154,12 +157,25 @@ def test_a_refused_token_is_not_hidden_even_by_a_later_outage(relay, local, cloc
 def test_what_the_server_withdrew_is_not_served_after_a_restart(relay, local, tmp_path):
     client = local(cache_dir=tmp_path)
     hello(client)
-    relay.answer = lambda request: (401, {})
+    relay.answer = lambda request: (401, REFUSAL)
     with pytest.raises(Unauthorized):
         client.refresh()
     relay.answer = lambda request: (500, {})
     with pytest.raises(Unavailable):
         hello(local(cache_dir=tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("answer", "error"), [((401, [b"<html>"]), Unauthorized), ((400, REFUSAL | {"error": "bad_request"}), Refused)]
+)
+def test_only_galleys_word_on_the_token_or_label_deletes_the_cache(relay, local, tmp_path, answer, error):
+    client = local(cache_dir=tmp_path)
+    hello(client)
+    relay.answer = lambda request: answer
+    for call in (client.refresh, lambda: hello(local())):
+        with pytest.raises(error):
+            call()
+    assert [hello(client), hello(local(cache_dir=tmp_path))] == ["one", "one"]
 
 
 def test_the_cache_on_disk_is_private_and_outlives_the_server(relay, api, local, tmp_path):
