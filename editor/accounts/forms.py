@@ -2,12 +2,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from django import forms
-from django.contrib.auth.forms import BaseUserCreationForm, PasswordResetForm
+from django.contrib.auth.forms import AuthenticationForm, BaseUserCreationForm, PasswordResetForm
 
 from editor.accounts.actions.teams import update_team
 from editor.common.forms import SharedForm
 from editor.models import Invitation, Member, Team, User
 from editor.models.field_texts import FieldTexts
+from editor.models.people import without_case
 
 
 class ProfileForm(forms.ModelForm[User]):
@@ -20,6 +21,13 @@ class JoinForm(BaseUserCreationForm[User]):
     class Meta:
         model = User
         fields = ["name", "username", "email"]
+
+
+class SignInForm(AuthenticationForm):
+    def clean_username(self) -> str:
+        """Return one spelling for all the ways of typing a name, since failed tries are counted by it."""
+        typed = self.cleaned_data["username"]
+        return person.username if (person := User.named(typed)) else without_case(typed)
 
 
 class ForgottenPasswordForm(PasswordResetForm):
@@ -56,7 +64,21 @@ class TeamForm(SharedForm):
         ].help_text = (
             "Such as production, with commas between. A publisher other than the author must approve each release."
         )
+        self.fields["slug"].help_text += " Changing it breaks those that exist."
+        self.fields["warned_slug"] = forms.CharField(required=False, widget=forms.HiddenInput)
         self.notice_changes()
+
+    def clean_slug(self) -> str:
+        """Refuse a new slug the first time that it is sent."""
+        old, new = self.instance.slug, str(self.cleaned_data["slug"])
+        if new not in (old, self.data.get("warned_slug")):
+            self.data = self.data.copy()  # type: ignore[attr-defined]
+            self.data["warned_slug"] = new  # type: ignore[index]
+            raise forms.ValidationError(
+                f"Links to /t/{old}/, pages that are open, and commands with --team {old} will stop working. "
+                "Tokens and agents go on. Save again to change it."
+            )
+        return new
 
     def act(self, member: Member, seen: FieldTexts | None) -> None:
         update_team(member, self.instance, seen)

@@ -1,11 +1,12 @@
 import copy
 import json
+import unicodedata
 import uuid
 from typing import TYPE_CHECKING, ClassVar, Self
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import connection, models
 from django.utils import timezone
 
@@ -18,6 +19,13 @@ if TYPE_CHECKING:
 
 
 LEVEL_CHOICES = [(level.value, level.label) for level in Level]
+
+
+def without_case(username: str) -> str:
+    """Return what all the ways of writing a username, in capitals or not, have in common."""
+    # Going through capitals, and dropping the dot that İ leaves behind, covers the Turkish ı and İ.
+    folded = unicodedata.normalize("NFKC", username).upper().casefold().replace("i\N{COMBINING DOT ABOVE}", "i")
+    return unicodedata.normalize("NFKC", folded)
 
 
 class User(AbstractBaseUser):
@@ -35,6 +43,33 @@ class User(AbstractBaseUser):
 
     def __str__(self) -> str:
         return f"{self.name} (service)" if self.is_service else self.name or self.username
+
+    def clean(self) -> None:
+        super().clean()
+        # Version 0.1 allowed both Ann and ann, and each may keep their name.
+        ids = self._ids_by_spelling(self.username)
+        is_unchanged = (self.username, self.pk) in ids.items()
+        if not is_unchanged and set(ids.values()) - {self.pk}:
+            raise ValidationError({"username": "A user with this username already exists, in capitals or not."})
+
+    def claim_username(self) -> None:
+        """Validate the user, and keep everyone else from taking a username until this transaction ends."""
+        User.objects.select_for_update(no_key=True).filter(is_owner=True).first()
+        self.full_clean()
+
+    @classmethod
+    def named(cls, username: str) -> Self | None:
+        """Return the person with exactly this username, or else the only one who has it in another letter case."""
+        ids = cls._ids_by_spelling(username)
+        if username in ids:
+            return cls.objects.get(pk=ids[username])
+        return cls.objects.get(pk__in=ids.values()) if len(ids) == 1 else None
+
+    @classmethod
+    def _ids_by_spelling(cls, username: str) -> dict[str, int]:
+        # In Python, since SQLite knows the case only of ASCII letters, and PostgreSQL goes by its locale.
+        wanted, people = without_case(username), cls.objects.filter(maker=None).values_list("username", "pk")
+        return {name: pk for name, pk in people if without_case(name) == wanted}
 
     @property
     def is_service(self) -> bool:

@@ -147,7 +147,9 @@ def test_settings_refuse_a_bad_label(client, labels):
 
 def test_a_team_is_created_renamed_and_deleted(client):
     assert submit(client, "/teams/new/", name="Second team").url == "/t/second-team/"
-    assert submit(client, "/t/demo/settings/", name="Shop", slug="shop").url == "/t/shop/settings/"
+    warned = submit(client, "/t/demo/settings/", name="Shop", slug="shop")
+    assert "Links to /t/demo/" in text(warned, "[role=alert]")
+    assert client.post("/t/demo/settings/", form_fields(warned)).url == "/t/shop/settings/"
     client.post("/t/shop/settings/delete/", {"slug": "demo"})
     assert Team.objects.count() == 2
     client.post("/t/shop/settings/delete/", {"slug": "shop"})

@@ -28,7 +28,7 @@ def test_the_first_start_sets_everything_up_and_prints_a_one_time_link(tmp_path)
         with pytest.raises(HTTPError, match="400"):
             browser.open(Request(server.url, headers={"Host": "elsewhere.example"}))
 
-        assert new_browser().open(server.run("login-link").stdout.strip()).url == f"{server.url}/t/demo/"
+        assert new_browser().open(server.run("login-link", "OWNER").stdout.strip()).url == f"{server.url}/t/demo/"
         assert server.run("login-link", "nobody").stderr.splitlines() == [
             f"Using the installation in {tmp_path / 'data'}",
             "Error: There is no user nobody.",

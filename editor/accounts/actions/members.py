@@ -47,7 +47,7 @@ def accept_invitation(invitation: Invitation, user: User) -> Member:
         if not still_open.exists():
             raise ValidationError("This invitation has just been used or revoked.")
         if not user.pk:
-            user.full_clean()
+            user.claim_username()
             user.save()
         member = Member.objects.create(team=team, user=user, level=invitation.level)
         still_open.update(used_by=member)

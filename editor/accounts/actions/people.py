@@ -50,5 +50,5 @@ def set_password(user: User, password: str) -> None:
 
 @queued_transaction()
 def update_profile(user: User) -> None:
-    user.full_clean()
+    user.claim_username()
     user.save(update_fields=["username", "name", "email"])

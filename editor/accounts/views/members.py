@@ -121,6 +121,5 @@ def _closed_invitation(request: HttpRequest, secret: str) -> HttpResponse:
 
 def _sent_password_of(request: HttpRequest, user: User) -> bool:
     """Check a repeated form as the sign-in page would, with the same limit on wrong guesses."""
-    username = User.normalize_username(request.POST.get("username", "").strip())
-    password = request.POST.get("password1")
-    return username == user.username and authenticate(request, username=username, password=password) == user
+    is_named = User.named(request.POST.get("username", "").strip()) == user
+    return is_named and authenticate(request, username=user.username, password=request.POST.get("password1")) == user

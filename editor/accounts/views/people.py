@@ -4,7 +4,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, SetPasswordForm
+from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
 from django.contrib.auth.views import LoginView, PasswordResetConfirmView, redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -12,10 +12,11 @@ from django.urls import reverse
 from django.views.decorators.http import require_GET
 
 from editor.accounts.actions import people as accounts
-from editor.accounts.forms import ForgottenPasswordForm, ProfileForm
+from editor.accounts.forms import ForgottenPasswordForm, ProfileForm, SignInForm
 from editor.accounts.held_forms import HeldForm
 from editor.common.access import signed_in
 from editor.common.error_pages import error_page
+from editor.common.forms import errors_shown_in
 from editor.common.replies import form_status, posted
 from editor.models import User
 
@@ -29,6 +30,7 @@ def sign_in(request: HttpRequest, user: User) -> None:
 
 class SignIn(LoginView):
     template_name = "accounts/sign_in.html"
+    form_class = SignInForm
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         return super().get_context_data(can_mail=bool(settings.EMAIL_HOST), held=self.held, **context)
@@ -45,7 +47,7 @@ class SignIn(LoginView):
 def sign_in_for_form(request: HttpRequest) -> HttpResponse:
     """Answer a form that came with no sign-in. The usual redirect would lose it, and come back with a GET."""
     if (held := HeldForm.of(request)) and request.path != reverse("sign-out"):
-        context = {"form": AuthenticationForm(request), "can_mail": bool(settings.EMAIL_HOST), "held": held}
+        context = {"form": SignInForm(request), "can_mail": bool(settings.EMAIL_HOST), "held": held}
         return render(request, SignIn.template_name, context, status=401)
     return redirect_to_login(reverse("home"))
 
@@ -91,9 +93,10 @@ def sign_in_by_link(request: HttpRequest, secret: str) -> HttpResponse:
 def account(request: HttpRequest) -> HttpResponse:
     form = ProfileForm(posted(request), instance=User.objects.get(pk=signed_in(request).pk))
     if form.is_valid():
-        accounts.update_profile(form.instance)
-        messages.success(request, "Your account is saved.")
-        return redirect("account")
+        with errors_shown_in(form):
+            accounts.update_profile(form.instance)
+            messages.success(request, "Your account is saved.")
+            return redirect("account")
     return render(request, "accounts/account.html", {"form": form}, status=form_status(form))
 
 

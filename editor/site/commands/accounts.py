@@ -25,7 +25,7 @@ def login_link(user: str | None) -> None:
     open_installation()
     from editor.models import User
 
-    person = User.objects.filter(**({"username": user} if user else {"is_owner": True})).first()
+    person = User.named(user) if user else User.objects.filter(is_owner=True).first()
     if not person:
         raise click.ClickException(f"There is no user {user}.")
     click.echo(sign_in_url(person))
