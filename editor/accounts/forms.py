@@ -73,7 +73,7 @@ class TeamForm(SharedForm):
         old, new = self.instance.slug, str(self.cleaned_data["slug"])
         if new not in (old, self.data.get("warned_slug")):
             self.data = self.data.copy()  # type: ignore[attr-defined]
-            self.data["warned_slug"] = new  # type: ignore[index]
+            self.data["warned_slug"] = new
             raise forms.ValidationError(
                 f"Links to /t/{old}/, pages that are open, and commands with --team {old} will stop working. "
                 "Tokens and agents go on. Save again to change it."

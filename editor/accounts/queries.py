@@ -46,5 +46,5 @@ def approval_warning(team: Team, approvers: list[Member], verb: str = "is") -> s
         return ""
     return (
         f"Releases to {' and '.join(team.reviewed_labels)} need approval, and {approvers[0]} {verb} the only person "
-        "who can give it, so no one could approve that person's own. Make someone else a publisher."
+        f"who can give it. No one could approve what {approvers[0]} writes or asks for. Make someone else a publisher."
     )

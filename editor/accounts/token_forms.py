@@ -50,7 +50,8 @@ class StepDownForm(forms.Form):
     def _choices(self, token: Token) -> list[tuple[str, str]]:
         choices = {Fate.FOLLOW: "Stop it" if self.step.level is None else "Let it lose that"}
         credentials = ", with credentials" if token.may_resolve_credentials else ""
-        if self.step.level is None and token.level_now > Level.VIEWER:
+        # After a demotion it would still read and render anyway, but without credentials.
+        if token.level_now > Level.VIEWER and (self.step.level is None or credentials):
             choices[Fate.KEEP_AS_VIEWER] = f"Keep it only to read and render{credentials}"
         choices[Fate.KEEP] = f"Keep it at the {token.level_now.label.lower()} level{credentials}"
         return [(fate.value, label) for fate, label in choices.items()]

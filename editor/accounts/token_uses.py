@@ -30,7 +30,7 @@ class TokenUses:
         with self._lock:
             if not self._unstored:
                 self.write_soon()
-            self._unstored.setdefault(token.pk, now)
+            self._unstored[token.pk] = now
 
     def write_soon(self) -> None:
         run_later(WAIT_SECONDS, self.write)

@@ -23,7 +23,7 @@ LEVEL_CHOICES = [(level.value, level.label) for level in Level]
 
 def without_case(username: str) -> str:
     """Return what all the ways of writing a username, in capitals or not, have in common."""
-    # Going through capitals, and dropping the dot that İ leaves behind, covers the Turkish ı and İ.
+    # Going through capitals, and dropping the dot that İ leaves behind, covers Turkish too.
     folded = unicodedata.normalize("NFKC", username).upper().casefold().replace("i\N{COMBINING DOT ABOVE}", "i")
     return unicodedata.normalize("NFKC", folded)
 
@@ -260,6 +260,6 @@ class Token(models.Model):
     def acting_member(self) -> Member:
         """Return a copy of the token's member, at the lower of their level and the token's. Never save the copy."""
         acting = copy.copy(self.member)
-        acting.level, acting.via = min(self.level, acting.level), self.name
+        acting.level, acting.via = self.level_now, self.name
         acting.runs_fetchers = self.runs_fetchers
         return acting

@@ -78,6 +78,13 @@ def test_demoting_asks_only_about_tokens_that_lose_something(client, team, ann, 
     assert client.post(f"/t/demo/members/{ann.pk}/level/", {"level": ADMIN}).status_code == 302
 
 
+def test_a_demoted_admins_agent_keeps_its_credentials_without_the_admin_level(client, ann, used):
+    agent = used(ann, "agent", ADMIN, resolves_credentials=True)
+    confirm(client, client.post(f"/t/demo/members/{ann.pk}/level/", {"level": PUBLISHER}), agent="viewer")
+    assert "credentials" in agent.render(**WITH_CREDENTIALS)
+    assert Token.objects.get().level_now == VIEWER
+
+
 def test_only_an_admin_keeps_a_token_on_leaving(ann, editor, client_of, used):
     theirs, hers = used(editor, "theirs", EDITOR), used(ann, "hers", EDITOR)
     with pytest.raises(PermissionDenied):

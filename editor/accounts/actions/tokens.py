@@ -38,7 +38,7 @@ def create_token(
     powers = [("level", "", token.get_level_display())]
     if resolves_credentials:
         powers.append(("may resolve credentials", "", "yes"))
-    log(member, Verb.CREATED, token.title, powers, noun="token")
+    log(member, Verb.CREATED, token.title if is_service else f"the token {token}", powers, noun="token")
     return secret
 
 
