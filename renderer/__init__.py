@@ -27,7 +27,7 @@ from .language.variables import (
     VARIABLES,
     Variable,
 )
-from .syntax.expressions import filters_in
+from .syntax.galley_expressions import filters_in
 from .template import Template
 
 __all__ = [

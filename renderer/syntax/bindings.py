@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from ..language.inputs import Inputs
 from ..language.schemas import Schema
 from .actions import Bound, Origin
-from .expressions import Expression, Filtered, Path
+from .expressions import Expression, Path
+from .galley_expressions import Filtered
 
 ABOUT = {"input": "An input of this template.", "value": "Set in this template.", "macro": "A macro."}
 

@@ -3,7 +3,8 @@
 from ..language.comparisons import COMPARISONS
 from ..language.filters import FILTERS, Filter, Parameter, is_count
 from ..language.problems import nearest
-from .expressions import BoolOp, Comparison, Expression, FilterCall, Filtered, Literal, Not, Path
+from .expressions import BoolOp, Expression, Literal, Not, Path
+from .galley_expressions import Comparison, FilterCall, Filtered
 from .queries import parse_query, query_end
 from .token_reader import FilterProblem, TokenReader
 from .tokens import TagError, is_root, split_path, tokenize, unquote
