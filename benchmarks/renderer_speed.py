@@ -23,6 +23,20 @@ PROSE = "Read the task with care, keep each change small, and explain what you d
 TAGS_PER_KB = 10
 ROUNDS = 15
 
+# Each is the loop of a prompt that has 1 KB of text before it. `loop_values` gives their values.
+LOOPS = {
+    "documents": "{% for doc in docs %}[{{ loop.index }}] {{ doc.title }} ({{ doc.meta.source }}) {{ doc.text }}"
+    "{% if not loop.last %}--{% endif %}{% endfor %}",
+    "chat history": '{% for turn in turns %}{% if turn.role == "user" %}User: {{ turn.text }}'
+    '{% elif turn.role == "assistant" %}You: {{ turn.text }}{% else %}Tool: {{ turn.text }}{% endif %}{% endfor %}',
+    "plain list": "{% for rule in rules %}- {{ rule }}; {% endfor %}",
+    "nested loops": "{% for doc in docs %}{{ doc.title }}:{% for tag in doc.tags %} {{ tag }}{% endfor %}{% endfor %}",
+    "items": "{% for key, value in facts.items() %}- {{ key }}: {{ value }}; {% endfor %}",
+    "macro": "{% macro row(doc) %}- {{ doc.title }}{% endmacro %}{% for doc in docs %}{{ row(doc) }}{% endfor %}",
+    "set and trim": "{% for doc in docs %}{% set text = doc.text | trim %}{{ text }}{% endfor %}",
+    "tojson, truncate": "{% for doc in docs %}{{ doc.meta | tojson }} {{ doc.text | truncate(100) }}{% endfor %}",
+}
+
 
 def repeated_variables(tags: int) -> tuple[str, Values]:
     names = ("task.title", "task.priority", "project.name", "agent.name", "task.description")
@@ -71,6 +85,13 @@ def real_with_filters(tags: int) -> tuple[str, Values]:
     return real_shaped(tags, '{{ tool.name | upper }}: {{ tool.description | trim }} {{ tool.tags | join(", ") }}')
 
 
+def loop_values() -> Values:
+    doc = {"title": "Refunds", "text": PROSE * 4, "meta": {"source": "wiki", "id": 7}, "tags": ["a", "b"]}
+    turns = [{"role": role, "text": PROSE} for role in ("user", "assistant", "tool")]
+    facts = {f"key_{at}": "value" for at in range(9)}
+    return {"docs": [doc] * 9, "turns": turns * 3, "rules": [PROSE] * 9, "facts": facts}
+
+
 def parsed(source: str, values: Values, syntax: str) -> Template:
     """Return the template with an input for each value that is no built-in variable."""
     inputs = {"properties": {name: {} for name in values if name not in BUILTIN_ROOTS}}
@@ -105,6 +126,23 @@ def compare_engines(workload: Workload, kilobytes: int) -> None:
     print(f"{workload.__name__:22}{kilobytes:4} KB{''.join(columns)}")
 
 
+def compare_loop(name: str) -> None:
+    source, values = PROSE * 12 + LOOPS[name], loop_values()
+    ours, jinja = parsed(source, values, JINJA), jinja2.Environment().from_string(source)
+    calls = lambda: ours.render(RenderContext(values)), lambda: jinja.render(values)
+    if len({call() for call in calls}) != 1:
+        raise SystemExit(f"The engines disagree on {name}.")
+    seconds, jinjas = best_seconds(*calls)
+    print(f"{name:22}{seconds * 1e6:10.1f} µs{jinjas / seconds:10.1f}x")
+
+
+def time_trace(workload: Workload) -> None:
+    source, values = workload(20 * TAGS_PER_KB)
+    template, context = parsed(source, values, JINJA), RenderContext(values)
+    traced, plain = best_seconds(partial(template.trace, context, Catalog()), partial(template.render, context))
+    print(f"{workload.__name__:22}{traced * 1e6:10.1f} µs{traced / plain:10.1f}x")
+
+
 def keystroke(source: str, values: Values, syntax: str) -> None:
     template, catalog = parsed(source, values, syntax), Catalog()
     analysis = template.analyse(catalog)
@@ -129,6 +167,12 @@ def main() -> None:
     for workload in workloads:
         for kilobytes in (2, 20, 200):
             compare_engines(workload, kilobytes)
+    print("\nA short prompt with a loop of nine turns, in Jinja syntax and against Jinja2")
+    for name in LOOPS:
+        compare_loop(name)
+    print("\nTrace at 20 KB, and how many plain renders that is")
+    for workload in workloads:
+        time_trace(workload)
     print("\nKeystroke at 20 KB, in each syntax: parse, analyse, trace and highlight")
     for workload in workloads:
         times = best_seconds(*(partial(keystroke, *workload(20 * TAGS_PER_KB), syntax) for syntax in SYNTAXES))

@@ -19,7 +19,9 @@ from .steps import Step, link
 
 _WORK_PER_BLOCK, _WORK_PER_STAND_IN = 50, 30
 _ONCE = (None,)
-_NUMERALS = tuple(map(str, range(1000)))
+# Small numbers, such as a loop's index, are printed from a table.
+_SMALL = 1000
+_NUMERALS = tuple(map(str, range(_SMALL)))
 
 
 class Renderer(Scope):
@@ -73,7 +75,7 @@ class Renderer(Scope):
                     if type(value) is not as_it_is:
                         if value is None:
                             value = step.expression.evaluate(self)
-                        if type(value) is int and value >= 0 and value < 1000:
+                        if type(value) is int and value >= 0 and value < _SMALL:
                             value = _NUMERALS[value]
                         elif type(value) is not as_it_is:
                             value = self.printed(value, step.expression)
@@ -92,6 +94,7 @@ class Renderer(Scope):
             raise too_much_text()
 
     def steps_of(self, body: Body) -> Step:
+        """Link a body for this kind of render, and keep its steps for the next."""
         steps = body.steps = link(body)
         return steps
 

@@ -121,7 +121,7 @@ def write_passage(writer: Writer, passage: Passage) -> None:
         holder: Any = None
         if root is not None and is_verbatim:
             holder = (names.get(root) if root else keys[0] in names and names) or writer.holder_of(root, keys)
-        try:
+        try:  # `fetch` is faster than `get`, but needs a plain mapping that has every key.
             cells += fetch(holder if type(holder) is dict else {})
         except KeyError:
             cells += map(holder.get, keys) if isinstance(holder, dict) else [None] * len(keys)

@@ -31,6 +31,13 @@ def test_random_templates_give_the_text_of_jinja2(seed):
         r"{{ '\d \\d \é \101 \x41' }}",
         "{% macro add(to) %}{{ to.append(4) }}{% endmacro %}{% set own = y | list %}{{ add(own) }}{{ own }}{{ y }}",
         "{{ [task | safe] }}",
+        "{% for a in y %}{% if a > 1 %}+{% elif a %}-{% endif %}" + "long " * 50 + "{{ a }}{% endfor %}",
+        "{% for a in y %}{{ loop.index0 }}{{ ', ' if not loop.last }}{{ none if loop.first else 0 }}{% endfor %}",
+        "{% for a in range(998, 1002) %}{{ a }}{{ -a }}{{ a >= 1000 }}{% endfor %}",
+        "{% set a = {'b': {'c': ' d ', 'items': 1} } %}{{ a.b.c | trim | upper }}{{ a.b.c.strip() }}{{ a.b.e }}",
+        "{% set a = {'b': {'items': 0} } %}{{ 'method' if a.b.items else 'key' }}{{ a.b['items'] }}{{ a.b.keys() }}",
+        "{% set a = 'word ' * 60 %}{{ a | trim }}|{{ a | trim | trim }}|{{ a | truncate(300) }}|{{ a | truncate(9) }}",
+        "{% macro n(a, b=a, c=x) %}{{ [a, b, c, varargs, kwargs] }}{% endmacro %}{{ n(1, c=2, d=3) }}{{ n(*y) }}",
         "a\r\nb\rc\n\n",
     ],
 )

@@ -52,9 +52,26 @@ def test_only_what_is_printed_counts_as_characters(syntax):
         Template(source + "{% if a %}.{% endif %}", "system", syntax, SCHEMA).render(context)
 
 
+@pytest.mark.parametrize("syntax", SYNTAXES)
+@pytest.mark.parametrize("after", ["-", "-" * 500], ids=["short text", "long text"])
+def test_the_texts_around_branches_count_as_characters_once(syntax, after):
+    source = "{% for r in rows %}<{% if b %}no{% elif a %}{{ r }}!{% else %}no{% endif %}" + after + "{% endfor %}"
+    template, room = Template(source + "{{ big }}", "system", syntax, SCHEMA), 10_000_000 - 2 * len("<x!" + after)
+    assert len(template.render(RenderContext(INPUTS | {"big": "x" * room}))) == 10_000_000
+    with pytest.raises(PastLimit, match="characters"):
+        template.render(RenderContext(INPUTS | {"big": "x" * (room + 1)}))
+
+
 def test_a_branch_that_is_not_taken_cannot_fail():
     source = "{{ a }}" * 20 + "{% if b %}{{ a.upper }}{% if n.real %}.{% endif %}{% endif %}"
     assert Template(source, "system", "jinja", SCHEMA).render(RenderContext(INPUTS)) == "A<" * 20
+
+
+def test_a_trace_of_a_block_has_the_name_that_it_is_used_by():
+    block = Template("Hi {{ team_name }}", "text_block")
+    context = RenderContext({"team_name": "T"}, {"one": block, "two": block})
+    pieces = Template("{{ context.one }}{{ context.two }}", "system").trace(context).pieces
+    assert [inner.block for piece in pieces for inner in piece.children] == ["one", "one", "two", "two"]
 
 
 def test_conditions_with_no_text_print_nothing():
