@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol
+from typing import Any, ClassVar, NamedTuple, Protocol
 from typing import Literal as OneOf
 
 from ..language.messages import ROLES, given_messages, require_role
@@ -11,9 +11,6 @@ from ..language.values import loop_items
 from .expressions import EvaluationScope, Expression, Literal, PathRef
 from .token_reader import FilterProblem, TokenReader
 from .tokens import TagError, Token
-
-if TYPE_CHECKING:
-    from .nodes import Body
 
 NOTHING = Literal(None)
 MESSAGE_KEYWORDS = ("message", "messages")
@@ -94,8 +91,9 @@ class Statement:
 
     tag: Tag
     action: Action
-    body: "Body"
-    otherwise: "Body"
+    # Each is a `nodes.Body`. That module imports this one.
+    body: Any
+    otherwise: Any
     work: int  # the cost of rendering the body once
     assigns: bool  # whether the body sets a name
 
@@ -107,11 +105,11 @@ class Runner(EvaluationScope, Protocol):
     origin: Any
     absent: frozenset[str]
 
-    def write(self, body: "Body", turns: Iterable[None] = ...) -> None: ...
+    def write(self, body: Any, turns: Iterable[None] = ...) -> None: ...
     def write_value(self, value: object, tag: Tag) -> None: ...
     def write_message(self, role: str, is_cached: bool, statement: Statement) -> None: ...
     def pass_messages(self, messages: Sequence[Mapping[str, Any]], tag: Tag) -> None: ...
-    def capture(self, body: "Body | Callable[[], None]", names: dict[str, Any], origin: Any = None) -> str: ...
+    def capture(self, body: Any, names: dict[str, Any], origin: Any = None) -> str: ...
     def inner_names(self) -> dict[str, Any]: ...
     def spend_iterations(self, count: int, work_each: int, work_once: int = 0) -> None: ...
 
