@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/ready
 BIOME := npx --yes @biomejs/biome@2.6.12
 MANAGE := DJANGO_SETTINGS_MODULE=tests.settings $(BIN)/python manage.py
-ON_POSTGRES := operations upgrade common outbound accounts publishing records serving editing transfer overview \
+ON_POSTGRES := operations upgrade common outbound accounts publishing records reviewing serving editing transfer overview \
 	galley/test_client.py
 
 .PHONY: run test test-postgres lint format lock migrations bench screenshots

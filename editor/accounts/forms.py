@@ -2,6 +2,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib.auth.forms import AuthenticationForm, BaseUserCreationForm, PasswordResetForm
 
 from editor.accounts.actions.teams import update_team
@@ -14,7 +15,12 @@ from editor.models.people import without_case
 class ProfileForm(forms.ModelForm[User]):
     class Meta:
         model = User
-        fields = ["name", "username", "email"]
+        fields = ["name", "username", "email", "wants_review_mail"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not settings.EMAIL_HOST:
+            del self.fields["wants_review_mail"]
 
 
 class JoinForm(BaseUserCreationForm[User]):

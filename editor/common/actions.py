@@ -40,7 +40,7 @@ def action(level: Level, *, changes_team: bool = True) -> Callable[[Action[P, T]
                 with transaction.atomic(savepoint=not _is_all_or_nothing.get()):
                     return function(member, *args, **kwargs)
             team_id = member.team_id if changes_team else None
-            with queued_transaction(team_id), _changing(member.team) if changes_team else nullcontext():
+            with queued_transaction(team_id), changing(member.team) if changes_team else nullcontext():
                 member.refresh_rights()
                 member.require(level)  # Again, since it may have been lowered during the wait.
                 return function(member, *args, **kwargs)
@@ -69,7 +69,8 @@ def is_being_changed(team: Team) -> bool:
 
 
 @contextmanager
-def _changing(team: Team) -> Iterator[None]:
+def changing(team: Team) -> Iterator[None]:
+    """Lock the team inside a transaction. The actions in the `with` block then share that lock."""
     team.lock()
     token = _locked_team.set(team.pk)
     try:

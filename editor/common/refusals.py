@@ -3,16 +3,16 @@
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.forms.utils import pretty_name
 
-_LEVEL_TOO_LOW = "level_too_low"
+LEVEL_TOO_LOW = "level_too_low"
 
 
 def level_too_low(message: str) -> ValidationError:
     """Refuse one change that the member's level does not allow. Unlike PermissionDenied, a form can show it."""
-    return ValidationError(message, code=_LEVEL_TOO_LOW)
+    return ValidationError(message, code=LEVEL_TOO_LOW)
 
 
 def is_about_level(error: ValidationError) -> bool:
-    return any(each.code == _LEVEL_TOO_LOW for each in ValidationError([error]).error_list)
+    return any(each.code == LEVEL_TOO_LOW for each in ValidationError([error]).error_list)
 
 
 def described(error: ValidationError) -> str:

@@ -14,7 +14,7 @@ def rehearsal() -> Iterator[None]:
     """Throw away whatever this thread writes in the `with` block. On SQLite, it works on a copy of the database."""
     real = connections[DEFAULT_DB_ALIAS]
     if real.vendor != "sqlite" or real.in_atomic_block:
-        with _rolled_back():
+        with undone():
             yield
         return
     with closing(real.copy("rehearsal")) as copy:
@@ -25,14 +25,15 @@ def rehearsal() -> Iterator[None]:
             real.connection.backup(copy.connection)
         connections[DEFAULT_DB_ALIAS] = copy
         try:
-            with _rolled_back():
+            with undone():
                 yield
         finally:
             connections[DEFAULT_DB_ALIAS] = real
 
 
 @contextmanager
-def _rolled_back() -> Iterator[None]:
+def undone() -> Iterator[None]:
+    """Throw away what the `with` block writes, and keep the rest of the transaction."""
     with transaction.atomic():
         yield
         transaction.set_rollback(True)

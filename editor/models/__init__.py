@@ -12,7 +12,8 @@ from editor.models.merge_bases import MergeBase
 from editor.models.people import Invitation, Member, SignInLink, Team, Token, User
 from editor.models.production import Capture, Hole, ShapeCount
 from editor.models.projects import Document, Memory, Project, Task
-from editor.models.publishing import Comment, Label, Move, Release
+from editor.models.publishing import Label
+from editor.models.releases import Comment, Look, Move, Release, Revision
 from editor.models.routines import Routine, Step
 from editor.models.scenarios import RememberedChoice, Scenario
 from editor.models.templates import Draft, EarlierDraft, Presence, Template, Version
@@ -42,6 +43,7 @@ __all__ = [
     "Invitation",
     "Label",
     "Level",
+    "Look",
     "McpServer",
     "Member",
     "Memory",
@@ -53,6 +55,7 @@ __all__ = [
     "Record",
     "Release",
     "RememberedChoice",
+    "Revision",
     "Role",
     "Routine",
     "Scenario",

@@ -15,7 +15,7 @@ from galley.records.levels import Level
 from galley.serving.labels import PRODUCTION
 
 if TYPE_CHECKING:
-    from editor.models.publishing import Release
+    from editor.models.releases import Release
 
 
 LEVEL_CHOICES = [(level.value, level.label) for level in Level]
@@ -34,6 +34,7 @@ class User(AbstractBaseUser):
     username = Line(max_length=150, unique=True, validators=[UnicodeUsernameValidator()])
     name = Line(blank=True, help_text="How your team sees you.")
     email = models.EmailField(blank=True, help_text="For resetting a forgotten password.")
+    wants_review_mail = models.BooleanField("mail me when a review waits for me", default=True)
     is_owner = models.BooleanField(default=False, editable=False)
     # For a service, the person who made its token, or whose token it was.
     maker = models.ForeignKey("self", models.PROTECT, related_name="+", null=True, blank=True, editable=False)
@@ -154,6 +155,8 @@ class Member(models.Model):
     via = ""
     is_importing = False
     runs_fetchers = True
+    # Whether they are making a change that a review has approved.
+    is_approving = False
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "team"], name="one_membership")]

@@ -1,6 +1,6 @@
 import uuid
 from datetime import timedelta
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.db import connection, models
 from django.db.models import Q
@@ -14,6 +14,8 @@ from galley.serving.snapshots import TemplateSnapshot
 from renderer import BUILTIN_BLOCKS, GALLEY, JINJA, KINDS, SYNTAXES
 
 EARLIER_DRAFTS_LAST = timedelta(days=30)
+if TYPE_CHECKING:
+    from editor.models.releases import Release
 
 
 @stores(TEMPLATE)
@@ -56,6 +58,10 @@ class Template(Archivable):
         """Whether its name and kind must stay: it is built in, has been published, or is under review."""
         counts = Q(release__published_at__isnull=False) | Q(release__state="waiting")
         return self.is_builtin or (bool(self.pk) and self.moves.filter(counts).exists())
+
+    @property
+    def open_reviews(self) -> "models.QuerySet[Release]":
+        return self.team.waiting_reviews.filter(moves__template=self)
 
     @property
     def kind_name(self) -> str:

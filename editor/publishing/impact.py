@@ -11,11 +11,11 @@ from editor.models import Role, Scenario, Template
 from editor.models.serialization import serialize
 from editor.publishing.affected import AffectedTemplates
 from galley.records.record_type import Fields
-from galley.serving.labels import parsed_blocks, with_blocks
+from galley.serving.labels import PRODUCTION, LabelIndex, parsed_blocks, with_blocks
 from galley.serving.scenarios import scenario_inputs, scenario_values
 from galley.serving.snapshots import TemplateSnapshot, as_received
 from galley.serving.values import for_run
-from renderer import RenderContext, RenderError
+from renderer import RenderContext, RenderError, blocks_needed
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,8 @@ class Rendering:
 @dataclass(frozen=True)
 class Effect:
     template: Template
+    # Another label than the release's, if it is shown as that one serves it.
+    label: str
     roles: list[Role]
     scenario_count: int
     changed: list[Rendering]
@@ -72,14 +74,41 @@ def _without_value(template: Template, snapshots: Mapping[str, TemplateSnapshot]
 
 
 def effects(affected: AffectedTemplates) -> Iterator[Effect]:
-    """Yield each affected template, rendered before and after for every scenario that fits it.
+    """Yield each affected template. For production, that includes what the other labels borrow from it."""
+    touched, label = affected.touched(affected.label), affected.label
+    names = {label: [snapshot.name for snapshot in touched if not snapshot.is_block]}
+    for other in sorted(affected.after.by_label.keys() - {label}) if label == PRODUCTION else ():
+        names[other] = [each.name for each in affected.touched(other) if _differs_at(affected, other, each)]
+    # A block shows in the templates that use it; it is shown by itself only while none does.
+    if not any(names.values()):
+        names[label] = [snapshot.name for snapshot in touched]
+    for at, among in names.items():
+        yield from _effects_at(affected, at, among)
+
+
+def _differs_at(affected: AffectedTemplates, label: str, template: TemplateSnapshot) -> bool:
+    """Tell whether the release changes a template under this label, and not just as it does under its own."""
+
+    def versions(index: LabelIndex, at: str) -> dict[str, int]:
+        served = index.at(at)
+        if template.name not in served:
+            return {}
+        names = [template.name, *blocks_needed(served[template.name].parsed, parsed_blocks(served))]
+        return {name: served[name].version for name in names if name in served}
+
+    after = versions(affected.after, label)
+    return not template.is_block and after not in (
+        versions(affected.before, label),
+        versions(affected.after, affected.label),
+    )
+
+
+def _effects_at(affected: AffectedTemplates, label: str, names: list[str]) -> Iterator[Effect]:
+    """Render these templates before and after, for every scenario that fits.
 
     Both sides get the same values, time and run id among them, so that only real changes show.
     """
-    before, after = affected.before.at(affected.label), affected.after.at(affected.label)
-    touched = affected.touched(affected.label)
-    # A block shows in the templates that use it; it is shown by itself only while none does.
-    names = [snapshot.name for snapshot in touched if not snapshot.is_block] or [snapshot.name for snapshot in touched]
+    before, after = affected.before.at(label), affected.after.at(label)
     store = store_of(affected.team)
     for template in Template.of(affected.team).filter(name__in=names):
         template.team = affected.team
@@ -97,6 +126,7 @@ def effects(affected: AffectedTemplates) -> Iterator[Effect]:
             renderings.append(Rendering(scenario, *texts))
         yield Effect(
             template,
+            "" if label == affected.label else label,
             roles,
             len(scenarios),
             [each for each in renderings if each.before != each.after],

@@ -10,12 +10,12 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db.models import Exists, OuterRef, Q
 
-from editor.common.refusals import level_too_low
+from editor.common.refusals import LEVEL_TOO_LOW, level_too_low
 from editor.common.store import IS_BLOCK, load_label_index
 from editor.models import Agent, Member, Team
 from editor.models.agents import Delegation
 from editor.models.capabilities import McpServer
-from editor.publishing.served import REFUSED, Facts, LabelledTeam, Scope
+from editor.publishing.served import Facts, LabelledTeam, Scope, differences
 from galley.serving.labels import PRODUCTION
 
 
@@ -23,20 +23,20 @@ class NotPublished(ValidationError):
     """A change would give a running agent a template that production lacks."""
 
 
+class NeedsReview(ValidationError):
+    """A change is above the member's level, but an approved review could make it."""
+
+
 @contextmanager
 def protecting_reviewed_labels(member: Member) -> Iterator[None]:
     """Refuse, below an admin, any change to what a label that needs approval serves or accepts."""
     team = member.team
-    if member.is_admin or not team.reviewed_labels:
+    if member.is_admin or member.is_approving or not team.reviewed_labels:
         yield
         return
     index = load_label_index(team, Q(name__in=[PRODUCTION, *team.reviewed_labels]))
-
-    def facts() -> dict[str, Facts]:
-        now = LabelledTeam(team, index)
-        return {label: now.instructions(label) | now.versions_served(label) for label in team.reviewed_labels}
-
-    with _unchanged(facts, "That label needs approval, so this takes the admin level. Ask an admin to do it."):
+    advice = "That label needs approval, so this takes the admin level. Ask an admin to do it. Or ask for a review."
+    with _unchanged(lambda: LabelledTeam(team, index).facts(team.reviewed_labels), advice):
         yield
 
 
@@ -52,7 +52,7 @@ def protecting_choice_of_templates(member: Member, scope: Scope) -> Iterator[Non
         now = LabelledTeam(member.team, index, is_scoped=True)
         return {label: now.versions_served(label, scope) for label in index.by_label}
 
-    with _unchanged(facts, "That takes the publisher level. Ask a publisher to do it."):
+    with _unchanged(facts, "That takes the publisher level. Ask a publisher to do it. Or ask for a review."):
         yield
 
 
@@ -79,19 +79,8 @@ def _unchanged(facts: Callable[[], dict[str, Facts]], advice: str) -> Iterator[N
     before = facts()
     yield
     for label, after in facts().items():
-        if difference := _first_difference(before[label], after):
-            raise level_too_low(f"At {label}, this would {difference}. {advice}")
-
-
-def _first_difference(before: Facts, after: Facts) -> str:
-    """Describe the first difference, or return "". New subjects are ignored, since no caller could name them before."""
-    for subject, old in before.items():
-        new = after.get(subject)
-        if new is None and old != REFUSED:
-            return f"take away {subject}"
-        if new is not None and (changed := [what for what in old | new if old.get(what) != new.get(what)]):
-            return f"change {changed[0]} for {subject}"
-    return ""
+        if difference := next(differences(before[label], after), None):
+            raise NeedsReview(f"At {label}, this would {difference}. {advice}", LEVEL_TOO_LOW)
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from editor.common.store import TeamStore
 from editor.models import Team
 from galley.errors import Refused
+from galley.records import RECORD_TYPES
 from galley.records.record_type import Fields
 from galley.records.templates import STANDING_KINDS
 from galley.serving.labels import PRODUCTION, LabelIndex, overlap
@@ -34,11 +35,41 @@ class Scope(NamedTuple):
     role: int | None = None
 
 
+class Case(NamedTuple):
+    """A request that a label answers: an agent's full prompt, or one template."""
+
+    label: str
+    subject: str
+    uses: set[str]
+    run: str | None
+    agent: str | None = None
+    template: str = ""
+
+
+class Difference(NamedTuple):
+    subject: str
+    # What is said of it differently. None of it, if the subject is gone.
+    changed: list[str]
+
+    def __str__(self) -> str:
+        return f"change {self.changed[0]} for {self.subject}" if self.changed else f"take away {self.subject}"
+
+
+def differences(before: Facts, after: Facts) -> Iterator[Difference]:
+    """Yield each subject that differs. New ones are ignored, since no caller could name them before."""
+    for subject, old in before.items():
+        if (new := after.get(subject)) is None:
+            if old != REFUSED:
+                yield Difference(subject, [])
+        elif changed := [what for what in old | new if old.get(what) != new.get(what)]:
+            yield Difference(subject, changed)
+
+
 class LabelledTeam(MemoryStore):
     """A team's records as they are now, with its labels as given. It picks versions as a render does."""
 
     def __init__(self, team: Team, index: LabelIndex, *, is_scoped: bool = False) -> None:
-        """With `is_scoped`, few records will be read, so each is a query. Otherwise sections are read whole."""
+        """With `is_scoped`, few records will be read, so each is a query. Otherwise instructions are read whole."""
         self._stored, self._index, self._reads_all = TeamStore(team), index, not is_scoped
         super().__init__(self._stored.rows)
         self._select_template = cache(lambda name, label: _unless_refused(select_template, self, name, label, None))
@@ -47,10 +78,14 @@ class LabelledTeam(MemoryStore):
         )
 
     def rows(self, section: str, field: str = "", among: tuple[Any, ...] = ()) -> Sequence[Fields]:
-        return super().rows(section, field, among) if self._reads_all else self._stored.rows(section, field, among)
+        is_read_whole = self._reads_all and RECORD_TYPES[section].is_instruction
+        return super().rows(section, field, among) if is_read_whole else self._stored.rows(section, field, among)
 
     def label_index(self, label: str, names: Collection[str]) -> LabelIndex:
         return self._index
+
+    def facts(self, labels: Collection[str]) -> dict[str, Facts]:
+        return {label: self.instructions(label) | self.versions_served(label) for label in labels}
 
     def versions_served(self, label: str, scope: Scope | None = None) -> Facts:
         """Return the versions that each request gets, in `scope` or in the whole team."""
@@ -87,25 +122,50 @@ class LabelledTeam(MemoryStore):
                 facts[f"the {pick} {row['slug']}"] = printed(values) | named
         return facts
 
+    def cases(self, label: str) -> Iterator[Case]:
+        """Yield each agent's runs, and then the templates that none of those holds."""
+        held = set()
+        for subject, agent, role, run in self._runs(None):
+            selection = self._select_prompt(role["slug"], run, label) if role else None
+            held |= {each.name for each in selection.snapshots} if selection else set()
+            yield Case(label, subject, selection.uses if selection else set(), run, agent)
+        templates = dict(self._templates(label, None))
+        held |= {name for selection in templates.values() for name in selection.block_snapshots}
+        for name in (name for name in templates if name not in held):
+            kind = templates[name].snapshots[0].kind
+            yield Case(
+                label, f"a render of {name}", templates[name].uses, kind if kind in RUN_KINDS else None, None, name
+            )
+
+    def select(self, case: Case) -> tuple[Selection, Fields | None]:
+        """Return the versions that a case gets, and its role."""
+        if not case.agent:
+            selection = select_template(self, case.template, case.label, None)
+            return selection, playing_role(self, None, case.template, selection.snapshots[0].kind)
+        if not (role := playing_role(self, self.get("agents", case.agent), "", "")):
+            raise Refused(f"The agent {case.agent} has no role.")
+        return select_prompt(self, role, str(case.run), case.label), role
+
     def unpublished_templates(self, scope: Scope) -> dict[str, list[str]]:
         """Return, for each run of these agents that has any template, those that production lacks."""
         live = self._index.at(PRODUCTION)
         return {
             subject: [name for name in names if name not in live]
-            for subject, role, run in self._runs(scope)
+            for subject, _, role, run in self._runs(scope)
             if role and (names := [role[kind] for kind in (*STANDING_KINDS, run) if role[kind]])
         }
 
-    def _runs(self, scope: Scope | None) -> Iterator[tuple[str, Fields | None, str]]:
+    def _runs(self, scope: Scope | None) -> Iterator[tuple[str, str, Fields | None, str]]:
         for agent in self.rows("agents", "slug", tuple(sorted(scope.agents))) if scope else self.rows("agents"):
             role = self.get("roles", agent["role"]) if agent["role"] else None
-            yield from ((f"a {KINDS[run].label.lower()} run of {agent['slug']}", role, run) for run in RUN_KINDS)
+            for run in RUN_KINDS:
+                yield f"a {KINDS[run].label.lower()} run of {agent['slug']}", agent["slug"], role, run
 
     def _selections(self, label: str, scope: Scope | None) -> dict[str, Selection | None]:
         """Return what each request gets; None if it is refused."""
         selections = {
             subject: self._select_prompt(role["slug"], run, label) if role else None
-            for subject, role, run in self._runs(scope)
+            for subject, _, role, run in self._runs(scope)
         }
         return selections | {f"a render of {name}": each for name, each in self._templates(label, scope)}
 

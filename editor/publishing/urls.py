@@ -7,16 +7,10 @@ template_urls = [
     path("labels/<slug:label>/remove/", dialog.remove_label, name="remove-label"),
 ]
 
-release_urls = [
-    path("", releases.release, name="release"),
-    path("approve/", releases.approve, name="approve"),
-    path("close/", releases.close, name="close-review"),
-    path("comment/", releases.comment, name="comment"),
-    path("roll-back/", releases.roll_back, name="roll-back"),
-]
-
 team_urls = [
     path("releases/", releases.release_list, name="releases"),
+    path("releases/<int:pk>/roll-back/", releases.roll_back, name="roll-back"),
+    path("labels/", releases.compare_labels, name="compare-labels"),
+    path("labels/promote/", dialog.promote_all, name="promote-all"),
     path("templates/<str:name>/", include(template_urls)),
-    path("releases/<int:pk>/", include(release_urls)),
 ]

@@ -23,15 +23,15 @@ Plain = dict[str, Any]
 SECTIONS = carried_by(Carrier.API)
 
 
-def _model(member: Member, section: str) -> type[Record]:
+def model_at(member: Member, section: str) -> type[Record]:
     if section not in SECTIONS:
         raise NotFound(f"There is no call at /{section}. The types of record are: {', '.join(SECTIONS)}.")
     member.require(SECTIONS[section].read_by)
     return MODELS[section]
 
 
-def _find(member: Member, section: str, key: str) -> Record:
-    model = _model(member, section)
+def find_record(member: Member, section: str, key: str) -> Record:
+    model = model_at(member, section)
     if record := model.find(member.team, key):
         return record
     raise NotFound(f"There is no {model.noun()} {key}.")
@@ -47,12 +47,12 @@ def _shown(member: Member, record: Record) -> Plain:
 def list_records(request: HttpRequest, section: str, paging: Query[Paging], parent: Key | None = None) -> HttpResponse:
     """List records. `parent` limits them to the parts of one record, such as a project's tasks."""
     member = member_of(request)
-    model = _model(member, section)
+    model = model_at(member, section)
     rows = model.active(member.team).filter(model.matching(paging.q))
     if parent is not None:
         if not (field := model.declaration.parent):
             raise Refused(f"A {model.noun()} has no parent.")
-        rows = rows.filter(**{field: _find(member, model.declaration.links[field].section, parent)})
+        rows = rows.filter(**{field: find_record(member, model.declaration.links[field].section, parent)})
     found, where = page(with_related(rows), paging)
     return fetched(request, {"items": [_shown(member, record) for record in found], **where})
 
@@ -60,27 +60,27 @@ def list_records(request: HttpRequest, section: str, paging: Query[Paging], pare
 @router.post("/{section}", response={201: Plain, ERRORS: Error})
 def create(request: HttpRequest, section: str, fields: Body[Plain]) -> HttpResponse:
     member = member_of(request)
-    return reply(_shown(member, save_fields(member, _model(member, section)(team=member.team), fields)), 201)
+    return reply(_shown(member, save_fields(member, model_at(member, section)(team=member.team), fields)), 201)
 
 
 @router.get("/{section}/{key}", response={200: Plain, 304: None, ERRORS: Error})
 def read(request: HttpRequest, section: str, key: str) -> HttpResponse:
     member = member_of(request)
-    return fetched(request, _shown(member, _find(member, section, key)))
+    return fetched(request, _shown(member, find_record(member, section, key)))
 
 
 @router.patch("/{section}/{key}", response={200: Plain, ERRORS: Error})
 def update(request: HttpRequest, section: str, key: str, fields: Body[Plain]) -> HttpResponse:
     """Change the fields that are given."""
     member = member_of(request)
-    return reply(_shown(member, save_fields(member, _find(member, section, key), fields)))
+    return reply(_shown(member, save_fields(member, find_record(member, section, key), fields)))
 
 
 @router.put("/{section}/{key}", response={200: Plain, 201: Plain, ERRORS: Error})
 def create_or_update(request: HttpRequest, section: str, key: str, fields: Body[Plain]) -> HttpResponse:
     """Change the fields that are given, in a record that is created if need be."""
     member = member_of(request)
-    model = _model(member, section)
+    model = model_at(member, section)
     if fields.get(model.declaration.key, key) != key:
         raise Refused(f"The {model.declaration.key} in the body is not the one in the address. PATCH changes it.")
     record, is_new = put_record(member, model, key, fields)
@@ -91,7 +91,7 @@ def create_or_update(request: HttpRequest, section: str, key: str, fields: Body[
 def delete(request: HttpRequest, section: str, key: str) -> HttpResponse:
     """Delete a record. A project is archived instead."""
     member = member_of(request)
-    remove_record(member, _find(member, section, key))
+    remove_record(member, find_record(member, section, key))
     return HttpResponse(status=204)
 
 

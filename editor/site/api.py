@@ -8,6 +8,7 @@ from editor.editing import api as editing
 from editor.overview import api as overview
 from editor.publishing import api as publishing
 from editor.records import api as records
+from editor.reviewing import api as reviewing
 from editor.serving import api as serving
 from editor.site import api_samples
 from editor.site.api_errors import handle_errors
@@ -33,5 +34,5 @@ api = Api(
     docs=Swagger(settings={"validatorUrl": None, "docExpansion": "none"}),
 )
 handle_errors(api)
-for router in (serving.router, transfer.router, editing.router, publishing.router, overview.router, records.router):
-    api.add_router("", router)
+for room in (serving, transfer, editing, publishing, reviewing, overview, records):
+    api.add_router("", room.router)

@@ -7,9 +7,10 @@ from editor.records.api import SECTIONS
 Plain = dict[str, Any]
 ABOUT = (
     "The samples name records of the demo team. Those that change or delete a record name the one that the sample "
-    "for POST creates, so run that first."
+    "for POST creates, so run that first. For a review or a release, put in its own id, revision and fingerprint."
 )
 _PROJECT = {"project": "storefront"}
+_REVIEW = {"id": 1}
 _GREETING = "Greet the customer of {{ project.name }}."
 
 # For each type of record: a key in the demo team, if it has one, and the fields of a new record.
@@ -60,6 +61,14 @@ _CALLS: dict[tuple[str, str], tuple[Plain, Plain | None]] = {
     ("post", "templates/{name}/versions"): ({"name": "developer-chat"}, {"source": _GREETING, "note": "A sample"}),
     ("put", "templates/{name}/labels/{label}"): ({"name": "developer-chat", "label": "sample"}, {"version": 1}),
     ("delete", "templates/{name}/labels/{label}"): ({"name": "developer-chat", "label": "sample"}, None),
+    ("post", "reviews"): ({}, {"template": "reviewer-system", "version": 2, "label": "production", "note": "A sample"}),
+    ("post", "reviews/records"): ({}, {"section": "skills", "key": "commit-messages", "fields": {"name": "Commits"}}),
+    ("get", "reviews/{id}"): (_REVIEW, None),
+    ("post", "reviews/{id}/comments"): (_REVIEW, {"text": "Why this?", "template": "reviewer-system", "line": 1}),
+    ("post", "reviews/{id}/request-changes"): (_REVIEW, {"text": "Say which tests.", "revision": 1}),
+    ("post", "reviews/{id}/approve"): (_REVIEW, {"fingerprint": "as GET gave it"}),
+    ("post", "reviews/{id}/close"): (_REVIEW, None),
+    ("post", "releases/{id}/roll-back"): (_REVIEW, None),
 }
 
 

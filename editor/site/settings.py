@@ -97,6 +97,7 @@ TEMPLATES = [
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.static",
                 "editor.overview.template_tags",
+                "editor.publishing.template_tags",
                 "editor.records.template_tags",
                 "editor.site.template_tags",
                 "template_partials.templatetags.partials",

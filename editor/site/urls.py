@@ -5,6 +5,7 @@ from editor.editing import urls as editing
 from editor.overview import urls as overview
 from editor.publishing import urls as publishing
 from editor.records import urls as records
+from editor.reviewing import urls as reviewing
 from editor.serving import urls as serving
 from editor.site import views
 from editor.site.api import api
@@ -16,7 +17,7 @@ handler404 = views.not_found
 handler500 = views.server_error
 
 # The records' addresses come last, since they take any first word for a type of record.
-_ROOMS = (editing, publishing, overview, accounts, transfer, serving, records)
+_ROOMS = (editing, publishing, reviewing, overview, accounts, transfer, serving, records)
 
 urlpatterns = [
     path("api/v1/", api.urls),

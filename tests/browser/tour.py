@@ -12,6 +12,7 @@ OF_THE_DEMO = [
     *("projects/storefront/", "projects/storefront/remove/", "roles/reviewer/", "routines/ship-a-change/"),
     *("agents/builder/", "agents/builder/edit/", "scenarios/discount-bug/", "context-variables/customer/"),
     *("context-variables/customer/edit/", "templates/common-mistakes/", "templates/developer-system/"),
+    "labels/?from=production&to=staging",
     *(f"templates/reviewer-system/{page}" for page in ("history/", "versions/1/", "compare/?from=1&to=2&view=split")),
 ]
 OUTSIDE = ["/teams/", "/teams/new/", "/account/", "/account/password/", "/sign-in/", "/join/expired/"]

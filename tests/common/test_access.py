@@ -42,9 +42,12 @@ URLS = {
     **dict.fromkeys(["restore-record", "move-step", "tag-warning", "save-scenario"], (EDITOR, POST)),
     "earlier-drafts": (EDITOR, GET),
     **dict.fromkeys(["keep-draft", "discard-draft", "save-version", "catch-up", "restore-version"], (EDITOR, POST)),
-    **dict.fromkeys(["comment", "close-review"], (EDITOR, POST)),
-    **dict.fromkeys(["approve", "roll-back", "remove-label"], (PUBLISHER, POST)),
     **dict.fromkeys(["settings", "destroy-project", "fetch-now"], (ADMIN, GET)),
+    **dict.fromkeys(["comment", "close-review", "ask-again"], (EDITOR, POST)),
+    "compare-labels": (VIEWER, GET),
+    "promote-all": (EDITOR, GET),
+    "note-look": (VIEWER, POST),
+    **dict.fromkeys(["approve", "ask-for-changes", "roll-back", "remove-label"], (PUBLISHER, POST)),
     **dict.fromkeys(["invite", "revoke-invitation", "change-level", "remove-member", "delete-team"], (ADMIN, POST)),
     **dict.fromkeys(["keep-token", "revoke-token", "check-field", "keep-sample"], (ADMIN, POST)),
     **dict.fromkeys(["transfer", "export-zip", "export-tasks", "export-role"], (VIEWER, GET)),
@@ -94,6 +97,7 @@ def test_every_url_lets_in_exactly_who_it_should(admin, team, join, outsider, cl
         "name": template.name,
         "section": "projects",
         "number": 1,
+        "revision": review.revision.pk,
         "label": "production",
     }
     values |= dict.fromkeys(["secret", "uidb64", "token"], "x")

@@ -32,7 +32,9 @@ from editor.models import (
 from editor.models.base import MODELS
 from editor.publishing import actions as publishing
 from editor.publishing.proposals import fingerprint, still_to_move
-from editor.records.actions import changes, ordering
+from editor.records.actions import changes, ordering, reviews
+from editor.reviewing import actions as reviewing
+from editor.reviewing.subjects import preview_of
 from editor.serving import actions as serving
 from editor.serving.rendering import try_fetcher
 from editor.transfer import actions as transfer
@@ -58,8 +60,18 @@ ACTIONS = {
         PUBLISHER,
         lambda at: [at.review, fingerprint(at.team, "production", still_to_move(at.review))],
     ),
-    publishing.close_review: (EDITOR, lambda at: [saved(changed(at.review, requested_by=at.member.user))]),
-    publishing.comment: (EDITOR, lambda at: [at.review, "Why?"]),
+    publishing.note_version: (EDITOR, lambda at: [saved(changed(at.template.latest, author=at.member.user)), "Why"]),
+    reviewing.close_review: (EDITOR, lambda at: [saved(changed(at.review.revision, author=at.member.user)).release]),
+    reviewing.comment: (EDITOR, lambda at: [at.review, "Why?"]),
+    reviewing.ask_for_changes: (PUBLISHER, lambda at: [at.review, at.review.revision.pk, "Shorter"]),
+    reviewing.ask_again: (EDITOR, lambda at: [saved(changed(at.review, needs_changes=True))]),
+    reviewing.note_look: (VIEWER, lambda at: [at.review.revision]),
+    reviews.request_change: (EDITOR, lambda at: [Skill(name="New")]),
+    reviews.request_removal: (EDITOR, lambda at: [at.role]),
+    reviews.approve_change: (
+        PUBLISHER,
+        lambda at: [(review := reviews.request_removal(at.author, at.role)), preview_of(at.member, review)[1]],
+    ),
     publishing.remove_label: (PUBLISHER, lambda at: [at.template, "production"]),
     publishing.roll_back: (PUBLISHER, lambda at: [at.team.releases.get(title="developer-cron v1 to production")]),
     changes.save_record: (EDITOR, lambda at: [Skill(name="New")]),
@@ -90,7 +102,8 @@ ACTIONS = {
 }
 # No render or preview reads what these write, so they leave the team's cache alone.
 KEEP_THE_CACHE = {
-    *(publishing.comment, transfer.note_export, serving.delete_capture),
+    *(reviewing.comment, reviewing.ask_for_changes, reviewing.ask_again, reviewing.note_look, publishing.note_version),
+    *(transfer.note_export, serving.delete_capture),
     *(workspace.keep_draft, workspace.discard_draft, workspace.remember_choice, workspace.be_present),
 }
 # No member does these. An export only reads, and then calls an action.
@@ -177,7 +190,7 @@ def test_an_action_needs_its_level_and_outdates_the_cache(at, join, action):
     ("needed", "attempt"),
     [
         (ADMIN, lambda member, at: members.remove_member(member, at.author)),
-        (PUBLISHER, lambda member, at: publishing.close_review(member, at.review)),
+        (PUBLISHER, lambda member, at: reviewing.close_review(member, at.review)),
         (ADMIN, lambda member, at: publishing.remove_label(member, at.template, "production")),
         (
             ADMIN,
@@ -218,7 +231,7 @@ def test_an_action_goes_by_the_level_and_settings_that_hold_when_its_turn_comes(
         publishing.publish(publisher, "production", {at.template: at.template.latest})
     Member.objects.filter(pk=publisher.pk).update(level=VIEWER)
     with pytest.raises(PermissionDenied, match="editor level"):
-        publishing.comment(publisher, at.review, "Late")
+        reviewing.comment(publisher, at.review, "Late")
     Member.objects.filter(pk=at.author.pk).delete()
     with pytest.raises(PermissionDenied, match="no longer in this team"):
         versions.save_version(at.author, at.template, "Late")

@@ -5,9 +5,10 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import connection
 
 from editor.models import Agent, ContextVariable, Header, Label, Level, Member, Role, Team, Template, Variable
-from editor.publishing.actions import approve, close_review, publish, remove_label, request_review, roll_back
+from editor.publishing.actions import approve, publish, remove_label, request_review, roll_back
 from editor.publishing.proposals import fingerprint, still_to_move
 from editor.records.actions.changes import remove_record, save_record
+from editor.reviewing.actions import close_review
 
 
 def live_state(review):
@@ -169,17 +170,18 @@ def test_a_review_needs_another_publisher_and_covers_its_own_versions(admin, joi
 
 def test_an_approval_is_checked_against_what_is_live_then(admin, editor, write, ship):
     variable = save_record(admin, Variable(name="tier"))
+    hot_fix = write("developer-chat", "A hot fix")
     template = write("developer-chat", "{{ tier }}", by=editor)
     review = request_review(editor, "production", {template: template.latest})
     seen = live_state(review)
-    ship(write("developer-chat", "A hot fix"))
+    ship(hot_fix)
     with pytest.raises(ValidationError, match="has moved"):
         approve(admin, review, seen)
     remove_record(admin, variable)
     with pytest.raises(ValidationError, match="tier"):
         approve(admin, review, live_state(review))
     close_review(admin, review)
-    assert (review.state, live("developer-chat")) == ("declined", 3)
+    assert (review.state, live("developer-chat")) == ("declined", 2)
 
 
 def test_one_persons_draft_never_goes_live(client, editor, write, ship):
@@ -280,7 +282,7 @@ def test_a_review_is_asked_for_once_and_never_publishes_nothing(admin, editor, w
     review = request_review(editor, "production", {template: template.latest})
     assert request_review(editor, "production", {template: template.latest}) == review
     ship(template)
-    with pytest.raises(ValidationError, match="at production already"):
+    with pytest.raises(ValidationError, match=r"closed\. .* put developer-chat v2 at production"):
         approve(admin, review, live_state(review))
 
 

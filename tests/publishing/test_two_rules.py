@@ -10,6 +10,7 @@ For a longer run, set TWO_RULES_SEEDS.
 import os
 import random
 from collections import Counter
+from functools import partial
 
 import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
@@ -20,9 +21,11 @@ from editor.common.store import store_of
 from editor.editing.actions import versions, workspace
 from editor.models import Draft, Level, Member, Project, Role, Team, Template, User
 from editor.models.base import MODELS
+from editor.models.serialization import deserialize_into
 from editor.publishing import actions as publishing
-from editor.publishing.proposals import fingerprint, still_to_move
-from editor.records.actions import changes, ordering
+from editor.records.actions import changes, ordering, reviews
+from editor.reviewing import actions as reviewing
+from editor.reviewing.subjects import preview_of
 from editor.serving import actions as serving
 from editor.serving.credentials import with_stored_credentials
 from editor.transfer import actions as transfer
@@ -171,9 +174,13 @@ class World:
             model, key, fields = self.edit()
             return [model.find(self.team, key) or model(team=self.team), fields]
 
-        def approval():
-            found = review()
-            return [found, fingerprint(self.team, found.label, still_to_move(found))]
+        def proposal():
+            record, fields = patch()
+            return [record, deserialize_into(record, fields)]
+
+        def approval(of_a_record=False):
+            found = self.one(each for each in self.team.waiting_reviews if bool(each.section) == of_a_record)
+            return [found, preview_of(member, found)[1]]
 
         def new_template():
             return Template(name=self.word(), kind=self.one(SLOTS))
@@ -196,8 +203,15 @@ class World:
             publishing.publish: lambda: [label, {template: self.one(template.versions.all())}],
             publishing.request_review: lambda: [label, {template: template.latest}],
             publishing.approve: approval,
-            publishing.close_review: lambda: [review()],
-            publishing.comment: lambda: [review(), "Why?"],
+            publishing.note_version: lambda: [template.latest, "Why"],
+            reviewing.close_review: lambda: [review()],
+            reviewing.comment: lambda: [review(), "Why?"],
+            reviewing.ask_for_changes: lambda: [(found := review()), found.revision.pk, "Shorter"],
+            reviewing.ask_again: lambda: [review()],
+            reviewing.note_look: lambda: [review().revision],
+            reviews.request_change: proposal,
+            reviews.request_removal: lambda: [self.record()],
+            reviews.approve_change: partial(approval, of_a_record=True),
             publishing.remove_label: lambda: [template, label],
             publishing.roll_back: lambda: [self.one(self.team.releases.all())],
             transfer.import_package: lambda: [self.package(), Options(publish=self.one(["", label]), declare=True)],
@@ -224,11 +238,12 @@ class World:
         member = self.one(Member.objects.filter(level__lt=Level.ADMIN).order_by("pk"))
         attempts = self.attempts(member)
         often = [changes.put_record, changes.save_fields, changes.remove_record, publishing.publish]
-        action = self.one([*attempts, *often * 12, *[publishing.remove_label, transfer.import_package] * 5])
+        sometimes = [publishing.remove_label, transfer.import_package, reviews.request_change, reviews.approve_change]
+        action = self.one([*attempts, *often * 14, *sometimes * 5])
         named = {ordering.move: {"up": True}, versions.create_template: {"note": ""}}.get(action, {})
         try:
             given = attempts[action]()
-        except IndexError:
+        except (IndexError, ValidationError):
             return action, "There is nothing to do it to."
         try:
             action(member, *given, **named)
@@ -308,7 +323,7 @@ def test_nothing_below_an_admin_gets_past_review_or_moves_a_credential(db, seed)
             continue
         where = f"{action.__name__}, at step {step}: {world.team.activity.values('subject', 'changes')[0]}"
         assert world.credentials() == credentials, where
-        if action not in (publishing.approve, publishing.roll_back):
+        if action not in (publishing.approve, reviews.approve_change, publishing.roll_back):
             assert list(world.replies(request for request, _ in served)) == served, where
         served = list(world.replies(world.requests()))
     assert outcomes["done"] > STEPS / 10

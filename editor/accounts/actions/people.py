@@ -51,4 +51,4 @@ def set_password(user: User, password: str) -> None:
 @queued_transaction()
 def update_profile(user: User) -> None:
     user.claim_username()
-    user.save(update_fields=["username", "name", "email"])
+    user.save(update_fields=["username", "name", "email", "wants_review_mail"])

@@ -9,6 +9,8 @@ from editor.common.replies import page_of, refusals_as_messages
 from editor.editing.actions.versions import restore_version
 from editor.editing.authorship import MAX_SHOWN_LINES, passages_of
 from editor.models import Level, Member, Template, User
+from editor.publishing.queries import releases_of
+from editor.publishing.statuses import listed
 from editor.records.pages import type_of
 from galley.records.versions import CONTENT
 
@@ -25,10 +27,10 @@ def _page(request: HttpRequest, name: str, template: Template, **context: object
 def history(request: HttpRequest, member: Member, name: str) -> HttpResponse:
     template = find_template(member, name)
     versions = template.versions.defer(*CONTENT).select_related("author")
-    releases = member.team.releases.for_listing().filter(moves__template=template)
+    releases = listed(releases_of(member, template, RELEASES_SHOWN))
     labels = [(label, member.level >= member.team.level_to_remove(label.name)) for label in template.labels.all()]
     page = page_of(request, versions.prefetch_related("labels"))
-    return _page(request, "list", template, page=page, labels=labels, releases=releases[:RELEASES_SHOWN])
+    return _page(request, "list", template, page=page, labels=labels, releases=releases)
 
 
 @team_view()

@@ -10,6 +10,7 @@ from editor.models import Member, Role, Template
 from editor.overview.first_steps import first_steps
 from editor.overview.queries import activity_for
 from editor.publishing.queries import unpublished
+from editor.publishing.statuses import listed
 from editor.serving.queries import recent_holes
 from galley.records.templates import SLOTS
 
@@ -30,7 +31,8 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
         "nav": "overview",
         "prompts": Template.active(team).filter(kind="prompt").select_related("latest").order_by("-latest_id")[:6],
         "roles": Role.of(team).select_related(*SLOTS)[:6],
-        "reviews": team.waiting_reviews.select_related("requested_by")[:SHOWN],
+        "reviews": listed(team.releases.for_listing(member).waiting_for(member)[:SHOWN]),
+        "open_reviews": team.waiting_reviews.count(),
         "unpublished": Paginator(unpublished(team).select_related("latest__author"), SHOWN).page(1),
         "first_steps": first_steps(team) if member.is_admin else [],
         "holes": recent_holes(team),

@@ -24,6 +24,7 @@ from editor.publishing.protection import (
     protecting_reviewed_labels,
 )
 from editor.publishing.served import Scope
+from editor.records.proposed import close_overtaken_changes
 from editor.records.rules import rules_for
 from galley.records import WITH_FIELD_TEMPLATES
 from galley.records.fields import Links
@@ -201,6 +202,7 @@ def _protected(member: Member, declaration: RecordType, before: Record | None, a
         protecting_credentials(member),
     ):
         yield
+    close_overtaken_changes(member)
 
 
 def _set_archived(member: Member, record: Archivable, *, archived: bool) -> None:

@@ -8,10 +8,12 @@ from django.urls import reverse
 
 from editor.common.forms import SharedForm
 from editor.common.pickers import search_if_long
-from editor.models import Member, Record, Team
+from editor.models import Member, Record, Release, Team
 from editor.models.field_texts import FieldTexts
 from editor.models.serialization import Linked
+from editor.publishing.protection import NeedsReview
 from editor.records.actions.changes import save_record
+from editor.records.actions.reviews import request_change
 from galley.records.fields import Field, Link, Text, Words
 from galley.records.json_fields import Sample
 
@@ -21,6 +23,9 @@ class RecordForm(SharedForm):
 
     # A sentence for the success message, about anything that the save could not do.
     caveat = ""
+    offers_review = False
+    # The review that `store` asked for, if it did that in place of saving.
+    review: Release | None = None
 
     def __init__(self, *args: Any, team: Team, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -82,4 +87,12 @@ class RecordForm(SharedForm):
         return {field.name: self.cleaned_data[field.name] for field in self.instance._meta.many_to_many}
 
     def act(self, member: Member, seen: FieldTexts | None) -> None:
-        save_record(member, self.instance, self.links, seen)
+        if "review" in self.data:
+            self.offers_review, note = True, self.data.get("review_note", "")
+            self.review = request_change(member, self.instance, self.links, seen, note, "revises" not in self.data)
+            return
+        try:
+            save_record(member, self.instance, self.links, seen)
+        except NeedsReview:
+            self.offers_review = True
+            raise

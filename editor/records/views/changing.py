@@ -1,26 +1,32 @@
 """Pages that change records, whatever their type."""
 
 from collections.abc import Callable
+from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
+from django.forms.models import model_to_dict
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
-from django_htmx.http import trigger_client_event
+from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
 
 from editor.common.access import team_view
 from editor.common.forms import errors_shown_in
 from editor.common.links import record_url
 from editor.common.lookups import is_number
 from editor.common.replies import form_status, from_script, posted, refusal_status, refusals_as_messages
-from editor.models import Archivable, Level, Member, Project, Record, Role, Step, Template
+from editor.models import Archivable, Level, Member, Project, Record, Release, Role, Step, Template
 from editor.models.relations import consequences_of_deleting
+from editor.models.serialization import deserialize_into
+from editor.publishing.protection import NeedsReview
 from editor.records.actions import changes as actions
 from editor.records.actions import ordering
+from editor.records.actions.reviews import request_removal
 from editor.records.forms.base import RecordForm
 from editor.records.pages import RecordPages, type_at, type_of
+from editor.records.proposed import ProposedChange, open_review_of
 from editor.records.views.reading import find_record, named_relatives, type_context
 
 # Stores what a valid form holds.
@@ -38,6 +44,7 @@ def new_record(request: HttpRequest, member: Member, section: str) -> HttpRespon
     if "role" in request.GET:
         relatives["role"] = find_record(member, Role.section(), request.GET["role"])
     initial = request.GET.dict() | {name: relative.pk for name, relative in relatives.items()}
+    initial |= _proposed_values(request, member, record_type.model(team=member.team))
     return _form_page(
         request, member, record_type, record_type.form(posted(request), team=member.team, initial=initial)
     )
@@ -53,9 +60,23 @@ def edit_record(request: HttpRequest, member: Member, section: str, key: str) ->
     else:
         record = find_record(member, section, key)
     record_type = type_of(record)
-    form = record_type.form(posted(request), team=member.team, instance=record)
+    form = record_type.form(
+        posted(request), team=member.team, instance=record, initial=_proposed_values(request, member, record)
+    )
     form.notice_changes()
     return _form_page(request, member, record_type, form)
+
+
+def _proposed_values(request: HttpRequest, member: Member, record: Record) -> dict[str, Any]:
+    """Return the values that a form starts with, if its address says that it revises a review."""
+    if request.method != "GET" or not is_number(pk := request.GET.get("revises")):
+        return {}
+    review = get_object_or_404(member.team.releases, pk=pk, section=record.section(), record_pk=record.pk)
+    proposed = record.of(member.team).get(pk=record.pk) if record.pk else record
+    with refusals_as_messages(request):
+        links = deserialize_into(proposed, fields := ProposedChange.of(review.revision).new or {})
+        return model_to_dict(proposed, [*fields]) | dict(links)
+    return {}
 
 
 def _deleted_meanwhile(request: HttpRequest, member: Member, record_type: RecordPages) -> HttpResponse:
@@ -81,6 +102,7 @@ def _form_page(
     # Validation writes into the record, so read what it was first.
     context = type_context(member, record_type) | {
         "form": form,
+        "open_review": record.pk and open_review_of(member.team, record),
         "reach_url": record_url(member.team, record, "record-reach") if record.pk else "",
         "title": f"Edit {record}" if record.pk else f"New {record_type.noun}",
         "back": record_url(member.team, record) if record.pk else _list_url(member, record_type),
@@ -95,12 +117,19 @@ def _form_page(
                 store(form)
             else:
                 form.store(member)
+            if form.review:
+                return _to_review(request, form.review)
             if from_script(request):
                 return trigger_client_event(HttpResponse(status=204), "galley:saved")
             messages.success(request, f"Saved {record}. {form.caveat}".strip())
             return redirect(record_url(member.team, record.routine if isinstance(record, Step) else record))
     page = "records/form.html#dialog" if from_script(request) else "records/form.html"
     return render(request, page, context, status=form_status(form))
+
+
+def _to_review(request: HttpRequest, review: Release) -> HttpResponse:
+    url = reverse("release", args=[review.team.slug, review.pk])
+    return HttpResponseClientRedirect(url) if from_script(request) else redirect(url)
 
 
 def _list_url(member: Member, record_type: RecordPages) -> str:
@@ -142,6 +171,8 @@ def remove_record(request: HttpRequest, member: Member, section: str, key: str) 
     refused = None
     if request.method == "POST":
         try:
+            if "review" in request.POST:
+                return _to_review(request, request_removal(member, record, request.POST.get("review_note", "")))
             actions.remove_record(member, record)
         except ValidationError as refusal:
             refused = refusal
@@ -170,6 +201,7 @@ def _removal_page(
         "verb": verb,
         "reach_url": record_url(member.team, record, "record-reach"),
         "refused": refused.messages if refused else [],
+        "offers_review": isinstance(refused, NeedsReview),
         "consequences": consequences_of_deleting(record),
     }
     return render(request, "records/remove.html", context, status=refusal_status(refused) if refused else 200)

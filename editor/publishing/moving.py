@@ -1,0 +1,89 @@
+"""The steps of moving a label, which publishing, approving and rolling back share."""
+
+from collections.abc import Mapping
+
+from django.core.exceptions import ValidationError
+from django.utils import timezone
+
+from editor.common.activity import Change, Verb, log
+from editor.models import Label, Member, Move, Release, Template, Version
+from editor.models.publishing import check_label_name
+from editor.publishing.affected import AffectedTemplates, Changes
+from editor.publishing.callers import mismatches
+from editor.publishing.objections import Objections
+from editor.publishing.proposals import fingerprint, title_of, versions_at
+from editor.publishing.reviews import close_overtaken, note_what_was_live
+
+
+def what_moves(
+    member: Member, label: str, versions: Mapping[Template, Version], seen: str | None, create_label: bool
+) -> dict[Template, Version]:
+    check_label_name(label, () if create_label else member.team.label_names)
+    for template, version in versions.items():
+        if (template.team_id, version.template_id) != (member.team_id, template.pk):
+            raise ValidationError(f"There is no such version in {member.team}.")
+    if seen is not None:
+        check_seen(seen, fingerprint(member.team, label, versions))
+    current = versions_at(label, versions)
+    return {template: version for template, version in versions.items() if current.get(template.pk) != version}
+
+
+def check_seen(seen: str, now: str) -> None:
+    if seen != now:
+        raise ValidationError("Something has moved since this was shown to you. Read the changes again.", "moved")
+
+
+def draw_up(member: Member, label: str, changes: Changes, note: str = "") -> Release:
+    release = Release(
+        team=member.team, label=label, title=title_of(label, changes), note=note, requested_by=member.user
+    )
+    release.full_clean()
+    release.save()
+    Move.objects.bulk_create(Move(release=release, template=each, after=after) for each, after in changes.items())
+    return release
+
+
+def apply(member: Member, release: Release, verb: Verb, reason: str = "") -> Release:
+    changes = release.changes
+    moves = note_what_was_live(release, versions_at(release.label, changes))
+    affected, waived = point(member, release, changes), []
+    if verb is not Verb.UNPUBLISHED:
+        waived = Objections.to(affected).overrule(reason)
+    elif callers := list(mismatches(affected)):
+        advice = (
+            f"Callers would get production's version, which does not fit them. Publish that to {release.label} first."
+        )
+        raise ValidationError([advice, *map(str, callers)])
+    release.reason = reason if waived else ""
+    release.clean_fields()
+    release.state, release.published_at = Release.State.PUBLISHED, timezone.now()
+    release.save()
+    noted = [("note", "", release.note)] if release.note else []
+    log(member, verb, release, [*waived, *(logged(move.template, move.before, move.after) for move in moves), *noted])
+    return release
+
+
+def check(member: Member, label: str, changes: Changes, *, were_live: bool = False) -> AffectedTemplates:
+    if archived := Template.objects.filter(pk__in=[each.pk for each in changes], archived=True).first():
+        raise ValidationError(f"{archived} is archived.")
+    affected = AffectedTemplates(member.team, label, changes, were_live=were_live)
+    affected.require_no_errors(f"This would put errors into {label}.")
+    return affected
+
+
+def point(member: Member, release: Release, changes: Changes, *, were_live: bool = False) -> AffectedTemplates:
+    """Point the release's label at these versions."""
+    label = release.label
+    affected = check(member, label, changes, were_live=were_live)
+    close_overtaken(member, release, changes)
+    Label.objects.filter(name=label, template__in=changes).delete()
+    Label.objects.bulk_create(
+        Label(team=member.team, template=template, name=label, version=version)
+        for template, version in changes.items()
+        if version
+    )
+    return affected
+
+
+def logged(template: Template, before: Version | None, after: Version | None) -> Change:
+    return template.name, str(before or ""), str(after or "")
