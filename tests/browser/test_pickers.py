@@ -58,3 +58,11 @@ def test_typing_on_takes_back_an_enter_that_still_waits(page, picker, box):
         box.press_sequentially(" timing")
     expect(picker.locator(".options button")).to_have_text(["Explain refund timing Help centre", "None"])
     expect(picker.locator("summary b")).to_have_text("none")
+
+
+def test_a_swap_copies_no_inline_style_from_the_field_that_it_replaces(chat):
+    """Browser extensions and screenshot tools style fields. The content policy refuses a copy, and `visit` fails."""
+    chat.page.locator("#id_message").evaluate("field => { field.style.caretColor = 'red' }")
+    chat.chip("Agent").click()
+    chat.page.locator("#choice .picker[open] button").last.click()
+    expect(chat.page.locator("#id_message[style]")).to_have_count(0)
