@@ -56,6 +56,7 @@ class _Linker:
         self._blocks |= BUILTIN_BLOCKS.keys()
         self._parsed: dict[str, Template] = {}
         self._renamed: dict[str, str] = {}
+        self._whole: set[str] = set()
         # The templates that print each name that a caller brings.
         self._brought: dict[str, dict[str, None]] = {}
 
@@ -83,14 +84,20 @@ class _Linker:
             path, start, end = ".".join(map(str, use.path.keys)), use.start, use.end
             if use.tag.keyword in ("include", "import", "from"):
                 continue
+            is_alone = source[use.tag.start + 2 : use.tag.end - 2].strip() == source[start:end]
             if block := self._block_at(path):
                 written = f"{BLOCKS_ROOT}.{block}" if block.isidentifier() else f'{BLOCKS_ROOT}["{block}"]'
                 # As in Nenjo, a tag that holds nothing else includes the block, with its line ends.
-                is_alone = source[use.tag.start + 2 : use.tag.end - 2].strip() == source[start:end]
                 if is_alone and block not in BUILTIN_BLOCKS:
                     start, end, written = use.tag.start, use.tag.end, f'{{% include "{block}" %}}'
-            elif path in names.RENAMED or (path in names.WHOLE and use.printed):
-                written = renamed[path] = names.RENAMED.get(path) or f"{BLOCKS_ROOT}.{names.WHOLE[path]}"
+            elif path in names.WHOLE:
+                is_kept = path in names.TESTED_AS_THEY_ARE and not use.printed
+                stand_in = path if is_kept else f"{BLOCKS_ROOT}.{names.WHOLE[path]}"
+                written = f"{names.own_text_of(path)} | default({stand_in})"
+                written = written if is_alone else f"({written})"
+                brought.append(path)
+            elif path in names.RENAMED:
+                written = renamed[path] = names.RENAMED[path]
             else:
                 written = names.input_for(path) if path in names.FLATTENED else source[start:end]
                 if path in names.FLATTENED | names.FROM_CALLERS or use.path.root in names.TREES:
@@ -115,6 +122,10 @@ class _Linker:
     def _take(self, item: Item, brought: Iterable[str]) -> None:
         inputs: dict[str, Any] = {}
         for path in brought:
+            if path in names.WHOLE:
+                inputs[names.OWN_TEXTS] = names.own_texts_schema()
+                self._whole.add(path)
+                continue
             name = names.input_for(path)
             if path not in names.FROM_CALLERS:
                 inputs[name] = {"description": f"Nenjo's {name if name in names.TREES else path}."}
@@ -148,8 +159,12 @@ class _Linker:
         notes = self._package.notes
         if self._renamed:
             changes = "; ".join(f"{name} is {written}" for name, written in sorted(self._renamed.items()))
+            notes.append(f"Nenjo's variables now read Galley's records: {changes}.")
+        if whole := sorted(self._whole):
             notes.append(
-                f"Nenjo's variables now read Galley's records, and what is printed whole is Galley's XML: {changes}."
+                f"Printed whole, these are Galley's XML, which differs from Nenjo's: {', '.join(whole)}. To have "
+                f"Nenjo's own text printed as it is, a caller brings it in values: "
+                f"{', '.join(map(names.own_text_of, whole))}."
             )
         for name, templates in sorted(self._brought.items()):
             notes.append(f"A caller must bring {name} in values, or it is empty in {', '.join(templates)}.")

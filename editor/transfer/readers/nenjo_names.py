@@ -1,16 +1,21 @@
 """What each of Nenjo's variables is in Galley, where the two differ."""
 
 from html import escape
+from typing import Any
 
 _TAGS = '(task.tags | join(", "))'
-# Nenjo prints these whole, as XML. A condition can test them as they are.
-WHOLE = {"task": "current_task", "project": "current_project", "memories": "memory", "git": "nenjo_git"}
+# Nenjo prints these whole, as XML of its own. Here a block stands in for each, unless the caller brings Nenjo's text.
+WHOLE = {
+    **{"task": "current_task", "project": "current_project", "memories": "memory", "git": "nenjo_git"},
+    **{"self": "nenjo_self", "routine": "nenjo_routine", "project.metadata": "nenjo_metadata"},
+    **{name: name for name in ("available_agents", "available_abilities", "available_domains")},
+}
+# Galley has these names too, so a condition need not render the block.
+TESTED_AS_THEY_ARE = frozenset({"task", "project", "memories", "git"})
+# The input in which a caller brings those texts.
+OWN_TEXTS = "nenjo"
 # The Jinja for each name that Galley has a value for. In Nenjo, every value is a text.
 RENAMED = {
-    "self": "context.nenjo_self",
-    "routine": "context.nenjo_routine",
-    "project.metadata": "context.nenjo_metadata",
-    **{f"available_{each}": f"context.available_{each}" for each in ("agents", "abilities", "domains")},
     "task.instructions": "task.description",
     "task.labels": _TAGS,
     "task.tags": _TAGS,
@@ -82,6 +87,20 @@ ADDED_BLOCKS = {
 def input_for(name: str) -> str:
     root = name.partition(".")[0]
     return root if root in TREES else name.replace(".", "_")
+
+
+def own_text_of(name: str) -> str:
+    return f"{OWN_TEXTS}.{input_for(name)}"
+
+
+def own_texts_schema() -> dict[str, Any]:
+    return {
+        "type": "object",
+        "description": "Nenjo's own XML, by name. Each text is printed as it is, in place of Galley's.",
+        "properties": {input_for(name): {"type": "string"} for name in WHOLE},
+        "additionalProperties": False,
+        "default": {},
+    }
 
 
 def memory_profile_inputs(profile: dict[str, list[str]]) -> dict[str, str]:

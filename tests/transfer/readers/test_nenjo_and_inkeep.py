@@ -81,6 +81,23 @@ def test_a_nenjo_agent_is_served_whole(bring, outside_api):
     assert prompt("gate_eval", task="mend")[-1] == "Quickly|a, b||"
 
 
+def test_a_caller_brings_nenjos_own_xml_and_it_is_printed_as_it_is(bring, outside_api):
+    files = nenjo_files(**SOURCES)
+    (note,) = (note for note in read_package(files).notes if "Nenjo's own text" in note)
+    assert note.endswith("nenjo.git, nenjo.memories, nenjo.project, nenjo.routine, nenjo.self, nenjo.task.")
+    bring(files)
+    outside_api.ok("PUT", "projects/shop", {"name": "Shop"})
+    outside_api.ok("PUT", "tasks/mend", {"project": "shop", "title": "Mend"})
+    own = {name: f'<{name} a="&amp;">\n  {{{{ x }}}}</{name}>\n' for name in ("task", "routine", "project", "git")}
+    for records in ({}, {"task": "mend"}):
+        reply = outside_api.render(agent="guide", kind="task_task", values={"nenjo": own}, **records)
+        assert reply["messages"][-1]["content"] == "".join(own.values())
+        assert {each["variable"].partition(".")[0] for each in reply["warnings"]} == {"artifacts", "pkg"}
+    none = dict.fromkeys(own, "") | {"git": "<git/>"}
+    reply = outside_api.render(agent="guide", kind="task_task", task="mend", values={"nenjo": none})
+    assert reply["messages"][-1]["content"] == "<git/>"
+
+
 def test_the_plan_names_what_a_caller_must_bring():
     notes = read_package(nenjo_files(**SOURCES)).notes
     assert [note.split()[4] for note in notes if note.startswith("A caller must bring")] == [
