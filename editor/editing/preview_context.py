@@ -118,16 +118,19 @@ class PreviewContext:
     @cached_property
     def context(self) -> RenderContext:
         values = for_run(scenario_values(self.store, self._picks, self.role), self.run)
-        given = self.examples | (self._picks["inputs"] or {})
-        inputs = {name: value for name, value in given.items() if name not in self.scenario.absent}
+        inputs = scenario_inputs(self._picks, self._in_prompt, self.blocks)
         return RenderContext(values, self.blocks, None if self.template.is_prompt else self.run, inputs)
 
     @cached_property
     def examples(self) -> Values:
         """The inputs' values where the scenario gives none."""
+        return scenario_inputs({"captured": self.captured}, self._in_prompt, self.blocks)
+
+    @cached_property
+    def _in_prompt(self) -> list[renderer.Template]:
+        """The text, then the templates of the picked agent's role."""
         others = latest_slots(self.store, self.role).values() if self.role else ()
-        templates = [self.parsed, *(each.parsed for each in others)]
-        return scenario_inputs(self._picks | {"inputs": None, "absent": []}, templates, self.blocks)
+        return [self.parsed, *(each.parsed for each in others)]
 
     @cached_property
     def _picks(self) -> dict[str, Any]:

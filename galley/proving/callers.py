@@ -9,8 +9,8 @@ from galley.serving.context_variables import uses_with_fetchers
 from galley.serving.declarations import Declarations
 from galley.serving.labels import overlap, variables_read, with_blocks
 from galley.serving.request_values import meant_by
-from galley.serving.shapes import INPUT, RECORD, Shape, brings, json_type
-from galley.text.schemas import Schema
+from galley.serving.shapes import INPUT, RECORD, Shape, brings
+from galley.text.schemas import Schema, json_type
 from renderer import VARIABLES, Template
 from renderer.language.variables import canonical
 

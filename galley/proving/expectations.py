@@ -23,13 +23,9 @@ from renderer import RUN_KINDS, RenderContext, RenderError, Trace
 class Outcome(NamedTuple):
     expectation: Fields
     scenario: str
-    # Why it is not met; "" if it is.
-    failure: str
-
-    @property
-    def alone(self) -> str:
-        """The failure, in words that need no claim before them."""
-        return {"it does not": "the text is missing", "it does": "the text is there"}.get(self.failure, self.failure)
+    # Why it is not met, in words that follow the claim, and in words that stand alone. Both are "" if it is met.
+    failure: str = ""
+    alone: str = ""
 
     def __str__(self) -> str:
         claim = f"In {self.scenario}, {self.expectation['template']} must {demand(self.expectation)}"
@@ -59,30 +55,36 @@ def outcomes_of(
                 )
             failure = _failure(expectation, traces[slug])
         except (RenderError, Refused) as error:
-            failure = f"it cannot be rendered: {str(error).removesuffix('.')}"
-        yield Outcome(expectation, scenario["name"], failure)
+            failure = _said_alike(f"it cannot be rendered: {str(error).removesuffix('.')}")
+        yield Outcome(expectation, scenario["name"], *(failure or ()))
 
 
-def _failure(expectation: Fields, trace: Trace) -> str:
+def _failure(expectation: Fields, trace: Trace) -> tuple[str, str] | None:
+    """Return an outcome's `failure` and `alone`, if the expectation is not met."""
     text = trace.text
     match expectation["rule"]:
         case "contains":
-            return "" if expectation["text"] in text else "it does not"
+            return None if expectation["text"] in text else ("it does not", "the text is missing")
         case "lacks":
-            return "it does" if expectation["text"] in text else ""
+            return ("it does", "the text is there") if expectation["text"] in text else None
         case "max_size":
-            return f"it has {len(text):,}" if len(text) > expectation["size"] else ""
+            has = f"it has {len(text):,}"
+            return (has, f"{has} characters") if len(text) > expectation["size"] else None
         case "no_holes":
             empty = dict.fromkeys(map(variable_of, holes_in(trace.pieces)))
-            return f"{', '.join(empty)} {'is' if len(empty) == 1 else 'are'} empty" if empty else ""
+            return _said_alike(f"{', '.join(empty)} {'is' if len(empty) == 1 else 'are'} empty") if empty else None
     try:
         if expectation["rule"] == "json":
             json.loads(text, parse_constant=_no_constant)
         else:
             ElementTree.fromstring(text.strip())
     except (ValueError, ParseError, RecursionError) as error:
-        return f"it is not ({error})"
-    return ""
+        return f"it is not ({error})", f"it is not {expectation['rule'].upper()} ({error})"
+    return None
+
+
+def _said_alike(failure: str) -> tuple[str, str]:
+    return failure, failure
 
 
 def _no_constant(name: str) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 from galley.records.record_type import Fields
 from galley.serving.declarations import Declarations
 from galley.serving.request_values import leaves
+from galley.text.schemas import json_type
 
 Shape = Mapping[str, str]
 
@@ -16,11 +17,6 @@ INPUT = "values."
 RECORD = "record"
 # A record gives only some of these families' variables. The rest are the caller's.
 _FILLED_IN_PART = ("git", "gate")
-_TYPES = {dict: "object", list: "array", str: "string", bool: "boolean", int: "integer", float: "number"}
-
-
-def json_type(value: Any) -> str:
-    return "integer" if isinstance(value, float) and value.is_integer() else _TYPES.get(type(value), "null")
 
 
 def shape_of(values: Fields, headers: Fields, from_records: Fields, declarations: Declarations) -> Shape:

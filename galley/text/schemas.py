@@ -17,7 +17,7 @@ from galley.text.schema_keywords import PATTERN_SECONDS, Pattern, UniqueItems, q
 from galley.text.schema_parts import checked_parts
 
 Schema = Mapping[str, Any]
-_JSON_TYPES = {dict: "object", list: "array", str: "string", bool: "boolean", int: "number", float: "number"}
+_JSON_TYPES = {dict: "object", list: "array", str: "string", bool: "boolean", int: "integer", float: "number"}
 _UNNAMED = {"additionalProperties", "patternProperties", "unevaluatedProperties"}
 _NEWEST = "https://json-schema.org/draft/2020-12/schema"
 _OLDER = (
@@ -161,14 +161,24 @@ def describes_text(schema: Schema) -> bool:
     return not schema.keys() & {"properties", "items", "$ref"}
 
 
+def json_type(value: Any) -> str:
+    """Return the narrowest type that a schema can give a value."""
+    return "integer" if isinstance(value, float) and value.is_integer() else _JSON_TYPES.get(type(value), "null")
+
+
+def _loose_type(sample: Any) -> str:
+    """Return a sample's type. A field that holds a whole number today may hold a fraction tomorrow."""
+    return "number" if (kind := json_type(sample)) == "integer" else kind
+
+
 def inferred(value: Any) -> dict[str, Any]:
     """Return a schema that names the fields of a sample, and is as loose about their values as it can be."""
-    return _inferred([value]) | ({} if value is None else {"type": _JSON_TYPES[type(value)]})
+    return _inferred([value]) | ({} if value is None else {"type": _loose_type(value)})
 
 
 def _inferred(samples: list[Any]) -> dict[str, Any]:
     # A null in a sample says nothing of what that field holds when it is filled.
-    kinds = {_JSON_TYPES[type(sample)] for sample in samples if sample is not None}
+    kinds = {_loose_type(sample) for sample in samples if sample is not None}
     schema: dict[str, Any] = {"type": [*sorted(kinds), "null"]} if kinds else {}
     objects = [sample for sample in samples if isinstance(sample, dict)]
     if keys := dict.fromkeys(key for each in objects for key in each):

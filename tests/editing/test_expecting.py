@@ -1,5 +1,7 @@
 """Expectations as they are written, listed, and broken from a block."""
 
+import pytest
+
 from editor.models import Expectation, Scenario, Template
 from tests.pages import form_fields, soup, submit, text
 
@@ -23,6 +25,21 @@ def test_from_the_editor_it_is_tried_on_the_typed_text(client):
     fields = form_fields(client.get(f"{EXPECT}&text=Unsaved"), "form")
     assert client.post(EXPECT, fields | {"source": "Something else"}).status_code == 422
     assert client.post(EXPECT, fields | {"source": "Unsaved words"}).status_code == 204
+
+
+@pytest.mark.parametrize(
+    ("rule", "state"),
+    [
+        ({"rule": "contains", "text": "Bye"}, "the text is missing"),
+        ({"rule": "lacks", "text": "Hi"}, "the text is there"),
+        ({"rule": "max_size", "size": 1}, "it has 2 characters"),
+        ({"rule": "json"}, "it is not JSON ("),
+    ],
+)
+def test_a_state_says_why_in_words_that_stand_alone(client, api, write, rule, state):
+    write("house_style", "Hi")
+    api.ok("POST", "expectations", {"scenario": "discount-bug", "template": "house_style", **rule})
+    assert f"Fails: {state}" in text(client.get("/t/demo/scenarios/discount-bug/"))
 
 
 def test_the_list_has_each_ones_state(client, api, write):
