@@ -8,13 +8,21 @@ from galley.folders.files import Files, read_file
 from galley.records.templates import PROMPT_KINDS
 from renderer import JINJA_OPTIONS
 
+_NOT_CHOSEN = ("", "Not chosen")
+
 
 class ImportForm(forms.Form):
     file = forms.FileField(help_text="A zip of a folder, or one file: a prompt, a spreadsheet, JSON or YAML.")
     project = forms.ChoiceField(required=False, help_text="For tasks whose file names none of your projects.")
-    kind = forms.ChoiceField(required=False, choices={"": "None", **PROMPT_KINDS}, help_text="For files of plain text.")
+    kind = forms.ChoiceField(
+        required=False,
+        choices=[_NOT_CHOSEN, *PROMPT_KINDS.items()],
+        help_text="For files of plain text. Without it, a .j2 file, or any with a syntax, becomes a prompt.",
+    )
     syntax = forms.ChoiceField(
-        required=False, choices={"": "None", **TEXT_SYNTAXES}, help_text="For .md and .txt files."
+        required=False,
+        choices=[_NOT_CHOSEN, *TEXT_SYNTAXES.items()],
+        help_text="For .md and .txt files, which need this or a kind.",
     )
     jinja_options = forms.MultipleChoiceField(
         label="What your Jinja Environment turns on",
@@ -30,7 +38,7 @@ class ImportForm(forms.Form):
     def __init__(self, *args: Any, team: Team) -> None:
         super().__init__(*args)
         fields: Any = self.fields
-        fields["project"].choices = [("", "None"), *Project.active(team).values_list("slug", "name")]
+        fields["project"].choices = [_NOT_CHOSEN, *Project.active(team).values_list("slug", "name")]
         fields["publish"].choices = [("", "No"), *((label, f"To {label}") for label in team.label_names)]
 
     def read_files(self) -> Files:

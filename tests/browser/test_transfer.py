@@ -21,6 +21,7 @@ def test_a_spreadsheet_is_planned_and_then_imported(page):
     page.goto("/t/demo/tasks/")
     page.get_by_role("link", name="Import", exact=True).click()
     page.wait_for_url("**/transfer/*")
+    expect(page.locator("form[hx-post] option:checked")).to_have_text(["Not chosen"] * 3 + ["No"])
     upload(page, "tasks.csv", b"Title;Status;Owner\r\n=1+1;In Progress;x\r\n")
     expect(page.locator("#plan")).to_contain_text("names no project")
     page.get_by_label("Project").select_option("Storefront")

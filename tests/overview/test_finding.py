@@ -1,5 +1,6 @@
 import pytest
-from django.db import IntegrityError
+from django.db import IntegrityError, connection
+from django.test.utils import CaptureQueriesContext
 
 from tests.pages import soup, submit, text
 
@@ -9,6 +10,22 @@ def test_the_overview_shows_what_needs_attention(client):
     assert "reviewer-system v2" in waiting
     assert "developer-chat" not in waiting
     assert text(client.get("/t/demo/problems/"), "li") == "common-mistakes 5 errors, 2 warnings"
+
+
+def test_the_sidebar_folds_empty_groups_by_one_query_that_is_cached(outsider, outside_api, client_of):
+    client = client_of(outsider)
+
+    def folded():
+        with CaptureQueriesContext(connection) as queries:
+            page = client.get("/t/other/members/")
+        return text(page, ".sidebar details"), sum("editor_skill" in query["sql"] for query in queries)
+
+    assert folded() == ("Records Projects Tasks Roles Agents Routines Capabilities", 1)
+    outside_api.ok("PUT", "skills/sums", {"name": "Sums"})
+    outside_api.ok("PUT", "projects/shop", {"name": "Shop"})
+    assert [folded(), folded()] == [("More records Tasks Roles Agents Routines", count) for count in (1, 0)]
+    outside_api.ok("PUT", "tasks/mend", {"project": "shop", "title": "Mend"})
+    assert folded() == ("More records Roles Agents Routines", 1)
 
 
 def test_search_finds_names_first_and_then_template_text(client, outsider, write):
