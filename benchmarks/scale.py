@@ -24,10 +24,12 @@ tasks/look-into-slow-search/ team-variables/shop_name/ new/tasks/ new/templates/
 new/expectations/ roles/developer/edit/ agents/builder/edit/ projects/storefront/edit/ skills/commit-messages/edit/
 tasks/look-into-slow-search/edit/ team-variables/shop_name/edit/ projects/storefront/remove/ pick/tasks/
 templates/developer-task/ templates/house_style/ templates/developer-task/history/ templates/reviewer-system/publish/
-templates/reviewer-system/compare/?from=1&to=2
+templates/reviewer-system/compare/?from=1&to=2 templates/reviewer-system/versions/2/ activity/?q=first
+tasks/?q=refund tasks/?project=n0&status=open&priority=high tasks/?tags=refund tasks/?sort=name tasks/?sort=-priority
+templates/?state=unpublished templates/?label=production&sort=-saved templates/?state=problems
 """
 READING_ALL = """
-problems/ search/?q=nowhere tasks/?q=refund used-by/task.title/ projects/storefront/reach/ reference/
+problems/ search/?q=nowhere used-by/task.title/ projects/storefront/reach/ reference/
 transfer/export.zip transfer/tasks.csv
 """
 CALLS = """

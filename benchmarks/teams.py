@@ -6,6 +6,7 @@ from pathlib import Path
 from editor.transfer.writing import write_to_folder
 from galley.folders.files import read_path
 from galley.folders.folder import read_folder, write_folder
+from galley.records.projects import PRIORITIES, STATUSES
 from galley.records.templates import SLOTS
 from renderer import RUN_KINDS, VARIABLES
 
@@ -44,6 +45,8 @@ def write_team(demo: Path, folder: Path, times: int) -> None:
         package.add("agents", named | {"role": name, "skills": [name]})
         for index in range(50):
             task = {"slug": f"k{number}-{index}", "project": project, "title": prose(chance, 6)}
-            package.add("tasks", task | {"description": prose(chance, chance.randrange(80)), "tags": ["sample"]})
+            task |= {"status": list(STATUSES)[index % 4], "priority": list(PRIORITIES)[index // 4 % 4]}
+            tags = ["sample", WORDS[index % len(WORDS)]]
+            package.add("tasks", task | {"description": prose(chance, chance.randrange(80)), "tags": tags})
         package.add("scenarios", named | {"run": "task_task", "project": project, "task": task["slug"], "agent": name})
     write_to_folder(write_folder(package), folder)

@@ -2,12 +2,33 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django import forms
+from django.db.models import Case, Q, QuerySet, TextField, Value, When
+from django.db.models.functions import Concat, Length
 from django.urls import reverse
 
 from editor.common.lookups import is_number
 from editor.models import Team
+from editor.models.folding import folded, words_of
 
 LONGEST_LIST = 15
+
+
+def best_matches(rows: QuerySet[Any], search: str) -> QuerySet[Any]:
+    """Return the records that match, those first whose name is most like the search, since Enter takes the first."""
+    if not (words := words_of(search)):
+        return rows
+    declaration, phrase = rows.model.declaration, " ".join(words)
+    name = declaration.searched[0]
+    # With a space on each side, so that one can ask where a word starts and ends.
+    spaced = Concat(Value(" "), folded(name), Value(" "), output_field=TextField())
+    likeness = [
+        Q(**{folded(name): phrase}),
+        Q(**{f"{declaration.key}__iexact": phrase}),
+        *(Q(*(("spaced__contains", form.format(word)) for word in words)) for form in (" {} ", " {}", "{}")),
+    ]
+    rank = Case(*(When(each, then=place) for place, each in enumerate(likeness)), default=len(likeness))
+    found: QuerySet[Any] = rows.filter(rows.model.matching(search)).alias(spaced=spaced)
+    return found.order_by(rank, Length(folded(name)), "pk")
 
 
 class Picker(forms.Widget):

@@ -17,8 +17,8 @@ NOUNS = sorted(
 class ActivityFilter(forms.Form):
     """The filters of the activity log, on its page and in the API."""
 
-    q = forms.CharField(label="Name or note", required=False)
-    template = forms.CharField(required=False, widget=forms.TextInput({"placeholder": "Its exact name"}))
+    q = forms.CharField(label="Name or note", required=False, widget=forms.TextInput({"size": 12}))
+    template = forms.CharField(required=False, widget=forms.TextInput({"size": 12, "placeholder": "Its exact name"}))
     person = forms.ModelChoiceField(User.objects.none(), required=False, empty_label="Anyone", to_field_name="username")
     action = forms.ChoiceField(required=False, choices=[("", "Any"), *Entry.Verb.choices])
     type = forms.ChoiceField(required=False, choices=[("", "Any"), *((noun, capfirst(noun)) for noun in NOUNS)])

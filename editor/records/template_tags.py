@@ -8,11 +8,13 @@ from django.db import models
 from django.template import Context
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
+from django.utils.text import capfirst
 
 import renderer
 from editor.common import links
 from editor.models import Expectation, Record, Team, Template, fields
 from editor.records.expectations import standing
+from editor.records.lists.columns import Column
 from galley.text.tidying import shorten
 
 register = template.Library()
@@ -64,6 +66,23 @@ def field_value(context: Context, record: Record, name: str, brief: bool = False
     else:
         shown = shorten(str(value), CELL_LENGTH) if brief else str(value)
     return shown or format_html('<span class="muted blank">{}</span>', "—")
+
+
+@register.simple_tag(takes_context=True)
+def list_url(context: Context, view: str) -> str:
+    """Return the address of a view that takes the list's search, filters and order."""
+    return str(context["listing"].url(view))
+
+
+@register.simple_tag(takes_context=True)
+def column_head(context: Context, column: Column) -> str:
+    """Return a column's heading. On a list's own page, each click takes it to ascending, descending, and back."""
+    listing, label = context.get("listing"), capfirst(column.label)
+    if not (listing and column.keys):
+        return format_html("<th>{}</th>", label)
+    steps = {column.name: ("ascending", f"-{column.name}"), f"-{column.name}": ("descending", None)}
+    order, following = steps.get(listing.sort, ("none", column.name))
+    return format_html('<th aria-sort="{}"><a href="{}">{}</a></th>', order, listing.url(sort=following), label)
 
 
 @register.inclusion_tag("records/expectation_state.html", takes_context=True)

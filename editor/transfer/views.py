@@ -10,10 +10,10 @@ from django.views.decorators.http import require_POST
 
 from editor.common.access import team_view
 from editor.common.replies import first_error
-from editor.models import Level, Member, Role, Task
+from editor.models import Level, Member, Role
 from editor.models.serialization import serialize, with_related
+from editor.records.lists.listing import Listing
 from editor.records.pages import TYPES
-from editor.records.views.reading import named_relatives
 from editor.transfer.actions import exporting
 from editor.transfer.forms import ImportForm
 from editor.transfer.prompt_config import write_prompt_config
@@ -67,8 +67,8 @@ def export_zip(request: HttpRequest, member: Member) -> HttpResponse:
 
 @team_view()
 def export_tasks(request: HttpRequest, member: Member) -> HttpResponse:
-    within = named_relatives(member, TYPES["tasks"], request.GET)
-    tasks = Task.active(member.team).filter(Task.matching(request.GET.get("q", "")), **within).order_by("pk")
+    listing = Listing(member.team, TYPES["tasks"], request.GET)
+    tasks = listing.sorted(listing.matches().order_by("pk"))
     return _download(
         "tasks.csv", "text/csv; charset=utf-8", write_tasks(map(serialize, with_related(tasks).iterator()))
     )

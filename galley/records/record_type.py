@@ -93,7 +93,7 @@ class RecordType:
             raise ValueError(f"Any member can take an export or a bundle, so those cannot carry {self.plural}.")
 
     def _among_columns(self, *kinds: type[Field]) -> tuple[str, ...]:
-        return tuple(name for name in self.columns if isinstance(self.fields.get(name), kinds))
+        return tuple(name for name in self.columns if isinstance(self.fields[name], kinds))
 
     @cached_property
     def folded_fields(self) -> list[str]:

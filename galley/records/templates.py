@@ -54,7 +54,7 @@ TEMPLATE = RecordType(
     is_instruction=False,
     check=_check_template,
     searched=("name", "description", "tags", "latest_text__source"),
-    columns=("kind", "description", "tags", "latest"),
+    columns=("kind", "description", "tags"),
 )
 
 # In a folder or a bundle, a template comes with the text of one version. Only a bundle gives that one's number.

@@ -5,12 +5,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from editor.common.access import signed_in, team_view
-from editor.editing.queries import with_problems
 from editor.models import Member, Role, Template
 from editor.overview.first_steps import first_steps
 from editor.overview.queries import activity_for
 from editor.publishing.queries import unpublished
 from editor.publishing.statuses import listed
+from editor.records.problems import with_problems
 from editor.serving.queries import recent_holes
 from galley.records.templates import SLOTS
 

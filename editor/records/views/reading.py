@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator
 from typing import Any
+from urllib.parse import urlencode
 
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
+from django_htmx.http import replace_url
 
 from editor.common.access import team_view
 from editor.common.lookups import is_number
-from editor.common.replies import page_of
+from editor.common.pickers import best_matches
+from editor.common.replies import from_script, page_of
 from editor.models import Member, Record, Role, Step, Task, Template
+from editor.records.lists.listing import Listing
 from editor.records.pages import RecordPages, readable_by, type_at, type_of
 from editor.records.queries import affected_agents, templates_using
 from galley.records.templates import SLOTS
@@ -45,12 +49,25 @@ def type_context(member: Member, record_type: RecordPages) -> dict[str, Any]:
 @team_view()
 def record_list(request: HttpRequest, member: Member, section: str) -> HttpResponse:
     record_type = type_at(member, section)
-    search = request.GET.get("q", "").strip()
-    archived = record_type.archivable and "archived" in request.GET
-    within = named_relatives(member, record_type, request.GET)
-    rows = record_type.rows(member.team, archived=archived).filter(record_type.model.matching(search), **within)
-    context = {"page": page_of(request, rows), "search": search, "archived": archived, "within": within}
-    return render(request, "records/list.html", type_context(member, record_type) | context)
+    listing = Listing(member.team, record_type, request.GET)
+    if (name := request.GET.get("options_of", "")) in record_type.filters:
+        return render(
+            request, "records/filters.html#options", {"menu": listing.menu(name, request.GET.get("find", ""))}
+        )
+    # Only the keys are sorted and paged, since a row can be long.
+    page = page_of(request, listing.sorted(record_type.in_order(listing.matches())).values_list("pk", flat=True))
+    menus = list(listing.menus())
+    context = {
+        "listing": listing,
+        "menus": menus,
+        "page": page,
+        "rows": record_type.for_table(member.team, list(page)),
+        # A new record starts with the links that the list is narrowed to.
+        "links": urlencode(listing.only_links()),
+        "here": listing.url(page=page.number if page.has_previous() else None),
+    }
+    response = render(request, "records/list.html", type_context(member, record_type) | context)
+    return replace_url(response, listing.url()) if from_script(request) else response
 
 
 @team_view()
@@ -104,7 +121,7 @@ def record_options(request: HttpRequest, member: Member, section: str) -> HttpRe
     """Return a picker's matches."""
     record_type = type_at(member, section)
     model = record_type.model
-    rows = model.active(member.team).filter(model.matching(request.GET.get("q", "")))
+    rows = best_matches(model.active(member.team), request.GET.get("q", ""))
     if model is Template and (kind := request.GET.get("kind")):
         rows = rows.filter(Q(kind=kind))
     if model is Task and is_number(project := request.GET.get("project", "")):

@@ -6,10 +6,10 @@ from django.core.exceptions import ValidationError
 
 from editor.common.store import store_of
 from editor.editing.new_versions import store_versions, version_if_changed
-from editor.editing.queries import with_problems
 from editor.models import Template, Version
 from editor.models.base import MODELS, raise_faults
 from editor.records.actions.changes import save_fields
+from editor.records.problems import with_problems
 from editor.transfer.importing.plan import Plan, blamed_on
 from editor.transfer.importing.prompt_files import inputs_for
 from editor.transfer.importing.publishing import NOTE, publish

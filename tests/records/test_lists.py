@@ -1,0 +1,163 @@
+"""Searching, filtering and sorting the lists of records."""
+
+import csv
+import io
+
+import pytest
+
+from editor.models import Agent, Level, Project, Skill, Task
+from editor.publishing.actions import publish, request_review
+from editor.records.actions.changes import remove_record, save_fields
+from editor.records.pages import TYPES
+from tests.pages import soup, text
+
+
+@pytest.fixture
+def names(client):
+    return lambda address: [link.get_text() for link in soup(client.get(f"/t/demo/{address}")).select("tbody th > a")]
+
+
+@pytest.fixture
+def add_task(admin):
+    save_fields(admin, Project(team=admin.team), {"name": "Shop"})
+    return lambda title, **fields: save_fields(
+        admin, Task(team=admin.team), {"title": title, "project": "shop"} | fields
+    )
+
+
+@pytest.mark.parametrize(
+    ("stored", "typed"),
+    [
+        ("Café", "CAFE"),
+        ("cafe", "café"),
+        ("Cafe\u0301s", "CAFÉS"),
+        ("客服", "客服"),
+        ("Straße", "STRASSE"),
+        ("ΟΔΌΣ", "οδος"),
+        ("İzmir", "izmir"),
+        ("Łódź", "lodz"),
+        ("Ёлка", "елка"),
+        ("l\u2019œuf", "l'oeuf"),
+        ("50%_\\", "0%_\\"),
+    ],
+)
+def test_a_search_ignores_case_and_accents_in_texts_and_tags(add_task, client, stored, typed):
+    for title, fields in [("one", {"description": stored}), ("two", {"tags": [stored]}), ("neither", {})]:
+        add_task(title, **fields)
+    assert text(client.get("/t/demo/tasks/", {"q": typed, "project": "shop"}), "tbody th > a") == "two one"
+
+
+@pytest.mark.parametrize(("stored", "typed"), [("がく", "かく"), ("한국", "하"), ("50x", "5%"), ("Café", "u00e9")])
+def test_a_search_keeps_apart_what_differs(add_task, client, stored, typed):
+    add_task(stored, tags=[stored], slug="one")
+    assert "No tasks match" in text(client.get("/t/demo/tasks/", {"q": typed, "project": "shop"}), "h2")
+
+
+def test_a_search_follows_edits_and_imports(admin, api, add_task, names, write):
+    save_fields(admin, add_task("Été", slug="one"), {"title": "Crème"})
+    add_task("Été", slug="two")
+    api.ok(
+        "POST",
+        "import",
+        {"files": {"t.csv": "slug,project,title\ntwo,shop,Brûlée\nthree,shop,Noël"}, "overwrite": True},
+    )
+    assert [names(f"tasks/?project=shop&q={word}") for word in ("ete", "creme", "brulee", "noel")] == [
+        [], ["Crème"], ["Brûlée"], ["Noël"]
+    ]  # fmt: skip
+    write("solo", "Über")
+    write("solo", "Naïve")
+    assert (names("templates/?q=uber"), names("templates/?q=naive")) == ([], ["solo"])
+
+
+def test_filters_keep_any_of_their_values_and_combine(add_task, names):
+    add_task("a", status="open", priority="high", tags=["Café", "x"])
+    add_task("b", status="ready", priority="high", tags=["cafe au lait"])
+    add_task("c", status="done", priority="high", tags=["客服"])
+    add_task("d", status="open", priority="low", tags=["cafe"])
+    assert names("tasks/?project=shop&status=open&status=ready&priority=high") == ["b", "a"]
+    assert names("tasks/?tags=CAFÉ&tags=客服") == ["d", "c", "a"]
+    assert names("tasks/?status=unheard-of") == names("tasks/?project=gone") == []
+    assert names("routines/?is_active=no") == ["Holiday freeze"]
+
+
+def test_a_record_that_has_two_of_the_chosen_links_is_listed_once(admin, names):
+    skills = list(Skill.objects.values_list("slug", flat=True))
+    save_fields(admin, Agent.objects.get(slug="builder"), {"skills": skills})
+    assert names("agents/?" + "&".join(f"skills={slug}" for slug in skills)).count("Builder") == 1
+
+
+def test_a_menu_finds_its_options_and_keeps_what_is_ticked(add_task, client, outsider, client_of):
+    add_task("a", tags=["Café", *(f"n{number}" for number in range(40))])
+    add_task("b", tags=["café", "Decaf"])
+    assert text(client.get("/t/demo/tasks/?options_of=tags&find=CAF&tags=n7"), "label") == "n7 Café Decaf"
+    assert "There are more" in client.get("/t/demo/tasks/?options_of=tags").text
+    assert text(client.get("/t/demo/tasks/?options_of=project&find=sho"), "label").startswith("Shop")
+    assert text(client_of(outsider).get("/t/other/tasks/?options_of=project&project=shop"), "label") == "shop"
+
+
+def test_columns_sort_as_people_expect(add_task, names):
+    add_task("zebra", slug="CAF-10", priority="critical", tags=["b"])
+    add_task("Éclair", slug="caf-9", priority="low")
+    add_task("apple", slug="CAF-100", priority="high", tags=["A"])
+    add_task("a-z", slug="b", priority="high")
+    sorts = {
+        "name": ["a-z", "apple", "Éclair", "zebra"],
+        "slug": ["a-z", "Éclair", "zebra", "apple"],
+        "-priority": ["zebra", "a-z", "apple", "Éclair"],
+        "tags": ["apple", "zebra", "a-z", "Éclair"],
+        "-tags": ["zebra", "apple", "a-z", "Éclair"],
+        "unheard-of": ["a-z", "apple", "Éclair", "zebra"],
+    }
+    assert {sort: names(f"tasks/?project=shop&sort={sort}") for sort in sorts} == sorts
+
+
+def test_every_list_sorts_and_filters_by_all_that_it_offers(client, every_type):
+    for section in TYPES:
+        page = soup(client.get(f"/t/demo/{section}/"))
+        rows = sorted(link["href"] for link in page.select("tbody th > a"))
+        for heading in page.select("thead a"):
+            assert sorted(link["href"] for link in soup(client.get(heading["href"])).select("tbody th > a")) == rows
+        for name in TYPES[section].filters:
+            options = soup(client.get(f"/t/demo/{section}/?options_of={name}")).select("input")
+            assert client.get(f"/t/demo/{section}/", {name: [each["value"] for each in options]}).status_code == 200
+
+
+def test_an_order_gives_away_nothing_that_is_redacted(join, client_of, endpoint):
+    assert text(client_of(join(Level.VIEWER)).get("/t/demo/endpoints/"), "thead a") == "Endpoint Models"
+
+
+def test_the_export_follows_the_search_filters_and_order(add_task, client):
+    for title, status in [("b tea", "open"), ("a tea", "open"), ("c tea", "done"), ("d", "open")]:
+        add_task(title, status=status)
+    page = soup(client.get("/t/demo/tasks/?q=tea&project=shop&status=open&sort=name"))
+    exported = client.get(page.find("a", string="Export 2")["href"]).content.decode("utf-8-sig")
+    assert [row["title"] for row in csv.DictReader(io.StringIO(exported))] == ["a tea", "b tea"]
+
+
+@pytest.mark.parametrize("typed", ["Proj 7", "proj 7", "pro 7", "7"])
+def test_a_picker_offers_the_closest_name_first(admin, client, typed):
+    for number in (17, 70, 7, 27):
+        save_fields(admin, Project(team=admin.team), {"name": f"Proj {number}"})
+    assert text(client.get("/t/demo/pick/projects/", {"q": typed}), "button span").startswith("Proj 7 Proj 70 Proj")
+
+
+def test_the_template_list_says_where_each_stands_and_filters_by_it(admin, editor, client, names, write):
+    def row(name, section="templates"):
+        return text(client.get(f"/t/demo/{section}/"), f"tr:has([href$='/{name}/']) td:nth-last-child(-n+3)")
+
+    template = write("developer-chat", "{{ chat.message }}", by=editor)
+    publish(admin, "staging", {template: template.latest})
+    request_review(editor, "production", {template: template.latest})
+    assert row("developer-chat") == "v2 production v1 staging v2 v2 not in production In review for production"
+    assert row("developer-task").strip() == "v1 production v1"
+    assert "5 errors 2 warnings" in row("common-mistakes")
+    assert names("templates/?state=review") == names("templates/?label=staging") == ["developer-chat"]
+    assert names("templates/?state=unpublished") == ["common-mistakes", "developer-chat", "reviewer-system"]
+    assert names("templates/?state=errors") == ["common-mistakes"]
+
+    write("house_style", "{{ agent.nmae }}")
+    assert row("house_style", "blocks") == "v2 production v1 1 error v2 not in production"
+    assert names("blocks/?state=problems") == ["house_style"]
+    remove_record(admin, write("common-mistakes", "Mended"))
+    assert "common-mistakes" not in names("templates/?state=errors")
+    assert names("templates/?archived") == ["common-mistakes"]
