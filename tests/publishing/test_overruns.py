@@ -30,3 +30,12 @@ def test_samples_that_only_do_not_fit_are_no_objection(api):
     source = "{{ agent.name + 1 }}"
     api.ok("POST", "templates/developer-task/versions", {"base_version": 1, "source": source, "syntax": "jinja"})
     assert api("PUT", "templates/developer-task/labels/production", {"version": 2}).status_code == 200
+
+
+@pytest.mark.parametrize(("description", "block", "uses"), [(500_000, 1, 30), (2000, 100, 60)], ids=["value", "block"])
+def test_plain_tags_alone_can_be_past_a_limit(api, team, description, block, uses):
+    team.project_set.update(description="x" * description)
+    api.publish("about", "{{ project.description }}" * block, kind="text_block")
+    api.ok("POST", "templates/developer-task/versions", {"base_version": 1, "source": "{{ context.about }}" * uses})
+    refused = api("PUT", "templates/developer-task/labels/production", {"version": 2})
+    assert (refused.status_code, "past a limit" in refused.text) == (422, True)

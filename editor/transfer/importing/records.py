@@ -73,7 +73,7 @@ def _linked_by(plan: Plan, model: type[Record], items: list[Item]) -> Loaded:
         keys = {key for value in values for key in (value if isinstance(value, list) else [value]) if type(key) is str}
         if link.section != model.section():
             rows = MODELS[link.section].of(plan.member.team).filter(**{f"{key_field(link.section)}__in": keys})
-            loaded |= {(link.section, row.key): row for row in with_related(rows)}
+            loaded |= {(link.section, row.key): row for row in with_related(rows).prefetch_related(None)}
     return loaded
 
 
