@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from editor.models import Level, Team
+from editor.publishing.actions import publish
 from tests.browser.editor_page import EditorPage
 
 HISTORY = "/t/demo/templates/bot/history/"
@@ -19,8 +20,8 @@ def click_number(line):
 
 
 def test_three_people_go_from_a_request_to_a_rollback(visit, join, admin, api, write):
-    api.publish("rules", "Be kind.", "text_block")
-    api.publish("bot", "Hello.\n{{ context.rules }}")
+    first = write("bot", "Hello.\n{{ context.rules }}", "chat_task"), write("rules", "Be kind.", "text_block")
+    publish(admin, "production", {template: template.latest for template in first})
     Team.objects.update(reviewed_labels=["staging", "production"])
     editor = join(Level.EDITOR)
     writer, reviewer, lead = (visit(each) for each in (editor, join(Level.PUBLISHER), admin))
@@ -97,7 +98,7 @@ def test_three_people_go_from_a_request_to_a_rollback(visit, join, admin, api, w
     expect(lead.get_by_role("heading", level=1)).to_contain_text("Live")
     assert served() == served("staging")
     writer.goto(HISTORY)
-    expect(writer.locator("section li", has_text="bot v1 to production")).to_contain_text("Replaced")
+    expect(writer.locator("section li", has_text="bot v1 and rules v1 to production")).to_contain_text("Replaced")
     expect(writer.get_by_role("button", name="Roll back")).to_have_count(0)
 
     # The rollback.
@@ -108,4 +109,4 @@ def test_three_people_go_from_a_request_to_a_rollback(visit, join, admin, api, w
     for page in (writer, lead):
         page.goto(HISTORY)
         expect(page.locator("main")).to_contain_text("Rolled back to bot v1, rules v1 by sample-publisher")
-        expect(page.locator("section li", has_text="bot v1 to production").locator(".pill")).to_have_text("Live")
+        expect(page.locator("section li", has_text="bot v1 and rules v1 to production").locator(".pill")).to_have_text("Live")
