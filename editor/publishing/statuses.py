@@ -64,7 +64,11 @@ def listed(releases: Iterable[Any]) -> list[Listed]:
 def what_returns(release: Any) -> str:
     """Name the versions that a rollback returns to."""
     moves = release.first_moves
-    lacking = "no" if release.label == PRODUCTION else "production's"
-    named = [f"{each.template} {each.before}" if each.before else f"{lacking} {each.template}" for each in moves]
-    del named[MOVES_NAMED:]
+    lacking = "no version" if release.label == PRODUCTION else "production's version"
+    if len(moves) <= MOVES_NAMED and not any(move.before for move in moves):
+        return lacking
+    named = [
+        f"{move.template} {move.before}" if move.before else f"{lacking} of {move.template}"
+        for move in moves[:MOVES_NAMED]
+    ]
     return ", ".join(named) + (" and more" if len(moves) > MOVES_NAMED else "")

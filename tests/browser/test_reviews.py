@@ -109,4 +109,6 @@ def test_three_people_go_from_a_request_to_a_rollback(visit, join, admin, api, w
     for page in (writer, lead):
         page.goto(HISTORY)
         expect(page.locator("main")).to_contain_text("Rolled back to bot v1, rules v1 by sample-publisher")
-        expect(page.locator("section li", has_text="bot v1 and rules v1 to production").locator(".pill")).to_have_text("Live")
+        expect(page.locator("section li", has_text="bot v1 and rules v1 to production").locator(".pill")).to_have_text(
+            "Live"
+        )
