@@ -11,9 +11,25 @@ from galley.text import json_text
 # How many characters aliases may add to a file, counting each value as one at least.
 MAX_ALIASED = 1_000_000
 _NUMBER = re.compile(r"-?((0|[1-9][0-9]*)(\.[0-9]+)?|\.[0-9]+)([eE][-+]?[0-9]+)?$")
+_TEXT = "tag:yaml.org,2002:str"
 
 
 class _Loader(yaml.CSafeLoader):
+    _depth = 0
+
+    def descend_resolver(self, current_node: Any, current_index: Any) -> None:
+        """Refuse deep nesting, which would overflow the stack of the C parser. That calls this before each node."""
+        if self._depth > json_text.MAX_DEPTH:
+            raise yaml.MarkedYAMLError(problem="it nests too deep", problem_mark=current_node.start_mark)
+        self._depth += 1
+
+    def ascend_resolver(self) -> None:
+        self._depth -= 1
+
+    def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
+        # Nearly every node is a text, which needs none of the bookkeeping.
+        return node.value if node.tag == _TEXT and isinstance(node.value, str) else super().construct_object(node, deep)
+
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen = set()
         for key, _ in node.value:
@@ -23,7 +39,7 @@ class _Loader(yaml.CSafeLoader):
                         problem=f"the key {key.value} is here twice", problem_mark=key.start_mark
                     )
                 seen.add(key.value)
-                key.tag = "tag:yaml.org,2002:str"
+                key.tag = _TEXT
         return super().construct_mapping(node, deep)
 
 
@@ -56,7 +72,7 @@ class _Dumper(yaml.CSafeDumper):
 
     def represent_str(self, data: str) -> yaml.ScalarNode:
         style = '"' if re.search("[\r\x85\u2028\u2029]", data) else "|" if "\n" in data else None
-        return self.represent_scalar("tag:yaml.org,2002:str", data, style)
+        return self.represent_scalar(_TEXT, data, style)
 
 
 _Dumper.add_representer(str, _Dumper.represent_str)
@@ -76,9 +92,10 @@ def load(name: str, text: str) -> Any:
 def load_with_lines(name: str, text: str) -> tuple[Any, list[int]]:
     """Return the value, and if it is a list, the line on which each of its items starts."""
     try:
-        _check_shape(text)
         loader = _Loader(text)
         node = loader.get_single_node()
+        if "&" in text and "*" in text:
+            _check_aliases(text)
         value = loader.construct_document(node) if node else None
         json_text.check_storable(value)
     except yaml.MarkedYAMLError as error:
@@ -89,8 +106,8 @@ def load_with_lines(name: str, text: str) -> tuple[Any, list[int]]:
     return value, [item.start_mark.line + 1 for item in node.value] if isinstance(node, yaml.SequenceNode) else []
 
 
-def _check_shape(text: str) -> None:
-    """Refuse deep nesting, which would overflow the C parser's stack, and aliases that expand too far."""
+def _check_aliases(text: str) -> None:
+    """Refuse aliases that expand too far."""
     size = aliased = 0
     opened: list[tuple[str | None, int]] = []
     sizes: dict[str | None, int] = {}
@@ -106,6 +123,6 @@ def _check_shape(text: str) -> None:
             size += sizes[event.anchor]
         elif isinstance(event, yaml.AliasEvent):
             size, aliased = size + sizes.get(event.anchor, 0), aliased + sizes.get(event.anchor, 0)
-        if len(opened) > json_text.MAX_DEPTH or aliased > MAX_ALIASED:
-            problem = "its aliases add too much" if aliased > MAX_ALIASED else "it nests too deep"
+        if aliased > MAX_ALIASED:
+            problem = "its aliases add too much"
             raise yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)  # type: ignore[arg-type]
