@@ -4,6 +4,7 @@ import contextlib
 import json
 from collections import defaultdict
 from collections.abc import Callable, Collection, Container
+from functools import lru_cache
 from itertools import chain, count
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -23,6 +24,11 @@ from galley.records.record_type import Faults, RecordType
 def first_free(wanted: str, taken: Container[str], separator: str = "-") -> str:
     numbered = (f"{wanted}{separator}{number}" for number in count(2))
     return next(key for key in chain([wanted], numbered) if key not in taken)
+
+
+@lru_cache(maxsize=256)  # The log asks for a project's slug with each of its tasks.
+def _slug_of(name: str) -> str:
+    return slugify(name, allow_unicode=True)[:60].strip("-")
 
 
 def column_name(field: str) -> str:
@@ -194,7 +200,7 @@ class Slugged(Record):
 
     @property
     def natural_slug(self) -> str:
-        return slugify(str(self), allow_unicode=True)[:60].strip("-") or slugify(self.noun())
+        return _slug_of(str(self)) or slugify(self.noun())
 
     def claim_key(self, stored: Self | None) -> None:
         self.slug = self.slug or (stored.slug if stored else self.free_key(self.natural_slug))

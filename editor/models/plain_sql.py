@@ -4,12 +4,13 @@ Other writers wait while they run, thousands of times in an import, and the ORM 
 as the database takes to run it.
 """
 
-from collections.abc import Collection, Sequence
-from functools import cache
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache, partial
+from operator import attrgetter
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import Field, Model
+from django.db.models import Field, JSONField, Model
 
 
 def insert(row: Model) -> None:
@@ -32,7 +33,7 @@ def insert_all(rows: Sequence[Model]) -> None:
         database = connections[DEFAULT_DB_ALIAS]
         sql, fields = _insert_statement(type(rows[0]))
         with database.cursor() as cursor:
-            cursor.executemany(sql, [_values(row, fields, database) for row in rows])
+            cursor.executemany(sql, list(zip(*(_column(rows, field, database) for field in fields), strict=True)))
 
 
 def pks_among(model: type[Model], team_id: int, name: str, values: Collection[Any]) -> set[int]:
@@ -53,6 +54,16 @@ def _insert_statement(model: type[Model]) -> "tuple[str, list[Field[Any, Any]]]"
     fields = [field for field in model._meta.concrete_fields if not field.primary_key]
     columns, marks = ", ".join(f'"{field.column}"' for field in fields), ", ".join(["%s"] * len(fields))
     return f'INSERT INTO "{model._meta.db_table}" ({columns}) VALUES ({marks})', fields
+
+
+def _column(rows: Sequence[Model], field: "Field[Any, Any]", database: Any) -> Iterable[Any]:
+    """Return one field of each row as the database takes it. Most values repeat, so each is prepared only once."""
+    if getattr(field, "auto_now", False) or getattr(field, "auto_now_add", False):
+        now = field.pre_save(rows[0], True)
+        for row in rows:
+            setattr(row, field.attname, now)
+    prepare = partial(field.get_db_prep_save, connection=database)
+    return map(prepare if isinstance(field, JSONField) else cache(prepare), map(attrgetter(field.attname), rows))
 
 
 def _values(row: Model, fields: "list[Field[Any, Any]]", database: Any) -> list[Any]:
