@@ -65,14 +65,17 @@ def import_(
     """
     gc.disable()  # An import makes many objects that stay alive, so collecting would only slow it.
     click.get_current_context().call_on_close(gc.enable)
+    click.get_current_context().call_on_close(gc.freeze)  # Or Python would go through them all as it exits.
     find_installation(may_be_new=True)
     with using_the_database():  # Read the files before the transaction, which makes other writers wait.
+        from editor.transfer.apart import give_way
         from editor.transfer.readers import read_package
+        from editor.transfer.uploads import is_small
         from galley.folders.files import read_path
 
-        package = read_package(
-            read_path(path), kind, syntax=syntax, jinja_options=jinja_options, project=options["project"]
-        )
+        if not is_small(files := read_path(path)):
+            give_way()
+        package = read_package(files, kind, syntax=syntax, jinja_options=jinja_options, project=options["project"])
         package.checkout = _checkout(path)
         if path.suffix.lower() != ".zip":
             package.folder = (path if path.is_dir() else path.parent).resolve().name
