@@ -8,6 +8,7 @@ from django.db import transaction
 
 from editor.common.actions import action
 from editor.models import Level, Member, MergeBase
+from editor.records.proposed import close_overtaken_changes
 from editor.transfer.export import export_team
 from editor.transfer.importing.merging import Merge
 from editor.transfer.importing.plan import Options, Plan
@@ -41,6 +42,7 @@ def import_package(
     for section in SECTIONS:
         if package.sections.get(section):
             _IMPORTERS.get(section, import_records)(plan, section)
+    close_overtaken_changes(member)
     names.remember()
     # Last, since the package's own scenarios and expectations come after its templates.
     check_release(plan)

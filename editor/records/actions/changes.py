@@ -202,7 +202,8 @@ def _protected(member: Member, declaration: RecordType, before: Record | None, a
         protecting_credentials(member),
     ):
         yield
-    close_overtaken_changes(member)
+    if not member.is_importing:  # An import does this once, after its last record.
+        close_overtaken_changes(member)
 
 
 def _set_archived(member: Member, record: Archivable, *, archived: bool) -> None:
