@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from editor.common.actions import action
 from editor.common.activity import Verb, log
-from editor.models import Level, Member, Move, Release, Revision, Template, Version
+from editor.models import Level, Member, Release, Revision, Template, Version
 from editor.publishing import moving, reviews
 from editor.publishing.approval import needing_approval, rollback_skips_review
 from editor.publishing.proposals import blocks_only_needed, review_fingerprint, still_to_move, title_of, with_held
@@ -30,7 +30,7 @@ def publish(
         return None
     if reviewed := needing_approval(member.team, label, changes):
         raise PermissionDenied(f"This changes {reviewed[0]}, which needs approval. Ask for a review.")
-    return moving.apply(member, moving.draw_up(member, label, changes, note), Verb.PUBLISHED, reason)
+    return moving.apply(member, moving.draw_up(member, label, changes, note), changes, Verb.PUBLISHED, reason)
 
 
 @action(Level.EDITOR)
@@ -60,11 +60,7 @@ def request_review(
         reviews.overtake(member, other, "It was merged into another review, with its comments.", review)
     reviews.add_revision(member, review, revision := Revision(title=title_of(label, changes), note=note))
     revision.versions.add(*changes.values())
-    review.moves.all().delete()
-    Move.objects.bulk_create(
-        Move(release=review, template=template, after=version, is_only_needed=template in only_needed)
-        for template, version in changes.items()
-    )
+    reviews.set_moves(review, changes, {}, only_needed)
     return review
 
 
@@ -75,9 +71,8 @@ def approve(member: Member, review: Release, seen: str, reason: str = "") -> Non
     moving.check_seen(seen, review_fingerprint(review))
     if not (changes := still_to_move(review)):
         raise ValidationError(f"This is at {review.label} already.")
-    review.moves.exclude(template__in=changes).delete()
     review.title, review.decided_by = title_of(review.label, changes), member.user
-    moving.apply(member, review, Verb.APPROVED, reason)
+    moving.apply(member, review, changes, Verb.APPROVED, reason)
 
 
 @action(Level.PUBLISHER)
@@ -86,7 +81,8 @@ def remove_label(member: Member, template: Template, label: str) -> None:
         member.require(Level.ADMIN)
     if not template.labels.filter(name=label).exists():
         raise ValidationError(f"{template} has no label {label}.")
-    moving.apply(member, moving.draw_up(member, label, {template: None}), Verb.UNPUBLISHED)
+    changes = {template: None}
+    moving.apply(member, moving.draw_up(member, label, changes), changes, Verb.UNPUBLISHED)
 
 
 @action(Level.PUBLISHER)

@@ -6,13 +6,14 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from editor.common.activity import Change, Verb, log
-from editor.models import Label, Member, Move, Release, Template, Version
+from editor.models import Label, Member, Release, Template, Version
+from editor.models.plain_sql import insert_all
 from editor.models.publishing import check_label_name
 from editor.publishing.affected import AffectedTemplates, Changes
 from editor.publishing.callers import mismatches
 from editor.publishing.objections import Objections
 from editor.publishing.proposals import fingerprint, title_of, versions_at
-from editor.publishing.reviews import close_overtaken, note_what_was_live
+from editor.publishing.reviews import close_overtaken, set_moves
 
 
 def what_moves(
@@ -39,13 +40,12 @@ def draw_up(member: Member, label: str, changes: Changes, note: str = "") -> Rel
     )
     release.full_clean()
     release.save()
-    Move.objects.bulk_create(Move(release=release, template=each, after=after) for each, after in changes.items())
     return release
 
 
-def apply(member: Member, release: Release, verb: Verb, reason: str = "") -> Release:
-    changes = release.changes
-    moves = note_what_was_live(release, versions_at(release.label, changes))
+def apply(member: Member, release: Release, changes: Changes, verb: Verb, reason: str = "") -> Release:
+    live = versions_at(release.label, changes)
+    set_moves(release, changes, live)
     affected, waived = point(member, release, changes), []
     if verb is not Verb.UNPUBLISHED:
         waived = Objections.to(affected).overrule(reason)
@@ -59,7 +59,8 @@ def apply(member: Member, release: Release, verb: Verb, reason: str = "") -> Rel
     release.state, release.published_at = Release.State.PUBLISHED, timezone.now()
     release.save()
     noted = [("note", "", release.note)] if release.note else []
-    log(member, verb, release, [*waived, *(logged(move.template, move.before, move.after) for move in moves), *noted])
+    moved = (logged(template, live.get(template.pk), version) for template, version in changes.items())
+    log(member, verb, release, [*waived, *moved, *noted])
     return release
 
 
@@ -77,11 +78,7 @@ def point(member: Member, release: Release, changes: Changes, *, were_live: bool
     affected = check(member, label, changes, were_live=were_live)
     close_overtaken(member, release, changes)
     Label.objects.filter(name=label, template__in=changes).delete()
-    Label.objects.bulk_create(
-        Label(team=member.team, template=template, name=label, version=version)
-        for template, version in changes.items()
-        if version
-    )
+    insert_all([Label(team=member.team, template=each, name=label, version=to) for each, to in changes.items() if to])
     return affected
 
 

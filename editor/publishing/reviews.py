@@ -1,7 +1,7 @@
 """The steps in the life of a review, whether of versions or of a record."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Container, Mapping
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import QuerySet
@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from editor.common.activity import Verb, log
 from editor.models import Comment, Member, Move, Release, Revision, Team, Template, Version
+from editor.models.plain_sql import insert_all
 from editor.publishing.affected import Changes
 from editor.publishing.mail import mail_whose_turn_it_is
 from editor.publishing.proposals import live_versions, title_of
@@ -63,7 +64,8 @@ def add_revision(member: Member, review: Release, revision: Revision) -> None:
 
 def end(review: Release, state: State) -> None:
     """Close a review that was not approved."""
-    note_what_was_live(review, live_versions(review.team, review.label, review.changes))
+    changes = review.changes
+    set_moves(review, changes, live_versions(review.team, review.label, changes))
     review.state, review.ended_at = state, timezone.now()
     review.save()
 
@@ -94,10 +96,14 @@ def close_overtaken(member: Member, release: Release, changes: Changes) -> None:
         review.comments.create(author=member.user, kind=Comment.Kind.NOTICE, text=text)
 
 
-def note_what_was_live(release: Release, live: Mapping[int, Version]) -> list[Move]:
-    moves = list(release.moves.select_related("template", "after"))
-    outdated = [move for move in moves if move.before_id or move.template_id in live]
-    for move in outdated:
-        move.before = live.get(move.template_id)
-    Move.objects.bulk_update(outdated, ["before"])
-    return moves
+def set_moves(
+    release: Release, changes: Changes, live: Mapping[int, Version], only_needed: Container[Template] = ()
+) -> None:
+    """Make these the moves of a release. `live` has what each would replace, by template id."""
+    release.moves.all().delete()
+    insert_all(
+        [
+            Move(release=release, template=each, before=live.get(each.pk), after=to, is_only_needed=each in only_needed)
+            for each, to in changes.items()
+        ]
+    )

@@ -3,6 +3,9 @@
 import pytest
 
 from editor.models import Level, Release, Skill, Variable
+from editor.transfer.actions import import_package
+from editor.transfer.importing.plan import Options
+from galley.folders.package import Item, Package
 from tests.pages import form_fields, soup, submit, text
 
 SKILL = "/t/demo/skills/commit-messages/"
@@ -79,6 +82,16 @@ def test_a_change_to_the_same_field_closes_the_review_and_one_to_another_is_kept
     api.ok("PATCH", "skills/commit-messages", {"instructions": "Prose."})
     closed = api.ok("GET", f"reviews/{review['id']}")
     assert (closed["state"], closed["why_overtaken"].endswith("changed its instructions.")) == ("overtaken", True)
+
+
+def test_an_import_of_the_same_field_closes_the_review(api, admin, propose):
+    review = propose("skills", "commit-messages", {"instructions": "Haiku."}).json()
+    import_package(
+        admin,
+        Package({"skills": [Item({"slug": "commit-messages", "instructions": "Prose."})]}),
+        Options(overwrite=True),
+    )
+    assert api.ok("GET", f"reviews/{review['id']}")["state"] == "overtaken"
 
 
 def test_an_approval_covers_only_the_agents_that_were_shown(api, propose, as_publisher):
