@@ -36,6 +36,19 @@ def insert_all(rows: Sequence[Model]) -> None:
             cursor.executemany(sql, list(zip(*(_column(rows, field, database) for field in fields), strict=True)))
 
 
+def update_all(rows: Sequence[Model]) -> None:
+    """Store every column of these rows of one model, which are in the database already."""
+    if rows:
+        database, table = connections[DEFAULT_DB_ALIAS], rows[0]._meta.db_table
+        _, fields = _insert_statement(type(rows[0]))
+        columns = ", ".join(f'"{field.column}" = %s' for field in fields)
+        with database.cursor() as cursor:
+            cursor.executemany(
+                f'UPDATE "{table}" SET {columns} WHERE id = %s',
+                [[*_values(row, fields, database), row.pk] for row in rows],
+            )
+
+
 def pks_among(model: type[Model], team_id: int, name: str, values: Collection[Any]) -> set[int]:
     """Return the primary keys of a team's rows in which this field has one of these values."""
     database, field = connections[DEFAULT_DB_ALIAS], model._meta.get_field(name)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.db import models
 from django.db.models import QuerySet
@@ -38,9 +39,13 @@ class Consequences:
 
 
 def consequences_of_deleting(record: Record) -> Consequences:
+    return consequences_of_deleting_all(record.of(record.team).filter(pk=record.pk))
+
+
+def consequences_of_deleting_all(records: QuerySet[Any]) -> Consequences:
     found = Consequences()
     detached: dict[type[Record], QuerySet[Record]] = {}
-    for rule, rows in _dependants(record.of(record.team).filter(pk=record.pk)):
+    for rule, rows in _dependants(records):
         if rule is models.CASCADE:
             found.deleted += _grouped(rows)
         elif rule is models.RESTRICT:

@@ -1,14 +1,25 @@
-"""Which templates use a variable or a block, and which agents a record reaches."""
+"""Which templates use a variable or a block, which agents a record reaches, and which tasks are ticked."""
 
 from collections.abc import Collection
 
+from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
 
 from editor.common.store import IS_BLOCK, load_label_index
-from editor.models import Agent, Record, Role, Team, Template
+from editor.models import Agent, Record, Role, Task, Team, Template
 from editor.publishing.affected import may_name
 from galley.records.templates import BLOCK_KINDS, SLOTS
 from galley.serving.labels import names_any, with_blocks_that_reach
+
+# Below the 32,766 values that one of SQLite's statements can take.
+MOST_TASKS = 30_000
+
+
+def tasks_among(team: Team, pks: Collection[int]) -> QuerySet[Task]:
+    """Return those of these tasks that are still in the team's list."""
+    if len(pks) > MOST_TASKS:
+        raise ValidationError(f"Up to {MOST_TASKS:,} tasks can be changed at once. Narrow the list first.")
+    return Task.active(team).filter(pk__in=pks)
 
 
 def templates_using(team: Team, names: Collection[str]) -> list[Template]:

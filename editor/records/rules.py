@@ -61,7 +61,7 @@ class Rules(Generic[R]):
     scope: Callable[[R], Scope] = lambda record: Scope()
 
 
-def _refuse_archived_project(member: Member, stored: object, part: Document | Memory | Task) -> None:
+def refuse_archived_project(member: Member, stored: object, part: Document | Memory | Task) -> None:
     if part.project.archived:
         raise ValidationError({"project": f"{part.project} is archived. Restore it first."})
 
@@ -191,9 +191,9 @@ def _require_delegate(member: Member, stored: Delegation | None, delegation: Del
 _RULES: dict[type[Record], Rules[Any]] = {
     # A copy of a project gets its documents and memories, but not its tasks.
     Project: Rules[Project](parts=lambda project, copy: [*project.documents.all(), *project.memories.all()]),
-    Document: Rules[Document](before_save=[_refuse_archived_project]),
-    Memory: Rules[Memory](before_save=[_refuse_archived_project, _place_last]),
-    Task: Rules[Task](before_save=[_refuse_archived_project], after_save=[_follow_moved_task]),
+    Document: Rules[Document](before_save=[refuse_archived_project]),
+    Memory: Rules[Memory](before_save=[refuse_archived_project, _place_last]),
+    Task: Rules[Task](before_save=[refuse_archived_project], after_save=[_follow_moved_task]),
     Routine: Rules[Routine](parts=lambda routine, copy: routine.steps.all()),
     Step: Rules[Step](before_save=[_place_last]),
     Template: Rules[Template](before_save=[_keep_name_and_kind], before_remove=[_refuse_published]),

@@ -1,14 +1,16 @@
 from django.urls import path
 
-from editor.records.views import changing, reading
+from editor.records.views import changing, reading, tasks
 
 team_urls = [
     path("projects/<str:key>/destroy/", changing.destroy_project, name="destroy-project"),
     path("tag-warning/", changing.tag_warning, name="tag-warning"),
     path("steps/<str:key>/move/", changing.move_step, name="move-step"),
-    # The verb comes first in these two, so that a record may have the slug "new".
+    # The verb comes first in these, so that a record may have the slug "new".
     path("new/<slug:section>/", changing.new_record, name="new-record"),
     path("pick/<slug:section>/", reading.record_options, name="record-options"),
+    path("change/tasks/", tasks.change_tasks, name="change-tasks"),
+    path("delete/tasks/", tasks.delete_tasks, name="delete-tasks"),
     path("<slug:section>/", reading.record_list, name="records"),
     path("<slug:section>/<str:key>/", reading.record_detail, name="record"),
     path("<slug:section>/<str:key>/reach/", reading.record_reach, name="record-reach"),

@@ -51,6 +51,7 @@ URLS = {
     **dict.fromkeys(["invite", "revoke-invitation", "change-level", "remove-member", "delete-team"], (ADMIN, POST)),
     **dict.fromkeys(["keep-token", "revoke-token", "check-field", "keep-sample"], (ADMIN, POST)),
     **dict.fromkeys(["transfer", "export-zip", "export-tasks", "export-role"], (VIEWER, GET)),
+    **dict.fromkeys(["change-tasks", "delete-tasks"], (EDITOR, POST)),
     "upload": (EDITOR, POST),
     **dict.fromkeys(["coverage", "run-panel"], (VIEWER, POST)),
     "run": (EDITOR, POST),

@@ -25,6 +25,7 @@ from editor.models import (
     Role,
     Skill,
     Step,
+    Task,
     Team,
     Template,
     Token,
@@ -32,7 +33,7 @@ from editor.models import (
 from editor.models.base import MODELS
 from editor.publishing import actions as publishing
 from editor.publishing.proposals import fingerprint, still_to_move
-from editor.records.actions import changes, ordering, reviews
+from editor.records.actions import changes, ordering, reviews, tasks
 from editor.reviewing import actions as reviewing
 from editor.reviewing.subjects import preview_of
 from editor.serving import actions as serving
@@ -82,6 +83,8 @@ ACTIONS = {
     changes.remove_record: (EDITOR, lambda at: [at.role]),
     changes.restore_record: (EDITOR, lambda at: [at.archived]),
     changes.destroy_project: (ADMIN, lambda at: [at.archived]),
+    tasks.change_tasks: (EDITOR, lambda at: [[Task.objects.first().pk], {}, ["new"]]),
+    tasks.delete_tasks: (EDITOR, lambda at: [[Task.objects.first().pk]]),
     ordering.move: (EDITOR, lambda at: [Step.objects.get(slug="merge"), {"up": True}]),
     ordering.reorder: (EDITOR, lambda at: [list(Step.objects.get(slug="merge").siblings)[::-1]]),
     serving.set_capture: (ADMIN, lambda at: [15]),
@@ -134,7 +137,7 @@ def everything():
 
 
 def revision():
-    return Team.objects.values_list("revision", flat=True).first()
+    return Team.objects.values_list("revision", "task_revision").first()
 
 
 @pytest.fixture

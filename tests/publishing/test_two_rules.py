@@ -23,7 +23,7 @@ from editor.models import Draft, Level, Member, Project, Role, Team, Template, U
 from editor.models.base import MODELS
 from editor.models.serialization import deserialize_into
 from editor.publishing import actions as publishing
-from editor.records.actions import changes, ordering, reviews
+from editor.records.actions import changes, ordering, reviews, tasks
 from editor.reviewing import actions as reviewing
 from editor.reviewing.subjects import preview_of
 from editor.serving import actions as serving
@@ -182,6 +182,9 @@ class World:
             found = self.one(each for each in self.team.waiting_reviews if bool(each.section) == of_a_record)
             return [found, preview_of(member, found)[1]]
 
+        def task_pks():
+            return [changes.put_record(self.admin, MODELS["tasks"], "a", {"title": "A", "project": "a"})[0].pk]
+
         def new_template():
             return Template(name=self.word(), kind=self.one(SLOTS))
 
@@ -194,6 +197,8 @@ class World:
             changes.duplicate_record: copy,
             changes.add_template: lambda: [self.one(Role.objects.all()), new_template()],
             changes.destroy_project: lambda: [Project.objects.get()],
+            tasks.change_tasks: lambda: [task_pks(), {"status": "done"}, [self.word()]],
+            tasks.delete_tasks: lambda: [task_pks()],
             ordering.move: lambda: [self.one(MODELS["steps"].objects.all())],
             ordering.reorder: lambda: [list(self.one(MODELS["steps"].objects.all()).siblings)[::-1]],
             versions.save_version: lambda: [template, self.source(template.name)],

@@ -56,10 +56,10 @@ def record_list(request: HttpRequest, member: Member, section: str) -> HttpRespo
         )
     # Only the keys are sorted and paged, since a row can be long.
     page = page_of(request, listing.sorted(record_type.in_order(listing.matches())).values_list("pk", flat=True))
-    menus = list(listing.menus())
     context = {
         "listing": listing,
-        "menus": menus,
+        "menus": list(listing.menus()),
+        "may_tick": record_type.model is Task and member.level >= record_type.declaration.changed_by,
         "page": page,
         "rows": record_type.for_table(member.team, list(page)),
         # A new record starts with the links that the list is narrowed to.

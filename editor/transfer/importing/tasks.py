@@ -9,7 +9,7 @@ from editor.common.activity import Verb, log, logging_together
 from editor.models import Project, Task
 from editor.models.base import column_name, first_free, raise_faults
 from editor.models.field_texts import differences, field_texts
-from editor.models.plain_sql import insert_all
+from editor.models.plain_sql import insert_all, update_all
 from editor.models.serialization import deserialize_into
 from editor.records.scenarios import follow_moved_tasks
 from editor.transfer.importing.plan import Plan, blamed_on
@@ -18,7 +18,6 @@ from galley.records.projects import TASK
 from galley.records.record_type import Fields
 from galley.text.tidying import tidy_name
 
-BATCH = 500
 _COLUMNS = [field.attname for field in Task._meta.concrete_fields]
 
 
@@ -129,8 +128,7 @@ def import_tasks(plan: Plan, section: str) -> None:
     if matcher.stand_ins:
         plan.notes.append(f"Tasks of {', '.join(sorted(matcher.stand_ins))} go into {plan.options.project}.")
     if not plan.options.dry_run or len(plan.package.sections) > 1:  # Other records may name them.
-        updated = [field.name for field in Task._meta.fields if field.name not in ("id", "uuid", "team")]
-        Task.objects.bulk_create(changed, BATCH, update_conflicts=True, unique_fields=["id"], update_fields=updated)
+        update_all(changed)
         insert_all(new)
         with logging_together():
             for entry in entries:
