@@ -9,7 +9,7 @@ from editor.models import Agent, Level, Project, Skill, Task
 from editor.publishing.actions import publish, request_review
 from editor.records.actions.changes import remove_record, save_fields
 from editor.records.pages import TYPES
-from tests.pages import soup, text
+from tests.pages import soup, submit, text
 
 
 @pytest.fixture
@@ -114,9 +114,9 @@ def test_columns_sort_as_people_expect(add_task, names):
 def test_every_list_sorts_and_filters_by_all_that_it_offers(client, every_type):
     for section in TYPES:
         page = soup(client.get(f"/t/demo/{section}/"))
-        rows = sorted(link["href"] for link in page.select("tbody th > a"))
+        rows = sorted(row["id"] for row in page.select("tbody tr"))
         for heading in page.select("thead a"):
-            assert sorted(link["href"] for link in soup(client.get(heading["href"])).select("tbody th > a")) == rows
+            assert sorted(row["id"] for row in soup(client.get(heading["href"])).select("tbody tr")) == rows
         for name in TYPES[section].filters:
             options = soup(client.get(f"/t/demo/{section}/?options_of={name}")).select("input")
             assert client.get(f"/t/demo/{section}/", {name: [each["value"] for each in options]}).status_code == 200
@@ -161,3 +161,26 @@ def test_the_template_list_says_where_each_stands_and_filters_by_it(admin, edito
     remove_record(admin, write("common-mistakes", "Mended"))
     assert "common-mistakes" not in names("templates/?state=errors")
     assert names("templates/?archived") == ["common-mistakes"]
+
+
+def test_saving_and_deleting_return_to_the_list_as_it_was(add_task, client, monkeypatch):
+    def follow(page, label):
+        return soup(client.get(page)).find("a", string=label)["href"]
+
+    monkeypatch.setattr("editor.common.replies.PAGE_SIZE", 1)
+    add_task("thé a")
+    task = add_task("thé b")
+    here = "/t/demo/tasks/?q=th%C3%A9&project=shop&sort=name&page=2"
+    detail = follow(here, "thé b")
+    assert follow(detail, "Tasks") == follow(follow(here, "Edit"), "Cancel") == here
+    for form in (follow(here, "Edit"), follow(detail, "Edit")):
+        assert submit(client, form, status="done")["Location"] == f"{here}#row-{task.pk}"
+    assert submit(client, follow(here, "New task"), title="New")["Location"].startswith(f"{here}#row-")
+    assert Task.objects.get(title="New").project == task.project
+    assert client.post(follow(detail, "Delete"))["Location"] == here
+
+
+@pytest.mark.parametrize("elsewhere", ["https://other.example/t/demo/tasks/", "//other.example", "/t/demo/tasks/../"])
+def test_saving_never_leads_anywhere_else(add_task, client, elsewhere):
+    add_task("one")
+    assert submit(client, f"/t/demo/tasks/one/edit/?next={elsewhere}")["Location"] == "/t/demo/tasks/one/"

@@ -23,7 +23,8 @@ def test_a_record_is_created_found_edited_duplicated_and_removed(client, team, s
     assert submit(client, f"/t/demo/new/{section}/", **parents, **typed).status_code == 302
 
     def found():
-        return [link["href"] for link in soup(client.get(f"/t/demo/{section}/?q=TRIAGE")).select("tbody th a")]
+        links = soup(client.get(f"/t/demo/{section}/?q=TRIAGE")).select("tbody th a")
+        return [link["href"].partition("?")[0] for link in links]
 
     (url,) = found()
     assert url.endswith("/triage/")

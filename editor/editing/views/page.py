@@ -53,7 +53,9 @@ def editor_page(request: HttpRequest, member: Member, name: str) -> HttpResponse
         },
     }
     context |= (
-        type_context(member, type_of(template)) | choice_context(choice, preview) | reply_context(preview, chosen)
+        type_context(request, member, type_of(template))
+        | choice_context(choice, preview)
+        | reply_context(preview, chosen)
     )
     return render(request, "editing/page.html", context)
 

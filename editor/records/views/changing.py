@@ -25,6 +25,7 @@ from editor.records.actions import changes as actions
 from editor.records.actions import ordering
 from editor.records.actions.reviews import request_removal
 from editor.records.forms.base import RecordForm
+from editor.records.lists.way_back import WayBack
 from editor.records.pages import RecordPages, type_at, type_of
 from editor.records.proposed import ProposedChange, open_review_of
 from editor.records.views.reading import find_record, named_relatives, type_context
@@ -99,18 +100,21 @@ def _form_page(
     record = form.instance
     member.require(record.declaration.changed_by)
     form.fit_to(member)
+    way_back = WayBack.of(request, member.team, record_type.section)
+    # A new record that is no part of another is shown, since its own parts are still to be added.
+    returns = way_back.is_given and bool(record.pk or record.declaration.parent)
     # Validation writes into the record, so read what it was first.
-    context = type_context(member, record_type) | {
+    context = type_context(request, member, record_type) | {
         "form": form,
         "open_review": record.pk and open_review_of(member.team, record),
         "reach_url": record_url(member.team, record, "record-reach") if record.pk else "",
         "title": f"Edit {record}" if record.pk else f"New {record_type.noun}",
-        "back": record_url(member.team, record) if record.pk else _list_url(member, record_type),
+        "back": record_url(member.team, record) if record.pk and not returns else way_back.url,
     }
     context |= wording
     if why_new:
         form.add_error(None, f"{why_new} Save to create it again.")
-        context["action"] = reverse("new-record", args=[member.team.slug, record_type.section])
+        context["action"] = reverse("new-record", args=[member.team.slug, record_type.section]) + way_back.query
     if form.is_valid():
         with errors_shown_in(form):
             if store:
@@ -122,7 +126,10 @@ def _form_page(
             if from_script(request):
                 return trigger_client_event(HttpResponse(status=204), "galley:saved")
             messages.success(request, f"Saved {record}. {form.caveat}".strip())
-            return redirect(record_url(member.team, record.routine if isinstance(record, Step) else record))
+            if returns:
+                return redirect(way_back.to_row(record))
+            shown = record.routine if isinstance(record, Step) else record
+            return redirect(record_url(member.team, shown) + way_back.query)
     page = "records/form.html#dialog" if from_script(request) else "records/form.html"
     return render(request, page, context, status=form_status(form))
 
@@ -130,10 +137,6 @@ def _form_page(
 def _to_review(request: HttpRequest, review: Release) -> HttpResponse:
     url = reverse("release", args=[review.team.slug, review.pk])
     return HttpResponseClientRedirect(url) if from_script(request) else redirect(url)
-
-
-def _list_url(member: Member, record_type: RecordPages) -> str:
-    return reverse("records", args=[member.team.slug, record_type.section])
 
 
 @team_view(Level.EDITOR)
@@ -178,7 +181,10 @@ def remove_record(request: HttpRequest, member: Member, section: str, key: str) 
             refused = refusal
         else:
             messages.success(request, f"{'Archived' if record_type.archivable else 'Deleted'} {record}.")
-            return redirect(record_url(member.team, record.parent) if record.parent else _list_url(member, record_type))
+            way_back = WayBack.of(request, member.team, record_type.section)
+            return redirect(
+                record_url(member.team, record.parent) if record.parent and not way_back.is_given else way_back.url
+            )
     return _removal_page(request, member, record, "Archive" if record_type.archivable else "Delete", refused)
 
 
@@ -196,7 +202,7 @@ def destroy_project(request: HttpRequest, member: Member, key: str) -> HttpRespo
 def _removal_page(
     request: HttpRequest, member: Member, record: Record, verb: str, refused: ValidationError | None = None
 ) -> HttpResponse:
-    context = type_context(member, type_of(record)) | {
+    context = type_context(request, member, type_of(record)) | {
         "record": record,
         "verb": verb,
         "reach_url": record_url(member.team, record, "record-reach"),

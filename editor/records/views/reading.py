@@ -15,6 +15,7 @@ from editor.common.pickers import best_matches
 from editor.common.replies import from_script, page_of
 from editor.models import Member, Record, Role, Step, Task, Template
 from editor.records.lists.listing import Listing
+from editor.records.lists.way_back import WayBack
 from editor.records.pages import RecordPages, readable_by, type_at, type_of
 from editor.records.queries import affected_agents, templates_using
 from galley.records.templates import SLOTS
@@ -41,9 +42,13 @@ def named_relatives(member: Member, record_type: RecordPages, query: QueryDict) 
     }
 
 
-def type_context(member: Member, record_type: RecordPages) -> dict[str, Any]:
-    may_edit = member.level >= record_type.model.declaration.changed_by
-    return {"type": record_type, "nav": record_type.group, "may_edit": may_edit}
+def type_context(request: HttpRequest, member: Member, record_type: RecordPages) -> dict[str, Any]:
+    return {
+        "type": record_type,
+        "nav": record_type.group,
+        "may_edit": member.level >= record_type.model.declaration.changed_by,
+        "way_back": WayBack.of(request, member.team, record_type.section),
+    }
 
 
 @team_view()
@@ -56,6 +61,7 @@ def record_list(request: HttpRequest, member: Member, section: str) -> HttpRespo
         )
     # Only the keys are sorted and paged, since a row can be long.
     page = page_of(request, listing.sorted(record_type.in_order(listing.matches())).values_list("pk", flat=True))
+    here = listing.url(page=page.number if page.has_previous() else None)
     context = {
         "listing": listing,
         "menus": list(listing.menus()),
@@ -64,9 +70,10 @@ def record_list(request: HttpRequest, member: Member, section: str) -> HttpRespo
         "rows": record_type.for_table(member.team, list(page)),
         # A new record starts with the links that the list is narrowed to.
         "links": urlencode(listing.only_links()),
-        "here": listing.url(page=page.number if page.has_previous() else None),
+        # A template opens in the editor, where one stays after saving.
+        "from_here": WayBack(here, is_given=record_type.model is not Template),
     }
-    response = render(request, "records/list.html", type_context(member, record_type) | context)
+    response = render(request, "records/list.html", type_context(request, member, record_type) | context)
     return replace_url(response, listing.url()) if from_script(request) else response
 
 
@@ -84,7 +91,7 @@ def record_detail(request: HttpRequest, member: Member, section: str, key: str) 
     }
     if isinstance(record, Role):
         context["slots"] = [(kind, record._meta.get_field(kind), getattr(record, kind)) for kind in SLOTS]
-    return render(request, "records/detail.html", type_context(member, record_type) | context)
+    return render(request, "records/detail.html", type_context(request, member, record_type) | context)
 
 
 @team_view()
