@@ -12,6 +12,8 @@ from typing import Any
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Field, JSONField, Model
 
+from editor.models.folding import Folded
+
 
 def insert(row: Model) -> None:
     """Store a new row, and give it its primary key."""
@@ -42,11 +44,9 @@ def update_all(rows: Sequence[Model]) -> None:
         database, table = connections[DEFAULT_DB_ALIAS], rows[0]._meta.db_table
         _, fields = _insert_statement(type(rows[0]))
         columns = ", ".join(f'"{field.column}" = %s' for field in fields)
+        values = zip(*(_column(rows, field, database) for field in fields), (row.pk for row in rows), strict=True)
         with database.cursor() as cursor:
-            cursor.executemany(
-                f'UPDATE "{table}" SET {columns} WHERE id = %s',
-                [[*_values(row, fields, database), row.pk] for row in rows],
-            )
+            cursor.executemany(f'UPDATE "{table}" SET {columns} WHERE id = %s', list(values))
 
 
 def pks_among(model: type[Model], team_id: int, name: str, values: Collection[Any]) -> set[int]:
@@ -76,7 +76,8 @@ def _column(rows: Sequence[Model], field: "Field[Any, Any]", database: Any) -> I
         for row in rows:
             setattr(row, field.attname, now)
     prepare = partial(field.get_db_prep_save, connection=database)
-    return map(prepare if isinstance(field, JSONField) else cache(prepare), map(attrgetter(field.attname), rows))
+    read = partial(field.pre_save, add=True) if isinstance(field, Folded) else attrgetter(field.attname)
+    return map(prepare if isinstance(field, JSONField) else cache(prepare), map(read, rows))
 
 
 def _values(row: Model, fields: "list[Field[Any, Any]]", database: Any) -> list[Any]:

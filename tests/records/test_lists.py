@@ -6,6 +6,8 @@ import io
 import pytest
 
 from editor.models import Agent, Level, Project, Skill, Task
+from editor.models.base import MODELS
+from editor.models.folding import fold_value, folded
 from editor.publishing.actions import publish, request_review
 from editor.records.actions.changes import remove_record, save_fields
 from editor.records.pages import TYPES
@@ -184,3 +186,16 @@ def test_saving_and_deleting_return_to_the_list_as_it_was(add_task, client, monk
 def test_saving_never_leads_anywhere_else(add_task, client, elsewhere):
     add_task("one")
     assert submit(client, f"/t/demo/tasks/one/edit/?next={elsewhere}")["Location"] == "/t/demo/tasks/one/"
+
+
+def test_every_way_of_storing_fills_the_folded_twins(outside_api, every_type):
+    files = {
+        "roles.yaml": "- {slug: a, name: Rôle}",
+        "galley.yaml": "format: 1",
+        "templates/ete.md": "---\nkind: system\n---\nÉté",
+    }
+    outside_api.ok("POST", "import", {"files": files})
+    assert outside_api.ok("GET", "templates?q=ete")["count"] == outside_api.ok("GET", "roles?q=role")["count"] == 1
+    for model in MODELS.values():
+        for name in model.declaration.folded_fields:
+            assert all(fold_value(value) == twin for value, twin in model.objects.values_list(name, folded(name)))
