@@ -91,5 +91,5 @@ def _parsed_size(template: Template) -> int:
     """Estimate a template with all that checking and rendering add to it. The factors are fitted to tracemalloc."""
     tree = template.tree
     tokens = {id(tag.content): len(tag.content.tokens) for tag in tree.tags}
-    parts = 600 * len(tree.tags) + 260 * sum(tokens.values()) + 350 * len(tree.findings)
+    parts = 950 * len(tree.tags) + 260 * sum(tokens.values()) + 350 * len(tree.findings)
     return 1500 + 2 * sys.getsizeof(template.source) + parts

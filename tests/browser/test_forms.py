@@ -140,7 +140,7 @@ def test_a_comment_outlives_a_change_of_layout_and_the_end_of_the_sign_in(visit,
             with page.expect_navigation():
                 page.get_by_role("button", name="Sign in").click()
     page.get_by_role("button", name="Send it").click()
-    expect(page.get_by_role("heading", name="Comments")).to_be_visible()
+    expect(page.get_by_role("heading", name="Conversation")).to_be_visible()
     assert Comment.objects.get().text == typed
 
 

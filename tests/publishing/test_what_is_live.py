@@ -106,7 +106,7 @@ def test_a_blocks_impact_lists_the_templates_that_only_staging_has(client, write
     write("rules", "new", "text_block")
     dialog = client.get("/t/demo/templates/rules/publish/")
     assert [each.text.split(":")[0].strip() for each in soup(dialog).select("summary")] == ["bot", "trial at staging"]
-    assert "What agents receive 2 templates" in text(dialog, "h3")
+    assert "What the model receives 2 templates" in text(dialog, "h3")
 
 
 def test_the_dialog_offers_nothing_for_a_version_that_is_live(client):
