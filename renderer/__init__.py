@@ -16,7 +16,7 @@ from .language.limits import MAX_SOURCE_LENGTH, PastLimit, RenderError
 from .language.messages import ROLES, Message
 from .language.problems import PROBLEM_CODES, Fix, Problem, ProblemCode, nearest
 from .language.syntaxes import GALLEY, JINJA, JINJA_OPTIONS, SYNTAXES
-from .language.values import NoRecord
+from .language.values import NoRecord, WithUnlisted
 from .language.variables import (
     BLOCKS_ROOT,
     BUILTIN_ROOTS,
@@ -71,6 +71,7 @@ __all__ = [
     "Trace",
     "TracedMessage",
     "Variable",
+    "WithUnlisted",
     "block_name_error",
     "blocks_needed",
     "complete",

@@ -28,14 +28,15 @@ class NeedsReview(ValidationError):
 
 
 @contextmanager
-def protecting_reviewed_labels(member: Member) -> Iterator[None]:
+def protecting_reviewed_labels(member: Member, *, offers_review: bool = True) -> Iterator[None]:
     """Refuse, below an admin, any change to what a label that needs approval serves or accepts."""
     team = member.team
     if member.is_admin or member.is_approving or not team.reviewed_labels:
         yield
         return
     index = load_label_index(team, Q(name__in=[PRODUCTION, *team.reviewed_labels]))
-    advice = "That label needs approval, so this takes the admin level. Ask an admin to do it. Or ask for a review."
+    advice = "That label needs approval, so this takes the admin level. Ask an admin to do it."
+    advice += " Or ask for a review." if offers_review else ""
     with _unchanged(lambda: LabelledTeam(team, index).facts(team.reviewed_labels), advice):
         yield
 

@@ -186,6 +186,7 @@ class LabelledTeam(MemoryStore):
         variables = [*(variable.name for variable in VARIABLES), *self.declarations.variables]
         # In a cron run, what is under `task` is printed as `cron.task`.
         used = [name for name in variables if overlap(uses, [name, f"cron.{name}"])]
+        used = [name for name in used if name not in self.declarations.unlisted] + self.declarations.unlisted_in(uses)
 
         def printed(values: Fields) -> dict[str, Any]:
             # As text, since the order of a JSON object's keys reaches a prompt too.

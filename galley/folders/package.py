@@ -14,7 +14,8 @@ from galley.serving.labels import LATEST, PRODUCTION, LabelIndex
 from galley.serving.snapshots import TemplateSnapshot
 from galley.serving.store import MemoryStore
 
-# The newest format of folders and bundles. Format 2 adds the kind `prompt`, and `syntax`, `options` and `inputs`.
+# The newest format of folders and bundles. Format 2 adds the kind `prompt`, and `syntax`, `options` and `inputs`,
+# and the variable `routine.steps`.
 FORMAT = 2
 SECTIONS = tuple(carried_by(Carrier.EXPORT))
 
@@ -82,7 +83,15 @@ class Package:
     def format(self) -> int:
         """The oldest format that holds it, so that an older Galley reads what it can, and misreads nothing."""
         rows = (item.fields for section in ("templates", "scenarios") for item in self.sections.get(section, ()))
-        return 2 if any(row.get("kind") == "prompt" or row.get("syntax") or row.get("inputs") for row in rows) else 1
+        has_new_fields = any(row.get("kind") == "prompt" or row.get("syntax") or row.get("inputs") for row in rows)
+        return 2 if has_new_fields or self._reads_unlisted() else 1
+
+    def _reads_unlisted(self) -> bool:
+        store = PackageStore(self)
+        members = [name.rpartition(".")[2] for name in store.declarations.unlisted]
+        # Parsing every template would slow an export.
+        likely = (each for each in store.snapshots.values() if any(name in each.source for name in members))
+        return any(store.declarations.unlisted_in(each.parsed.uses) for each in likely)
 
     def add(self, section: str, fields: dict[str, Any], origin: str = "") -> None:
         self.sections.setdefault(section, []).append(Item(fields, origin))

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 
 from galley.errors import Refused
 from galley.serving.fetchers import Fetcher
+from galley.serving.labels import overlap
 from galley.text.schemas import Schema, check_value
 from renderer import BLOCKS_ROOT, VARIABLES, Catalog, Problem, Template, variable_name_error
 
@@ -79,6 +80,16 @@ class Declarations:
             *(f"headers.{name}" for name in self.headers),
             *(f"contextVariable.{name}" for name in self.context_variables),
         }
+
+    @cached_property
+    def unlisted(self) -> list[str]:
+        """The unlisted built-in variables, but for those whose names the team has taken for its own."""
+        return [each.name for each in VARIABLES if each.is_unlisted and not overlap(self.variables, [each.name])]
+
+    def unlisted_in(self, uses: Iterable[str]) -> list[str]:
+        """Return the unlisted variables that these names read. To test or print a family reads none of them."""
+        members = [name for name in uses if "." in name]
+        return [name for name in self.unlisted if overlap(members, [name])]
 
     @cached_property
     def sendable(self) -> dict[str, Declaration | None]:

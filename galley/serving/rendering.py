@@ -14,7 +14,7 @@ from galley.serving.holes import holes_in, variable_of
 from galley.serving.labels import LATEST, PRODUCTION
 from galley.serving.request_headers import accepted_headers
 from galley.serving.request_values import SortedValues
-from galley.serving.scenarios import mark_absent_records, sample_values, scenario_inputs
+from galley.serving.scenarios import as_templates_read, sample_values, scenario_inputs
 from galley.serving.selection import Selection, playing_role, select_prompt, select_template
 from galley.serving.snapshots import TemplateSnapshot, as_received, joint_config
 from galley.serving.store import Store
@@ -186,7 +186,7 @@ def _credential_fields(store: Store, agent: Fields) -> Credentials:
 def _render(store: Store, served: Served) -> None:
     selection, run = served.selection, served.run
     catalog = store.declarations.catalog(selection.blocks)
-    values = mark_absent_records(served.values, store.declarations)
+    values = as_templates_read(served.values, store.declarations)
     context = RenderContext(for_run(values, run), selection.blocks, run, served.inputs)
     messages: list[Fields] = []
     for speaker, snapshot in selection.messages:

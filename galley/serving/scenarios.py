@@ -10,7 +10,7 @@ from galley.records.record_type import Fields
 from galley.serving.declarations import Declaration, Declarations
 from galley.serving.labels import with_blocks
 from galley.serving.store import Store
-from galley.serving.values import Values, nested, overlay, picked_records, record_values
+from galley.serving.values import Values, nested, overlay, picked_records, record_values, with_unlisted_apart
 from galley.text.tidying import iso
 from renderer import FAMILIES, NoRecord, Template
 
@@ -28,10 +28,15 @@ _DETAILS = {
 def scenario_values(store: Store, scenario: Fields, role: Fields | None) -> Values:
     records = picked_records(store, scenario)
     values = overlay(record_values(store, records, role), sample_values(scenario, records, store.declarations))
-    return mark_absent_records(values, store.declarations)
+    return as_templates_read(values, store.declarations)
 
 
-def mark_absent_records(values: Fields, declarations: Declarations) -> Values:
+def as_templates_read(values: Fields, declarations: Declarations) -> Values:
+    """Return a render's finished values, with each family as a template that tests or prints it must find it."""
+    return with_unlisted_apart(_mark_absent_records(values, declarations), declarations)
+
+
+def _mark_absent_records(values: Fields, declarations: Declarations) -> Values:
     """Make each built-in family false that holds nothing but the defaults and samples of the team's variables."""
     declared = declarations.variables
 

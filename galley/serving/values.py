@@ -7,7 +7,9 @@ from galley.errors import Refused
 from galley.records import RECORD_TYPES
 from galley.records.projects import TASK
 from galley.records.record_type import Fields
+from galley.serving.declarations import Declarations
 from galley.serving.store import Store
+from renderer import WithUnlisted
 
 Values = dict[str, Any]
 # What a render can pick, and the section that each is in.
@@ -66,6 +68,11 @@ def record_values(store: Store, records: Mapping[str, Fields], role: Fields | No
         values["role_local"] = _pick(role, "name", "description")
     if routine := records.get("routine"):
         values["routine"] = _pick(routine, "name")
+        if "routine.steps" in store.declarations.unlisted:
+            values["routine"]["steps"] = [
+                _pick(row, "name", "criteria") | {"is_current": row["slug"] == records.get("step", {}).get("slug")}
+                for row in store.rows("steps", "routine", (routine["slug"],))
+            ]
     if step := records.get("step"):
         values["routine"]["step"] = step["name"]
         values["step"] = _pick(step, "metadata")
@@ -74,6 +81,16 @@ def record_values(store: Store, records: Mapping[str, Fields], role: Fields | No
     if ability := records.get("ability"):
         values["ability"] = _pick(ability, "name", "prompt")
     return values
+
+
+def with_unlisted_apart(values: Fields, declarations: Declarations) -> Values:
+    """Take each unlisted variable out of what its family holds when that is read whole."""
+    parted = dict(values)
+    for root, name in (each.split(".") for each in declarations.unlisted):
+        if isinstance(family := parted.get(root), dict) and name in family:
+            listed = {key: value for key, value in family.items() if key != name}
+            parted[root] = WithUnlisted(listed, {**getattr(family, "unlisted", {}), name: family[name]})
+    return parted
 
 
 def for_run(values: Fields, run: str | None) -> Fields:
@@ -86,11 +103,14 @@ def _pick(record: Fields, *names: str) -> Values:
 
 
 def _listed(rows: Iterable[Fields], *names: str) -> list[Values]:
-    """List rows by name, sorted here so that no database's collation can change a prompt. `id` is the slug."""
-    return [
-        _pick({**row, "id": row["slug"]}, *names)
-        for row in sorted(rows, key=lambda row: (row["name"].casefold(), row["slug"]))
-    ]
+    """List rows by name. `id` is the slug."""
+    in_order = sorted(rows, key=lambda row: place_in_prompt(row["name"], row["slug"]))
+    return [_pick({**row, "id": row["slug"]}, *names) for row in in_order]
+
+
+def place_in_prompt(name: str, slug: str) -> tuple[str, str]:
+    """Return what a named record is sorted by: here, so that no database's collation can change a prompt."""
+    return name.casefold(), slug
 
 
 def nested(flat: Fields, *, keep_blanks: bool = False) -> Values:

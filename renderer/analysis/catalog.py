@@ -113,7 +113,7 @@ def variable_name_error(name: str) -> str | None:
     if keys in FAMILIES:
         return f"{name} is a family of built-in variables. You can add to it, as in {name}.notes."
     builtin = variable_holding(keys)
-    return f"{builtin.name} is a built-in variable." if builtin else None
+    return f"{builtin.name} is a built-in variable." if builtin and not builtin.is_unlisted else None
 
 
 def block_name_error(name: str) -> str | None:

@@ -7,7 +7,7 @@ from typing import Any
 from ..language.inputs import Inputs
 from ..language.kinds import ALL_RUNS, Kind
 from ..language.limits import Budget
-from ..language.values import LISTS, CommaList, Family, Keys, NoRecord, as_data, child
+from ..language.values import LISTS, CommaList, Family, Keys, NoRecord, WithUnlisted, as_data, child
 from ..language.variables import (
     ALIASES,
     BLOCKS_ROOT,
@@ -68,6 +68,8 @@ class _FamilyShape:
         family = Family(given) if isinstance(given, (dict, Mapping)) else Family()
         if type(given) is NoRecord:
             family = NoRecord(given)
+        elif type(given) is WithUnlisted:
+            family = WithUnlisted(given, given.unlisted)
         for name, wrapper in self.wrappers:
             if name in family and isinstance(family[name], LISTS if wrapper is CommaList else Mapping):
                 family[name] = wrapper(family[name])
@@ -159,7 +161,7 @@ class Scope(Budget):
         return value
 
     def member_of(self, family: str, name: str) -> object:
-        """Return a block's text or a header's value, unless an input hides the family."""
+        """Return a block's text, a header's value or an unlisted variable, unless an input hides the family."""
         return None if family in self.absent or ISOLATED in self.names else child(self.builtin(family), name)
 
     def load(self, root: str) -> object:

@@ -60,6 +60,19 @@ class NoRecord(Family):
         return False
 
 
+class WithUnlisted(Family):
+    """A family with more members than it lists. Those are read by their names, and never when it is read whole."""
+
+    __slots__ = ("unlisted",)
+
+    def __init__(self, listed: Mapping[str, Any], unlisted: Mapping[str, Any]) -> None:
+        super().__init__(listed)
+        self.unlisted = unlisted
+
+    def get(self, name: str, default: Any = None, /) -> Any:
+        return self.unlisted[name] if name in self.unlisted else super().get(name, default)
+
+
 def is_blank(value: object) -> bool:
     """Return whether `default` would replace the value. Zero and false are not blank."""
     return value is None or (isinstance(value, (str, *LISTS, Mapping)) and not value)

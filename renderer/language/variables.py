@@ -24,6 +24,9 @@ class Variable:
     aliases: tuple[str, ...] = ()
     schema: Schema | None = None  # None stands for text
     wrapper: type[CommaList] | type[Metadata] | None = None
+    # For one that joined its family after a release, so that stored templates render as they did: it is no part of
+    # the family read whole, and a team's own variable of that name takes its place.
+    is_unlisted: bool = False
 
     @property
     def keys(self) -> Keys:
@@ -96,6 +99,13 @@ VARIABLES: Sequence[Variable] = (
     Variable("global.run_id", "The run's UUID."),
     Variable("routine.name", "The name of the routine that is running.", only=_IN_ROUTINE),
     Variable("routine.step", "The name of the routine's current step.", only=_IN_ROUTINE),
+    Variable(
+        "routine.steps",
+        "The routine's steps, in order.",
+        only=_IN_ROUTINE,
+        schema=list_of(record({"name": TEXT, "criteria": TEXT, "is_current": {"type": "boolean"}})),
+        is_unlisted=True,
+    ),
     Variable("step.metadata", "The JSON kept with the routine's current step.", only=_IN_ROUTINE, schema=ANYTHING),
     Variable("ability.name", "The name of the ability in use.", only=_IN_ABILITY),
     Variable("ability.prompt", "The instructions of the ability in use.", only=_IN_ABILITY),
@@ -112,6 +122,7 @@ VARIABLES: Sequence[Variable] = (
 )
 
 VARIABLE_AT: Mapping[Keys, Variable] = {variable.keys: variable for variable in VARIABLES}
+UNLISTED: frozenset[Keys] = frozenset(variable.keys for variable in VARIABLES if variable.is_unlisted)
 ALIASES: Mapping[str, Keys] = {alias: variable.keys for variable in VARIABLES for alias in variable.aliases}
 
 # Scope is decided by the root, so a team's `task.instructions` is in scope wherever `task` is.

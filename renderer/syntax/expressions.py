@@ -20,6 +20,7 @@ class EvaluationScope(Protocol):
     """What an expression needs in order to evaluate itself. `evaluation.scope.Scope` implements it."""
 
     names: dict[str, object]
+    cached: dict[str, object]
 
     def load(self, root: str) -> object: ...
     def load_json(self, root: str, missing: object) -> object: ...

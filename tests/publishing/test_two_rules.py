@@ -45,6 +45,7 @@ TAGS = [
     *("policy", "role_local.name", "agent.name", "agent.scopes", "ability.prompt", "routine.name", "routine.step"),
     *("step.metadata.x", "available.skills[0].instructions", "context.available_agents", "context.available_routines"),
     *("context.available_abilities", "context.available_domains", "context.available_mcp_servers"),
+    *("routine.steps", "routine.steps[0].name"),
 ]
 FIXED = {"global": {"timestamp": "2027-01-01T00:00:00Z", "run_id": "1"}}
 
@@ -78,6 +79,7 @@ class World:
             for section in ("abilities", "skills", "domains", "routines"):
                 put(section, key, name=key)
             put("steps", key, name=key, routine=key)
+        put("steps", "second", name="second", routine="a")
         put("mcp-servers", "a", name="a", headers={"Authorization": "Bearer {{ headers.x-key }}"})
         put("mcp-servers", "b", name="b")
         put("mcp-servers", "stored", name="stored", credential="server-key")

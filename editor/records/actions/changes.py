@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy as shallow_copy
 from typing import TypeVar
 
 from django.core.exceptions import ValidationError
@@ -112,12 +113,15 @@ def add_template(member: Member, role: Role, template: Template) -> bool:
 def duplicate_record(member: Member, original: R, copy: R, links: Linked) -> R:
     """Save a copy that someone has looked over, with copies of the original's parts."""
     save_record(member, copy, links)
+    # No caller can have named the copy yet, so to fill it changes nothing that a reviewed label serves.
+    filling = shallow_copy(member)
+    filling.is_approving = True
     for part in rules_for(original).parts(original, copy):
         if member.level < part.declaration.changed_by:
             raise level_too_low(f"Only an admin can copy {original} with its {part.plural()}.")
         part_copy = part.unsaved_copy()
         setattr(part_copy, part.declaration.parent, copy)
-        save_record(member, part_copy)
+        save_record(filling, part_copy)
     return copy
 
 

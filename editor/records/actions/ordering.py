@@ -1,12 +1,14 @@
 """The order of a routine's steps, and of a project's memories."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 from django.core.exceptions import ValidationError
 
 from editor.common.actions import action
 from editor.common.activity import Verb, log
 from editor.models import Level, Member, Ordered
+from editor.publishing.protection import protecting_reviewed_labels
 
 
 @action(Level.EDITOR)
@@ -21,10 +23,14 @@ def move(member: Member, part: Ordered, *, up: bool) -> None:
 
 @action(Level.EDITOR)
 def reorder(member: Member, parts: Sequence[Ordered]) -> None:
-    """Put all of one parent's parts in this order. No review applies: only the order of memories reaches a prompt."""
+    """Put all of one parent's parts in this order. That of steps is an instruction, and that of memories is data."""
     first = parts[0]
     before = ", ".join(map(str, first.siblings))
-    for position, part in enumerate(parts, 1):
+    moved = [(part, position) for position, part in enumerate(parts, 1) if part.position != position]
+    for part, position in moved:
         part.position = position
-    first.siblings.bulk_update(parts, ["position"])
+    # A review holds a record's fields, and an order is none of them.
+    guard = protecting_reviewed_labels(member, offers_review=False)
+    with guard if first.declaration.is_instruction else nullcontext():
+        first.siblings.bulk_update([part for part, _ in moved], ["position"])
     log(member, Verb.CHANGED, first.parent, [(first.plural(), before, ", ".join(map(str, parts)))])

@@ -15,6 +15,7 @@ from editor.models.declarations import Header
 from editor.models.field_texts import field_texts
 from editor.models.serialization import Loaded, archived_picks, deserialize_into, with_related
 from editor.publishing.affected import WouldBreak
+from editor.publishing.protection import NeedsReview
 from editor.records.actions.changes import save_fields, save_record
 from editor.records.actions.ordering import reorder
 from editor.records.rules import checking_roles_together
@@ -146,5 +147,9 @@ def _order_as_in_file(plan: Plan, model: type[Ordered], items: list[Item]) -> No
         listed = iter(sorted((part for part in parts if part.slug in place), key=lambda part: place[part.slug]))
         ordered = [next(listed) if part.slug in place else part for part in parts]
         if parent and ordered != parts:
-            reorder(plan.member, ordered)
-            plan.lines["changed"].append(f"{parent.noun()} {parent.key}: the order of its {model.plural()}")
+            try:
+                reorder(plan.member, ordered)
+            except NeedsReview as refusal:
+                plan.skip(items[0], parent, described(refusal))
+            else:
+                plan.lines["changed"].append(f"{parent.noun()} {parent.key}: the order of its {model.plural()}")

@@ -12,7 +12,7 @@ from ...language.limits import RenderError
 from ...language.problems import COMPUTE_IT_FIRST
 from ...language.shortcuts import Shortcut
 from ...language.values import Keys
-from ...language.variables import READ_BY_MEMBER
+from ...language.variables import READ_BY_MEMBER, UNLISTED
 from ..expressions import (
     NO_FAMILIES,
     NO_FAST_PATH,
@@ -31,13 +31,13 @@ _WORK_PER_OPERATION, _WORK_PER_STEP = 150, 60
 class Lookup(Path):
     """A name with the attributes and literal keys after it."""
 
-    __slots__ = ("dotted",)
+    __slots__ = ("dotted", "is_unlisted")
 
     def __init__(self, keys: Keys, dotted: tuple[bool, ...], start: int, end: int) -> None:
         """`dotted` says of each key after the first whether it is an attribute, and not an item."""
         super().__init__(keys, start, end)
-        self.dotted = dotted
-        if self.field in ATTRIBUTES_OF_MAPPINGS:
+        self.dotted, self.is_unlisted = dotted, keys[:2] in UNLISTED
+        if self.field in ATTRIBUTES_OF_MAPPINGS or self.is_unlisted:
             self.field = None
 
     def evaluate(self, scope: EvaluationScope) -> object:
@@ -51,6 +51,9 @@ class Lookup(Path):
             return value
         if self.field and type(value) is dict:
             return value.get(self.field, MISSING)
+        is_built_in = self.is_unlisted and value is scope.cached.get(self.root)
+        if is_built_in and (member := scope.member_of(self.root, str(self.steps[0]))) is not None:
+            return self._follow(scope, member, 1)
         return self._follow(scope, value, 0)
 
     def is_missing(self, scope: EvaluationScope) -> bool:
