@@ -7,15 +7,18 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import get_conditional_response, set_response_etag
 from ninja.parser import Parser
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from editor.models import Member, Token
 from galley.text import json_text
+from galley.text.tidying import tidy_name
 from renderer import Problem
 
 MAX_NUMBER = 2**31 - 1
 Number = Annotated[int, Field(ge=0, le=MAX_NUMBER)]
-Key = Annotated[str, Field(max_length=200)]
+# A caller's own id, which is kept as it is sent.
+Id = Annotated[str, Field(max_length=200)]
+Key = Annotated[Id, AfterValidator(tidy_name)]
 
 
 class Body(BaseModel):

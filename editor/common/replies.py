@@ -13,7 +13,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 
 from editor.common.forms import SharedForm
 from editor.common.refusals import described, is_about_level
-from galley.text.tidying import shorten
+from galley.text.tidying import shorten, tidy_name
 
 PAGE_SIZE = 50
 
@@ -28,10 +28,10 @@ def posted(request: HttpRequest) -> Any:
 
 
 def sent_name(sent: QueryDict, field: str) -> str:
-    """Return a field that no form validates, refusing a NUL, on which PostgreSQL would fail."""
+    """Return, tidied, a name that no form validates. Refuse a NUL, on which PostgreSQL would fail."""
     if "\0" in (name := sent.get(field, "")):
         raise BadRequest("A name cannot hold a NUL character (U+0000).")
-    return name
+    return tidy_name(name)
 
 
 def form_status(form: forms.BaseForm) -> int:

@@ -63,7 +63,8 @@ class Record(models.Model):
     @classmethod
     def find(cls, team: Team, key: str) -> Self | None:
         """Return the record with this key, archived or not, or None."""
-        return next(iter(cls._default_manager.filter(team=team, **{cls.declaration.key: key}).order_by()), None)
+        named = {cls.declaration.key: cls.declaration.tidy_key(key)}
+        return next(iter(cls._default_manager.filter(team=team, **named).order_by()), None)
 
     @classmethod
     def active(cls, team: Team) -> QuerySet[Self]:

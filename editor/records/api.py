@@ -81,7 +81,8 @@ def create_or_update(request: HttpRequest, section: str, key: str, fields: Body[
     """Change the fields that are given, in a record that is created if need be."""
     member = member_of(request)
     model = model_at(member, section)
-    if fields.get(model.declaration.key, key) != key:
+    in_body, tidy = fields.get(model.declaration.key, key), model.declaration.tidy_key
+    if not isinstance(in_body, str) or tidy(in_body) != tidy(key):
         raise Refused(f"The {model.declaration.key} in the body is not the one in the address. PATCH changes it.")
     record, is_new = put_record(member, model, key, fields)
     return reply(_shown(member, record), 201 if is_new else 200)

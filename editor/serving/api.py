@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from ninja import Router
 from pydantic import BaseModel, Field
 
-from editor.common.api import ERRORS, Body, Error, Key, Number, member_of, reply, token_of
+from editor.common.api import ERRORS, Body, Error, Id, Key, Number, member_of, reply, token_of
 from editor.serving.rendering import render_for_agent
 from galley.serving.rendering import Request
 
@@ -28,8 +28,8 @@ class Render(Body):
     scenario: Key | None = Field(None, description="Render with a saved scenario's records and samples.")
     values: dict[str, Any] = Field({}, description="Inputs, and variables nested as they are named.")
     headers: dict[str, Any] = {}
-    conversation_id: Key | None = None
-    parent_conversation_id: Key | None = None
+    conversation_id: Id | None = None
+    parent_conversation_id: Id | None = None
     messages: list[dict[str, Any]] = Field([], description="Earlier messages, which go before the last one untouched.")
     credentials: bool = Field(False, description="Also resolve the agent's MCP and delegation headers.")
 

@@ -4,11 +4,13 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse
+from django.utils.deprecation import MiddlewareMixin
 
 from editor.accounts.views.people import sign_in_for_form
 from editor.common.error_pages import error_page, is_api_call, json_error
 from editor.common.replies import from_script, refusal
 from galley.folders.files import MAX_BYTES
+from galley.text.tidying import tidy_name
 
 CONTENT_SECURITY_POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
@@ -55,6 +57,13 @@ def _has_a_long_parameter(request: HttpRequest) -> bool:
     # `next` holds a whole address, with its escapes.
     values = (value for name, values in request.GET.lists() if name != "next" for value in values)
     return any(len(value) > LONGEST_PARAMETER for value in values)
+
+
+class TidyNames(MiddlewareMixin):
+    """Tidies the names in an address as they were tidied when they were stored, for pages and calls alike."""
+
+    def process_view(self, request: HttpRequest, view: object, positional: object, named: dict[str, Any]) -> None:
+        named.update({part: tidy_name(named[part]) for part in named.keys() & {"team", "name", "key", "label"}})
 
 
 class SignInRequired(LoginRequiredMiddleware):

@@ -78,6 +78,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "editor.site.middleware.TidyNames",
     # Ahead of the CSRF check, so that someone whose cookies are gone is asked to sign in.
     "editor.site.middleware.SignInRequired",
     "django.middleware.csrf.CsrfViewMiddleware",

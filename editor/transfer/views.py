@@ -23,6 +23,7 @@ from editor.transfer.writing import as_zip
 from galley.errors import BadInput, NotFound
 from galley.serving.labels import LATEST
 from galley.text import json_text
+from galley.text.tidying import tidy_name
 
 
 def _download(name: str, content_type: str, data: bytes | str) -> HttpResponse:
@@ -56,7 +57,7 @@ def upload(request: HttpRequest, member: Member) -> HttpResponse:
 
 @team_view()
 def export_zip(request: HttpRequest, member: Member) -> HttpResponse:
-    label = request.GET.get("label", LATEST)
+    label = tidy_name(request.GET.get("label", LATEST))
     try:
         with exporting(member, label, checkout_of(member)) as files:
             return _download(f"{member.team.slug}-{label}.zip", "application/zip", as_zip(files))

@@ -12,6 +12,7 @@ from galley.folders.checkout import Checkout
 from galley.folders.package import Package, PackageStore
 from galley.serving.labels import LATEST, PRODUCTION
 from galley.serving.rendering import Request, serve
+from galley.text.tidying import tidy_name
 
 
 class LocalClient(BaseClient):
@@ -29,7 +30,7 @@ class LocalClient(BaseClient):
         timeout: float = 5,
     ) -> None:
         """Set up a client that uses `folder`, an export at this label, until it has a bundle. Times are in seconds."""
-        connection, fallback = Connection(url, token, timeout), None
+        label, connection, fallback = tidy_name(label), Connection(url, token, timeout), None
         if folder is not None:
             # Reduce the export to a bundle, so that renders behave the same before and after the server first answers.
             fallback = PackageStore(read_bundle(write_bundle(_exported(folder, label)), label))

@@ -138,7 +138,7 @@ class Slug(Chars):
     help: str = "Its address in links and calls. Left blank, it is made from the name."
 
     def _cleaned(self, value: str) -> str:
-        if not re.fullmatch(r"[-\w]+", value):
+        if not re.fullmatch(r"[-\w]+", value := tidy_name(value)):
             raise ValueError("A slug has only letters, digits, - and _.")
         return super()._cleaned(value)
 
@@ -286,12 +286,18 @@ class Link(Field):
 
     blank: ClassVar[Any] = None
 
+    def _cleaned(self, value: Any) -> Any:
+        return tidy_name(value)
+
     def keys_in(self, value: Any) -> list[str]:
         return [] if value is None else [value]
 
 
 class Links(Link):
     json_type, blank = "array", list[str]()
+
+    def _cleaned(self, value: Any) -> Any:
+        return [tidy_name(key) for key in value]
 
     def keys_in(self, value: Any) -> list[str]:
         return list(value or ())

@@ -11,6 +11,7 @@ from galley.errors import NotFound
 from galley.records.fields import Chars, Choice, Field, Keys, Link, Misshapen, Text, Words
 from galley.records.fields import Flag as FlagField
 from galley.records.levels import Level
+from galley.text.tidying import tidy_name
 
 # A record as plain data. It names other records by their keys, and its JSON fields hold their values.
 Fields = Mapping[str, Any]
@@ -115,6 +116,11 @@ class RecordType:
     def form_fields(self) -> list[str]:
         names = [name for name in dict.fromkeys([*self.form_order, *self.fields]) if self.fields[name].in_form]
         return sorted(names, key=lambda name: name == "slug")
+
+    def tidy_key(self, given: str) -> str:
+        """Return a key as it would be stored, to look it up by."""
+        key, tidy = tidy_name(given), self.fields[self.key].tidy
+        return tidy(key) if tidy else key
 
     def label_of(self, field: str) -> str:
         return self.fields[field].label or field.replace("_", " ")

@@ -19,6 +19,7 @@ from galley.serving.selection import Selection, playing_role, select_prompt, sel
 from galley.serving.snapshots import TemplateSnapshot, as_received, joint_config
 from galley.serving.store import Store
 from galley.serving.values import PICKS, for_run, nested, overlay, picked_records, record_values
+from galley.text.tidying import tidy_name
 from renderer import KINDS, RUN_KINDS, Message, RenderContext, RenderError, Trace
 
 NO_CONVERSATION = (None, "", "default")
@@ -43,6 +44,11 @@ class Request:
     conversation_id: str | None = None
     messages: Sequence[Fields] = ()
     credentials: bool = False
+
+    def __post_init__(self) -> None:
+        for name in ("template", "label", "scenario", *PICKS):
+            if (given := getattr(self, name)) is not None:
+                setattr(self, name, tidy_name(given))
 
     @property
     def live_label(self) -> str | None:

@@ -28,7 +28,6 @@ from editor.records.forms.scenarios import PICKED, ChoiceForm
 from editor.records.views.reading import find_record
 from editor.serving.queries import kept_captures
 from galley.text import json_text
-from galley.text.tidying import tidy_name
 from renderer import KINDS
 
 
@@ -142,7 +141,7 @@ def save_scenario(request: HttpRequest, member: Member, template: Template, sent
     choice = ChoiceForm(request.POST, team=member.team)
     if not choice.is_valid():
         return refusal(first_error(choice), form_status(choice))
-    name, picked = tidy_name(sent_name(request.POST, "scenario_name")), choice.cleaned_data["scenario"]
+    name, picked = sent_name(request.POST, "scenario_name"), choice.cleaned_data["scenario"]
     preview, seen = Chosen.of(choice).preview(template, sent), None
     if picked and picked.name == name:
         edit = _edit_of(choice, preview.runs)

@@ -28,7 +28,7 @@ def _sent(request: HttpRequest) -> QueryDict:
 
 
 def _label(sent: QueryDict) -> str:
-    return sent_name(sent, "new_label").strip().lower() or sent_name(sent, "label") or PRODUCTION
+    return sent_name(sent, "new_label").lower() or sent_name(sent, "label") or PRODUCTION
 
 
 @team_view(Level.EDITOR)

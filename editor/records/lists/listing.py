@@ -12,6 +12,7 @@ from django.urls import reverse
 from editor.models import Team
 from editor.records.lists.filters import Filter, Options
 from editor.records.pages import RecordPages
+from galley.text.tidying import tidy_name
 
 MOST_OPTIONS = 30
 MOST_CHOSEN = 100
@@ -32,7 +33,8 @@ class Listing:
         self.team, self.type = team, record_type
         self.search = query.get("q", "").strip()
         self.archived = record_type.archivable and "archived" in query
-        asked = {name: list(dict.fromkeys(filter(None, query.getlist(name)))) for name in record_type.filters}
+        tidied = {name: map(tidy_name, query.getlist(name)) for name in record_type.filters}
+        asked = {name: list(dict.fromkeys(filter(None, values))) for name, values in tidied.items()}
         self.chosen = {name: values for name, values in asked.items() if values}
         if any(len(values) > MOST_CHOSEN for values in self.chosen.values()):
             raise BadRequest(f"A filter takes up to {MOST_CHOSEN} values.")

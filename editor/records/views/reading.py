@@ -28,7 +28,7 @@ MANY_FIELDS = 10
 
 def find_record(member: Member, section: str, key: str) -> Record:
     model = type_at(member, section).model
-    record = get_object_or_404(model.of(member.team), **{model.declaration.key: key})
+    record = get_object_or_404(model.of(member.team), **{model.declaration.key: model.declaration.tidy_key(key)})
     record.team = member.team
     return record
 

@@ -1,6 +1,7 @@
 import click
 
 from editor.site.commands.startup import acting_as_owner
+from galley.text.tidying import tidy_name
 
 
 @click.group()
@@ -9,7 +10,7 @@ def token() -> None:
 
 
 @token.command()
-@click.option("--team", required=True, metavar="SLUG")
+@click.option("--team", required=True, type=tidy_name, metavar="SLUG")
 @click.option(
     "--level", required=True, type=click.Choice(["viewer", "editor", "publisher", "admin"], case_sensitive=False)
 )

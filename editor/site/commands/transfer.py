@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from editor.site.commands.startup import acting_as_owner, find_installation, using_the_database
+from galley.text.tidying import tidy_name
 
 if TYPE_CHECKING:
     from editor.transfer.importing.plan import Plan
@@ -16,8 +17,15 @@ LONG_IMPORT = 500
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
-@click.option("--team", required=True, metavar="SLUG")
-@click.option("--label", default="latest", show_default=True, help="Which version of each template.")
+@click.option("--team", required=True, type=tidy_name, metavar="SLUG")
+@click.option(
+    "--label",
+    default="latest",
+    type=tidy_name,
+    metavar="LABEL",
+    show_default=True,
+    help="Which version of each template.",
+)
 @click.option("--force", is_flag=True, help="Overwrite files that were edited since the last export.")
 def export(folder: Path, team: str, label: str, force: bool) -> None:
     """Write a team's templates and records into a folder, for git."""
@@ -33,7 +41,7 @@ def export(folder: Path, team: str, label: str, force: bool) -> None:
 
 @click.command("import")
 @click.argument("path", type=click.Path(exists=True, path_type=Path))
-@click.option("--team", required=True, metavar="SLUG", help="Created, if there is no such team.")
+@click.option("--team", required=True, type=tidy_name, metavar="SLUG", help="Created, if there is no such team.")
 @click.option("--dry-run", is_flag=True, help="Show the plan, and change nothing.")
 @click.option("--kind", help="The kind of template that files of plain text become, such as system.")
 @click.option("--syntax", help="How to read .md and .txt files: galley, jinja, mustache or python.")
@@ -44,11 +52,14 @@ def export(folder: Path, team: str, label: str, force: bool) -> None:
     multiple=True,
     help="A setting that your Jinja Environment turns on, such as trim_blocks. May be repeated.",
 )
-@click.option("--project", default="", metavar="SLUG", help="The project of tasks whose file names none of yours.")
+@click.option(
+    "--project", default="", type=tidy_name, metavar="SLUG", help="The project of tasks whose file names none of yours."
+)
 @click.option("--declare", is_flag=True, help="Declare the unknown variables that the templates use.")
 @click.option(
     "--publish",
     metavar="[LABEL]",
+    type=tidy_name,
     is_flag=False,
     flag_value="production",
     default="",
