@@ -1,17 +1,24 @@
 """Looking up tokens, invitations, and who can approve."""
 
+from functools import cache
+
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from editor.accounts.secrets import digest
 from editor.accounts.token_uses import token_uses
+from editor.common.prepared import PreparedQuery, blank
 from editor.models import Invitation, Level, Member, Team, Token
+
+
+@cache
+def _token_query() -> PreparedQuery[Token]:
+    return PreparedQuery(Token.objects.filter(digest=blank("digest")).select_related("member__team").order_by())
 
 
 def find_token(secret: str) -> Token | None:
     """Return the working token that a caller brought, and note its use."""
-    tokens = Token.objects.filter(digest=digest(secret)).select_related("member__team").order_by()
-    token = next(iter(tokens), None)  # first() would add a sort.
+    token = next(iter(_token_query().instances(digest=digest(secret))), None)
     if not token or token.has_expired:
         return None
     token_uses.note(token)

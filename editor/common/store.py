@@ -13,10 +13,11 @@ from editor.common.actions import is_being_changed
 from editor.common.prepared import PreparedQuery, blank
 from editor.common.revisions import Revisions, read_once
 from editor.models import Label, Record, Team, Template, Version
-from editor.models.base import MODELS
+from editor.models.base import MODELS, column_name
 from editor.models.serialization import serialize_active, with_related
 from galley.errors import NotFound
 from galley.folders.package import key_field
+from galley.records.projects import TASK
 from galley.records.record_type import Fields
 from galley.records.templates import BLOCK_KINDS
 from galley.records.versions import CONTENT
@@ -127,7 +128,14 @@ class _SharedStore(TeamStore):
 
 
 def _rows(team: Team, section: str, field: str, among: tuple[Any, ...]) -> list[Fields]:
-    return [serialize_active(row) for row in _rows_query(section, field).instances(team=team.pk, among=among)]
+    query = _rows_query(section, field)
+    if section != TASK.section:
+        return [serialize_active(row) for row in query.instances(team=team.pk, among=among)]
+    # Tasks come by the thousand and change all the time, and a model for each is slow to make.
+    return [
+        {name: declared.load(value) for (name, declared), value in zip(TASK.fields.items(), values, strict=True)}
+        for values in query.values(team=team.pk, among=among)
+    ]
 
 
 @cache
@@ -137,7 +145,11 @@ def _rows_query(section: str, field: str) -> PreparedQuery[Record]:
     if field:
         link = model.declaration.links.get(field)
         rows = rows.filter(**{f"{field}__{key_field(link.section)}__in" if link else f"{field}__in": blank("among")})
-    return PreparedQuery(with_related(rows))
+    if section != TASK.section:
+        return PreparedQuery(with_related(rows))
+    return PreparedQuery(
+        rows.values_list(*("project__slug" if each == "project" else column_name(each) for each in TASK.fields))
+    )
 
 
 def _declarations(team: Team) -> Declarations:

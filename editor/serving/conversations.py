@@ -35,6 +35,8 @@ _INSERT = """
 """
 _ADD_IF_NEW = f"{_INSERT} WHERE stored.expires_at <= %(now)s"
 _STORE = f"{_ADD_IF_NEW} OR excluded.parent_key IN ('', stored.parent_key)"
+# So that a render does not wait for the disk, as it does not on SQLite. It holds for this statement alone.
+_WITHOUT_SYNC = " RETURNING set_config('synchronous_commit', 'off', true)"
 
 
 @dataclass
@@ -106,6 +108,8 @@ def _run(statement: str, team: Team, **given: str) -> tuple[Sequence[Any], int]:
     database, now = connections[conversations_alias()], timezone.now()
     times = {"now": now, "fresh": now + LIFETIME - _RENEWAL, "expiry": now + LIFETIME}
     adapted = {name: database.ops.adapt_datetimefield_value(time) for name, time in times.items()}
+    if database.vendor == "postgresql" and statement is not _FIND:
+        statement += _WITHOUT_SYNC
     with database.cursor() as cursor:
         cursor.execute(statement, {"team": team.pk, **given, **adapted})
         return cursor.fetchall() if cursor.description else [], cursor.rowcount

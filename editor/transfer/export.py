@@ -5,7 +5,7 @@ from typing import Any
 
 from editor.common.store import TeamStore, load_served, one_moment
 from editor.models import Ordered, Record, Task, Team, Template
-from editor.models.base import MODELS, column_name
+from editor.models.base import MODELS
 from editor.models.serialization import serialize_active, with_related
 from galley.errors import NotFound
 from galley.folders.package import SECTIONS, Package
@@ -25,7 +25,7 @@ def latest_records(team: Team, section: str) -> dict[str, dict[str, Any]]:
     """Return a section's records by key, with all their fields. Templates have their latest text."""
     model = MODELS[section]
     if model is Task:
-        return {row["slug"]: row for row in _plain_tasks(team)}
+        return {row["slug"]: dict(row) for row in TeamStore(team).rows(section)}
     rows, found = with_related(model.active(team)), {}
     for record in rows.select_related("latest") if model is Template else rows:
         found[record.key] = serialize_active(record)
@@ -33,14 +33,6 @@ def latest_records(team: Team, section: str) -> dict[str, dict[str, Any]]:
             snapshot = record.latest_snapshot
             found[record.key] |= {"source": snapshot.source, **dict.fromkeys(SETTINGS), **loaded_settings(snapshot)}
     return found
-
-
-def _plain_tasks(team: Team) -> Iterator[dict[str, Any]]:
-    """Serialize tasks straight from their columns: they come by the thousand, and a model for each is slow to make."""
-    fields = Task.declaration.fields
-    columns = ("project__slug" if name == "project" else column_name(name) for name in fields)
-    for values in Task.active(team).values_list(*columns):
-        yield {name: field.load(value) for (name, field), value in zip(fields.items(), values, strict=True)}
 
 
 def read_team(
