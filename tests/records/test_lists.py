@@ -5,7 +5,7 @@ import io
 
 import pytest
 
-from editor.models import Agent, Level, Project, Skill, Task
+from editor.models import Agent, Level, Project, Role, Skill, Task, Template, Variable
 from editor.models.base import MODELS
 from editor.models.folding import fold_value, folded
 from editor.publishing.actions import publish, request_review
@@ -199,3 +199,20 @@ def test_every_way_of_storing_fills_the_folded_twins(outside_api, every_type):
     for model in MODELS.values():
         for name in model.declaration.folded_fields:
             assert all(fold_value(value) == twin for value, twin in model.objects.values_list(name, folded(name)))
+
+
+def test_problems_follow_what_a_template_depends_on(admin, names, write):
+    def is_broken():
+        return "solo" in names("templates/?state=errors")
+
+    write("solo", "{{ tone }} {{ context.extra }}", "system")
+    write("extra", "Text", "text_block")
+    assert is_broken()
+    save_fields(admin, Variable(team=admin.team), {"name": "tone"})
+    assert not is_broken()
+    save_fields(admin, Template.objects.get(name="extra"), {"name": "renamed"})
+    assert is_broken()
+    write("solo", "{{ task.title }}")
+    assert not is_broken()
+    save_fields(admin, Role(team=admin.team), {"name": "Chats", "system": "solo", "chat_task": "developer-chat"})
+    assert is_broken()

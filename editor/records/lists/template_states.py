@@ -1,6 +1,5 @@
 """Where each template stands: its labels, unpublished changes, problems and open reviews."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -11,7 +10,7 @@ from editor.models import Label, Move, Team, Template
 from editor.publishing.queries import unpublished
 from editor.records.lists.columns import Column
 from editor.records.lists.filters import Filter, FixedFilter, Options
-from editor.records.problems import with_problems
+from editor.records.problems import Counts, count_problems
 
 
 @dataclass
@@ -19,14 +18,13 @@ class State:
     # Each label, with the number of its version.
     labels: dict[str, int] = field(default_factory=dict)
     is_unpublished: bool = False
-    # How many there are of each severity.
-    problems: Sequence[tuple[str, int]] = ()
+    problems: Counts = ()
     # Each open review's id, with its label.
     reviews: dict[int, str] = field(default_factory=dict)
 
 
 def states_of(team: Team, templates: Sequence[Template]) -> list[State]:
-    problems = store_of(team).cached(_count_problems, tuple(template.pk for template in templates))
+    problems = store_of(team).cached(count_problems, tuple(template.pk for template in templates))
     states = {template.pk: State(problems=problems.get(template.pk, ())) for template in templates}
     for pk, label, number in Label.objects.filter(template__in=states).values_list(
         "template", "name", "version__number"
@@ -40,15 +38,6 @@ def states_of(team: Team, templates: Sequence[Template]) -> list[State]:
     return list(states.values())
 
 
-def _count_problems(team: Team, pks: tuple[int, ...] | None = None) -> dict[int, list[tuple[str, int]]]:
-    """Count the problems of each severity in these templates, or in all."""
-    among = None if pks is None else list(Template.objects.filter(pk__in=pks))
-    return {
-        template.pk: sorted(Counter(problem.severity for problem in problems).items())
-        for template, problems in with_problems(team, among).items()
-    }
-
-
 def _waiting_moves(team: Team) -> QuerySet[Move]:
     return Move.objects.filter(release__in=team.waiting_reviews.values("pk"))
 
@@ -58,7 +47,7 @@ def _in_state(team: Team, state: str) -> Q:
         return Q(pk__in=unpublished(team).values("pk"))
     if state == "review":
         return Q(pk__in=_waiting_moves(team).values("template"))
-    counted = store_of(team).cached(_count_problems)
+    counted = store_of(team).cached(count_problems)
     return Q(pk__in=[pk for pk, counts in counted.items() if state == "problems" or "error" in dict(counts)])
 
 
