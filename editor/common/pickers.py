@@ -22,8 +22,7 @@ def best_matches(rows: QuerySet[Any], search: str) -> QuerySet[Any]:
     # With a space on each side, so that one can ask where a word starts and ends.
     spaced = Concat(Value(" "), folded(name), Value(" "), output_field=TextField())
     likeness = [
-        Q(**{folded(name): phrase}),
-        Q(**{f"{declaration.key}__iexact": phrase}),
+        *(Q(**{folded(field): phrase}) for field in declaration.searched if field in (name, declaration.key)),
         *(Q(*(("spaced__contains", form.format(word)) for word in words)) for form in (" {} ", " {}", "{}")),
     ]
     rank = Case(*(When(each, then=place) for place, each in enumerate(likeness)), default=len(likeness))

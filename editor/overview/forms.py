@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -45,12 +46,13 @@ class ActivityFilter(forms.Form):
         """Return the entries that match and that the member may see; none if a filter has an error."""
         if not self.is_valid():
             return Entry.objects.none()
+        team = self.member.team
         conditions: dict[str, Callable[[Any], Q]] = {
-            "q": lambda search: queries.holding(self.member.team, search),
+            "q": partial(queries.holding, team),
             "template": queries.about,
             "person": lambda user: Q(user=user),
-            "action": queries.doing,
-            "type": queries.of_type,
+            "action": partial(queries.doing, team),
+            "type": partial(queries.of_type, team),
             "since": lambda day: Q(created_at__date__gte=day),
             "until": lambda day: Q(created_at__date__lte=day),
         }

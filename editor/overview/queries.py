@@ -37,17 +37,19 @@ def holding(team: Team, search: str) -> Q:
     )
 
 
-def doing(verb: str) -> Q:
+def doing(team: Team, verb: str) -> Q:
     if verb == Verb.PUBLISHED:  # An approval publishes too.
-        return Q(verb__in=[verb, Verb.APPROVED])
+        return Q(verb__in=[verb, Verb.APPROVED]) & ~_reviews_of_records(team)
     if verb == Verb.RESTORED:  # An old version is restored by saving it again. A save's second change is its note.
         return Q(verb=verb) | Q(verb=Verb.SAVED, changes__1__2__startswith=Version.RESTORED_FROM)
     return Q(verb=verb)
 
 
-def of_type(noun: str) -> Q:
+def of_type(team: Team, noun: str) -> Q:
     """Match the entries about one type of thing. A release is about templates too."""
-    return Q(noun__in=[noun, "release"] if noun == Template.noun() else [noun])
+    if noun == Template.noun():
+        return Q(noun__in=[noun, "release"]) & ~_reviews_of_records(team)
+    return Q(noun=noun)
 
 
 def about(template: Template) -> Q:
@@ -72,7 +74,15 @@ def _took_its_name(entries: QuerySet[Entry]) -> tuple[int, str]:
 
 
 def _releases_with(moves: QuerySet[Move]) -> Q:
-    return Q(path__in=moves.values(path=Concat(Value("releases/"), "release", Value("/"), output_field=TextField())))
+    return Q(path__in=moves.values(path=_path_of_release("release")))
+
+
+def _reviews_of_records(team: Team) -> Q:
+    return Q(path__in=team.releases.exclude(section="").values(path=_path_of_release("pk")))
+
+
+def _path_of_release(pk_field: str) -> Concat:
+    return Concat(Value("releases/"), pk_field, Value("/"), output_field=TextField())
 
 
 def template_of(entry: Entry) -> Template | None:

@@ -60,6 +60,8 @@ def field_value(context: Context, record: Record, name: str, brief: bool = False
         shown = ""
     elif getattr(field, "choices", None):
         shown = format_html('<span class="pill">{}</span>', getattr(record, f"get_{name}_display")())
+    elif name == "slug" and brief:
+        shown = format_html('<span class="slug muted" title="{0}">{0}</span>', value)
     elif isinstance(field, fields.Text) and not brief:
         is_code = isinstance(field, fields.JsonText | fields.HeaderLines) or name in ("sample", "default")
         shown = format_html('<div class="{}" tabindex="0">{}</div>', "code" if is_code else "text", value)

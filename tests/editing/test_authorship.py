@@ -55,6 +55,7 @@ def test_past_a_limit_no_one_is_credited_and_the_search_can_go_on(client, write,
         write("solo", f"old\n{number}")
     monkeypatch.setattr(authorship, limit, most)
     assert credits(client, 5) == [("old", "v3 or earlier"), ("5", "v5 owner")]
+    assert "no further back than v3" in text(client.get(f"{URL}versions/5/"), ".notice")
     assert credits(client, 2)[0] == ("old", "v1 owner")
 
 

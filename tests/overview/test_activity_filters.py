@@ -3,9 +3,11 @@
 import pytest
 
 from editor.editing.actions.versions import restore_version
-from editor.models import Endpoint, Level, Project
+from editor.models import Endpoint, Level, Project, Skill
 from editor.publishing.actions import publish
 from editor.records.actions.changes import remove_record, restore_record, save_fields
+from editor.records.actions.reviews import approve_change, request_removal
+from editor.records.change_preview import ChangePreview
 from tests.pages import soup, text
 
 
@@ -87,3 +89,10 @@ def test_a_token_sees_no_more_than_its_level_or_its_team(admin, api_as, endpoint
     assert "hush" in api_as(Level.ADMIN)("GET", "activity").text
     assert "hush" not in viewer("GET", "activity").text
     assert viewer.ok("GET", "activity?q=hush")["count"] == outside_api.ok("GET", "activity?type=endpoint")["count"] == 0
+
+
+def test_an_approved_change_to_a_record_is_no_publication(admin, editor, found):
+    review = request_removal(editor, Skill.objects.get(slug="reading-a-diff"), "Unused")
+    approve_change(admin, review, ChangePreview(admin, review).fingerprint)
+    assert len(found("action=approved")) == len(found("q=unused&action=approved")) == 1
+    assert found("q=unused&action=published") == found("q=unused&type=template") == []

@@ -56,9 +56,10 @@ def compare(request: HttpRequest, member: Member, name: str) -> HttpResponse:
 def version(request: HttpRequest, member: Member, name: str, number: int) -> HttpResponse:
     template = find_template(member, name)
     shown = find_version(template, number)
-    return _page(
-        request, "version", template, version=shown, passages=passages_of(template, shown), most_lines=MAX_SHOWN_LINES
-    )
+    passages = passages_of(template, shown)
+    stopped_at = next((passage.version for passage in passages or () if not passage.is_certain), None)
+    context = {"version": shown, "passages": passages, "stopped_at": stopped_at, "most_lines": MAX_SHOWN_LINES}
+    return _page(request, "version", template, **context)
 
 
 @require_POST

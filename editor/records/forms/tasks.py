@@ -20,17 +20,17 @@ _CHOICES = {name: field for name, field in TASK.fields.items() if isinstance(fie
 class ChangeTasksForm(forms.Form):
     def __init__(self, data: Any, team: Team) -> None:
         super().__init__(data)
-        for name, field in _CHOICES.items():
-            choices = [("", _AS_IT_IS), *field.options.items()]
-            self.fields[name] = forms.ChoiceField(label=capfirst(TASK.label_of(name)), choices=choices, required=False)
         self.fields["project"] = forms.ModelChoiceField(
             Project.active(team),
-            label="Move to project",
+            label="Move to",
             required=False,
             empty_label=_AS_IT_IS,
             error_messages={"invalid_choice": "That project is not there any more. Pick another."},
         )
         search_if_long(self.fields["project"], team)
+        for name, field in _CHOICES.items():
+            choices = [("", _AS_IT_IS), *field.options.items()]
+            self.fields[name] = forms.ChoiceField(label=capfirst(TASK.label_of(name)), choices=choices, required=False)
         self.fields["add_tags"] = WordsField(max_length=2000)
         self.fields["remove_tags"] = WordsField(max_length=2000)
 

@@ -47,7 +47,7 @@ class Listing:
         return bool(self.search or self.chosen)
 
     def matches(self) -> QuerySet[Any]:
-        """Return the records that match, in no particular order."""
+        """Return the records that match, not yet sorted."""
         conditions = (self.type.filters[name].keeping(self.team, values) for name, values in self.chosen.items())
         rows = self.type.rows(self.team, archived=self.archived).select_related(None)
         return rows.filter(self.type.model.matching(self.search), *conditions)
@@ -60,13 +60,9 @@ class Listing:
 
     def url(self, view: str = "", **changes: str | int | None) -> str:
         """Return the address of this list, or of another view that takes its query. None leaves a parameter out."""
-        path = (
-            reverse(view, args=[self.team.slug])
-            if view
-            else reverse("records", args=[self.team.slug, self.type.section])
-        )
-        query = {"q": self.search or None, **self.chosen, "sort": self.sort or None}
-        query |= {"archived": "" if self.archived else None, **changes}  # type: ignore[dict-item]
+        path = reverse(view or "records", args=[self.team.slug] if view else [self.team.slug, self.type.section])
+        query: dict[str, Any] = {"q": self.search or None, **self.chosen, "sort": self.sort or None}
+        query |= {"archived": "" if self.archived else None, **changes}
         given = urlencode({name: value for name, value in query.items() if value is not None}, doseq=True)
         return f"{path}?{given}" if given else path
 

@@ -182,9 +182,8 @@ def remove_record(request: HttpRequest, member: Member, section: str, key: str) 
         else:
             messages.success(request, f"{'Archived' if record_type.archivable else 'Deleted'} {record}.")
             way_back = WayBack.of(request, member.team, record_type.section)
-            return redirect(
-                record_url(member.team, record.parent) if record.parent and not way_back.is_given else way_back.url
-            )
+            parent = None if way_back.is_given else record.parent
+            return redirect(record_url(member.team, parent) if parent else way_back.url)
     return _removal_page(request, member, record, "Archive" if record_type.archivable else "Delete", refused)
 
 
