@@ -41,8 +41,8 @@ class StepDownForm(forms.Form):
         for token in step.tokens:
             self.fields[f"token-{token.pk}"] = forms.ChoiceField(
                 choices=self._choices(token) if can_keep else self._choices(token)[:1],
-                # No default is right for a token in use: one stops production, the other leaves someone their access.
-                initial=Fate.FOLLOW if token.was_never_used or not can_keep else None,
+                # No default is right: one may stop production, and the other leaves someone their access.
+                initial=None if can_keep else Fate.FOLLOW,
                 widget=forms.RadioSelect if can_keep else forms.HiddenInput,
                 error_messages={"required": f"The token {token} is affected too. Check it, and confirm again."},
             )

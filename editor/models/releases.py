@@ -22,8 +22,9 @@ def _asked(release: Any, user: Any) -> Q:
 
 
 def _took_part(release: Any, user: Any) -> Q:
-    wrote = Move.objects.filter(Q(after__author=user) | Q(after__author__maker=user), release=release)
-    return _asked(release, user) | Q(Exists(wrote))
+    saved = Move.objects.filter(Q(after__author=user) | Q(after__author__maker=user), release=release)
+    wrote = Release.writers.through.objects.filter(Q(user=user) | Q(user__maker=user), release=release)
+    return _asked(release, user) | Q(Exists(saved)) | Q(Exists(wrote))
 
 
 class ReleaseQuerySet(models.QuerySet["Release"]):
@@ -88,6 +89,8 @@ class Release(models.Model):
     is_review = models.BooleanField(default=False)
     needs_changes = models.BooleanField(default=False)
     requested_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    # Those whose earlier versions have left something in what a review would put live.
+    writers = models.ManyToManyField(User, related_name="+", blank=True)
     decided_by = models.ForeignKey(User, models.PROTECT, related_name="+", null=True, blank=True)
     rolled_back_by = models.ForeignKey(User, models.PROTECT, related_name="+", null=True, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)

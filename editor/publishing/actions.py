@@ -1,6 +1,6 @@
 """Moving labels: at once, after a review, or back again."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Container, Mapping
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import Q
@@ -12,6 +12,7 @@ from editor.models import Level, Member, Release, Revision, Template, Version
 from editor.publishing import moving, reviews
 from editor.publishing.approval import needing_approval, rollback_skips_review
 from editor.publishing.proposals import blocks_only_needed, review_fingerprint, still_to_move, title_of, with_held
+from editor.publishing.writers import writers_of
 
 
 @action(Level.PUBLISHER)
@@ -42,8 +43,12 @@ def request_review(
     seen: str | None = None,
     create_label: bool = False,
     left_out: Collection[Template] = (),
+    revisions_seen: Container[int] | None = None,
 ) -> Release:
-    """Open a review, or update the open one of any of these templates. It keeps what else it holds, but `left_out`."""
+    """Open a review, or update the open one of any of these templates. It keeps what else it holds, but `left_out`.
+
+    `revisions_seen` has the primary key of each open review's revision that the member was shown.
+    """
     asked = moving.what_moves(member, label, versions, seen, create_label)
     if not asked:
         raise ValidationError(f"This is at {label} already.")
@@ -54,12 +59,15 @@ def request_review(
     review, *merged = earlier or [Release(label=label)]
     if reviews.repeats(review, note, is_the_same=len(earlier) == 1 and review.changes == changes):
         return review
+    if revisions_seen is not None and any(each.revision.pk not in revisions_seen for each in earlier):
+        raise ValidationError("A review of this was opened or updated since this was shown to you. Read it again.")
     moving.check(member, label, changes)
     for other in merged:
         other.comments.update(release=review)
         reviews.overtake(member, other, "It was merged into another review, with its comments.", review)
     reviews.add_revision(member, review, revision := Revision(title=title_of(label, changes), note=note))
     revision.versions.add(*changes.values())
+    review.writers.set(writers_of(member.team, label, changes))
     reviews.set_moves(review, changes, {}, only_needed)
     return review
 

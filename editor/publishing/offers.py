@@ -89,11 +89,18 @@ class Offer:
         offered = [*self.others, *(block.template for block in self.blocks if block.can_move and not block.required)]
         return [template for template in offered if template not in self.versions]
 
-    @property
-    def untried(self) -> list[str]:
-        """The templates in which the result would differ from what ran at the other label."""
-        left = [each.name for each in self.left_out if each.name not in self._not_promoted]
-        return left + [each.name for each in self._chosen if each.name in self._not_promoted]
+    def untried(self, affected: Collection[Template]) -> list[Template]:
+        """Return what would then differ from the label promoted from, among what is offered or `affected`."""
+        if not self.promoted_from:
+            return []
+        templates = dict.fromkeys([*self.versions, *self.left_out, *affected])
+        tried, live = (live_versions(self.team, label, templates) for label in (self.promoted_from, self.label))
+        return [each for each in templates if self.versions.get(each, live.get(each.pk)) != tried.get(each.pk)]
+
+    def replaced_in_reviews(self) -> list[tuple[Template, Version | None, Version]]:
+        """Return each version that an update would take out of an open review, with the one that takes its place."""
+        held = {template: version for review in self.reviews for template, version in review.changes.items()}
+        return [(each, held[each], new) for each, new in self.versions.items() if held.get(each, new) != new]
 
     @cached_property
     def reviews(self) -> list[Release]:

@@ -40,17 +40,18 @@ def require_reviewer(member: Member, review: Release) -> None:
 
 
 def repeats(review: Release, note: str, *, is_the_same: bool) -> bool:
-    """Tell whether a request adds nothing to the open review, as when it is sent twice."""
-    return is_the_same and not review.needs_changes and note in ("", review.revision.note)
+    """Tell whether a request adds nothing to the open review, as when a job runs twice. It answers no objection."""
+    return is_the_same and note in ("", review.revision.note)
 
 
 def add_revision(member: Member, review: Release, revision: Revision) -> None:
     """Open or update a review with this revision, which makes it the reviewers' turn."""
     review.is_new = not review.pk
     turn_passes = review.is_new or review.needs_changes
-    if review.is_new:
-        review.team, review.requested_by, review.is_review = member.team, member.user, True
-    review.title, review.note, review.needs_changes = revision.title, review.note or revision.note, False
+    # It goes out under the name of whoever last chose what it holds, and with no one else's note.
+    own_note = review.note if not review.is_new and review.requested_by == member.user else ""
+    review.team, review.requested_by, review.is_review = member.team, member.user, True
+    review.title, review.note, review.needs_changes = revision.title, own_note or revision.note, False
     review.full_clean()
     review.save()
     revision.release, revision.author = review, member.user

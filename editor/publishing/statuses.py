@@ -6,7 +6,6 @@ from typing import Any
 
 from editor.models import Release
 from editor.models.releases import MOVES_NAMED
-from galley.serving.labels import PRODUCTION
 
 State = Release.State
 
@@ -64,11 +63,10 @@ def listed(releases: Iterable[Any]) -> list[Listed]:
 def what_returns(release: Any) -> str:
     """Name the versions that a rollback returns to."""
     moves = release.first_moves
-    lacking = "no version" if release.label == PRODUCTION else "production's version"
     if len(moves) <= MOVES_NAMED and not any(move.before for move in moves):
-        return lacking
+        return "no version"
     named = [
-        f"{move.template} {move.before}" if move.before else f"{lacking} of {move.template}"
+        f"{move.template} {move.before}" if move.before else f"no version of {move.template}"
         for move in moves[:MOVES_NAMED]
     ]
     return ", ".join(named) + (" and more" if len(moves) > MOVES_NAMED else "")

@@ -3,7 +3,7 @@
 import copy
 import hashlib
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.db.models import Q
@@ -21,6 +21,7 @@ from editor.records.proposed import ProposedChange, as_approver, record_of
 from galley.errors import Refused
 from galley.proving.callers import Mismatch
 from galley.records.record_type import Fields
+from galley.records.variables import VARIABLE
 from galley.serving.labels import PRODUCTION, overlap
 from galley.serving.scenarios import scenario_inputs, scenario_values
 from galley.serving.snapshots import as_received
@@ -106,10 +107,17 @@ def _picks(review: Release) -> tuple[Fields, Fields]:
     project = Project.active(review.team).order_by("pk").first()
     task = likely_task(project.pk) if project else None
     now = iso(review.revision.created_at)
-    both = {"project": project and project.slug, "task": task and task.slug, "scheduled_at": now, "timestamp": now}
+    both: dict[str, Any] = {
+        "project": project and project.slug,
+        "task": task and task.slug,
+        "scheduled_at": now,
+        "timestamp": now,
+    }
     both |= {"message": SAMPLE_MESSAGE, "previous_output": SAMPLE_OUTPUT}
     pick = next((name for name, section in PICKS.items() if section == review.section and name != "agent"), None)
     change, record = ProposedChange.of(review.revision), record_of(review)
+    if review.section == VARIABLE.section:  # Its sample would hide its default.
+        both["absent"] = [review.record_key, record and record.key, (change.new or {}).get("name")]
     if not (pick and record and change.new is not None):
         return both, both
     return both | {pick: record.key}, both | {pick: change.new.get("slug", record.key)}

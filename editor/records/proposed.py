@@ -5,6 +5,8 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
+from django.core.exceptions import ValidationError
+
 from editor.models import Level, Member, Record, Release, Revision, Team
 from editor.models.base import MODELS
 from editor.models.serialization import serialize
@@ -32,10 +34,35 @@ class ProposedChange:
         changed = [name for name in wanted if _differ(stored[name], wanted[name])]
         return cls({name: stored[name] for name in changed}, {name: wanted[name] for name in changed})
 
+    def laid_over(self, stored: Plain | None) -> Plain:
+        return (stored or {}) | (self.new or {})
+
     def as_revision(self, record: Record, note: str) -> Revision:
         what = "Add" if self.old is None else "Delete" if self.new is None else "Change"
         old, new = ("" if side is None else json_text.dump(side) for side in (self.old, self.new))
         return Revision(title=f"{what} the {record.noun()} {record}", note=note, old_fields=old, new_fields=new)
+
+
+class Clash(ValidationError):
+    """A review has been given other values for these fields than the form started from."""
+
+    def __init__(self, revision: Revision, theirs: Plain) -> None:
+        told = f"{revision.author} has put another value into the review. Send this again to replace it. Theirs is:"
+        super().__init__({name: f"{told} {value or '(blank)'}" for name, value in theirs.items()})
+        self.revision = revision
+
+
+def merged(stored: Plain | None, wanted: Plain, start: Revision | None, now: Revision, overrules: int | None) -> Plain:
+    """Lay what a form changed since `start` over a review's latest revision. A clash is refused, unless overruled."""
+    base = ProposedChange.of(start).laid_over(stored) if start else stored or {}
+    current = ProposedChange.of(now).laid_over(stored)
+    mine = {name: value for name, value in wanted.items() if name not in base or _differ(base[name], value)}
+    theirs = {name: current[name] for name in mine if name in base and _differ(base[name], current[name])}
+    if overrules != now.pk and (
+        clashes := {name: value for name, value in theirs.items() if _differ(value, mine[name])}
+    ):
+        raise Clash(now, clashes)
+    return current | mine
 
 
 def _differ(first: Any, second: Any) -> bool:

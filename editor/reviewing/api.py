@@ -17,6 +17,7 @@ from editor.publishing.api import REASON, Proposal, explaining_near_labels
 from editor.publishing.statuses import listed
 from editor.records.actions.reviews import request_change, request_removal
 from editor.records.api import find_record, model_at
+from editor.records.proposed import open_review_of
 from editor.reviewing import actions, subjects
 from editor.reviewing.replies import Detailed, Summary, comment_json, detailed, summary
 from galley.errors import NotFound, Refused
@@ -145,7 +146,8 @@ def request_record_review(request: HttpRequest, body: RecordRequest) -> HttpResp
         model = model_at(member, body.section)
         record = model.find(member.team, body.key) or model(team=member.team)
         links = deserialize_into(record, {model.declaration.key: body.key} | body.fields)
-        review = request_change(member, record, links, note=body.note)
+        earlier = open_review_of(member.team, record)
+        review = request_change(member, record, links, note=body.note, start=earlier.revision if earlier else None)
     return _summary(request, member, review.pk, 201 if review.is_new else 200)
 
 

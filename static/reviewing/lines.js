@@ -70,6 +70,8 @@ function startCommenting() {
   byId("main").classList.add("takes-comments");
 }
 
-showRemarks();
-document.addEventListener("htmx:afterSettle", ({ target }) => target.id === "changes" && showRemarks());
-if (form?.elements.line) startCommenting();
+export function startLines() {
+  showRemarks();
+  document.addEventListener("htmx:afterSettle", ({ target }) => target.id === "changes" && showRemarks());
+  if (form?.elements.line) startCommenting();
+}

@@ -51,7 +51,7 @@ def test_removing_asks_about_each_token_and_logs_its_fate(client, team, ann, use
     assert confirm(client, page, agent="keep").status_code == 422
     assert ann.tokens.count() == 4
 
-    assert confirm(client, page, agent="viewer", pipeline="keep").url == "/t/demo/members/"
+    assert confirm(client, page, agent="viewer", pipeline="keep", laptop="follow").url == "/t/demo/members/"
     assert "credentials" in agent.render(**WITH_CREDENTIALS)
     assert agent("POST", "templates", {"name": "new", "kind": "system"}).status_code == 403
     assert laptop("GET", "templates").status_code == 401

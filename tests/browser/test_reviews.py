@@ -56,6 +56,8 @@ def test_three_people_go_from_a_request_to_a_rollback(visit, join, admin, api, w
         reviewer.goto(review)
     click_number(reviewer.locator("[data-new] .line", has_text="Shout!"))
     reviewer.keyboard.type("Too loud")
+    reviewer.reload()
+    click_number(reviewer.locator("[data-new] .line", has_text="Shout!"))
     click(reviewer, "Side by side", "link")
     expect(reviewer.locator(".pair + form").get_by_label("Your comment")).to_have_value("Too loud")
     click(reviewer, "Ask for changes")

@@ -83,6 +83,12 @@ def test_unticking_a_staged_block_says_that_the_mix_is_untried(client, api, stag
     assert api.render(template="bot")["text"] == "Two old"
 
 
+def test_a_promoted_block_that_meets_another_templates_old_version_is_an_untried_mix(client, staged, write, ship):
+    ship(write("other", "Old {{ context.rules }}"))
+    ship(write("other", "New {{ context.rules }}"), label="staging")
+    assert "has not run at staging, which has another version of other." in text(client.get(DIALOG), ".notice")
+
+
 def test_the_api_promotes_only_from_a_label_that_serves_the_version(api, staged):
     assert api("PUT", "templates/bot/labels/eu", {"version": 1, "promote_from": "staging"}).status_code == 422
     reply = api.ok("PUT", "templates/bot/labels/production", {"version": 2, "promote_from": "staging"})

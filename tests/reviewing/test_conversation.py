@@ -69,6 +69,53 @@ def test_whoever_updates_a_review_cannot_approve_it(ask, as_publisher, approve):
     assert approve(review).status_code == 403
 
 
+@pytest.mark.parametrize(
+    ("theirs", "last", "status"),
+    [
+        ("One\nTwo\nMy rule", "One\nTwo\nMy rule\n", 403),
+        ("One\nTwo\nMy rule", "One\nTwo\n- My rule.", 403),
+        ("One", "One\nMore", 403),
+        ("Two\nOne", "Two\nOne\nMore", 403),
+        ("One\nTwo\nMy rule", "One\nTwo\nMore", 200),
+    ],
+    ids=["kept", "reworded", "deleted", "reordered", "dropped"],
+)
+def test_saving_over_a_publishers_change_does_not_let_them_approve_it(
+    admin, publisher, write, ask, approve, theirs, last, status
+):
+    template = write("developer-chat", "One\nTwo")
+    publish(admin, "staging", {template: template.latest})
+    write("developer-chat", theirs, by=publisher)
+    assert approve(ask(last, label="staging").json()).status_code == status
+
+
+def test_a_job_that_runs_again_answers_no_objection(ask, as_publisher):
+    object_to(as_publisher, ask("Two", note="From CI").json())
+    assert ask("Two", note="From CI").json()["state"] == "changes_requested"
+    assert ask("Two", note="It has to be long").json()["state"] == "waiting"
+
+
+def test_updating_anothers_review_shows_what_goes_and_takes_its_name(ask, publisher, write, client_of):
+    review = ask("A big feature", note="Feature").json()
+    write("developer-chat", "A fix", by=publisher)
+    client, url = client_of(publisher), "/t/demo/templates/developer-chat/publish/"
+    dialog = client.get(url)
+    assert "big feature" in text(dialog, "details[open] .line.del")
+    client.post(url, form_fields(dialog, "form") | {"review": "1"})
+    updated = Release.objects.get(pk=review["id"])
+    assert (updated.requested_by, updated.note) == (publisher.user, "")
+
+
+def test_a_stale_dialog_does_not_take_a_review_back(ask, editor, write, client_of):
+    review = ask("Two").json()
+    write("developer-chat", "Three", by=editor)
+    client, url = client_of(editor), "/t/demo/templates/developer-chat/publish/"
+    stale = form_fields(client.get(url), "form")
+    ask("Four")
+    assert "updated since" in text(client.post(url, stale | {"review": "1"}), "[role=alert]")
+    assert Release.objects.get(pk=review["id"]).title == "developer-chat v4 to production"
+
+
 def test_a_service_neither_approves_nor_lets_its_maker_approve(admin, api, write, editor, as_editor, approve):
     robot = Api(create_token(admin, "CI", Level.ADMIN, is_service=True))
     write("developer-chat", "Two", by=editor)

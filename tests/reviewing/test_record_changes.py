@@ -59,6 +59,24 @@ def test_revising_starts_from_what_was_proposed_and_can_take_a_field_back(propos
     assert as_editor.ok("GET", f"reviews/{review['id']}")["new_fields"] == {"instructions": "Haiku.", "name": "Verse"}
 
 
+def test_two_revisions_at_once_are_merged_and_a_clash_is_shown_first(propose, editor, client_of, as_editor):
+    review = propose("skills", "commit-messages", {"instructions": "Haiku."}).json()
+    writer = client_of(editor)
+    link = soup(writer.get(f"/t/demo/releases/{review['id']}/")).select_one("a[href*=revises]")["href"]
+    opened = form_fields(writer.get(link)) | {"review": "1"}
+
+    def proposed():
+        return as_editor.ok("GET", f"reviews/{review['id']}")["new_fields"]
+
+    writer.post(link, opened | {"instructions": "Sonnets."})
+    writer.post(link, opened | {"name": "Poems"})
+    assert proposed() == {"name": "Poems", "instructions": "Sonnets."}
+    clash = writer.post(link, opened | {"instructions": "Prose."})
+    assert ("Theirs is: Sonnets." in text(clash, "[role=alert]"), proposed()["instructions"]) == (True, "Sonnets.")
+    writer.post(link, form_fields(clash) | {"review": "1"})
+    assert proposed() == {"name": "Poems", "instructions": "Prose."}
+
+
 def test_a_default_a_slot_a_new_record_and_a_deletion_can_each_be_reviewed(api, propose, approve):
     assert approve(propose("team-variables", "shop_name", {"default": "Acme"}).json()).json()["state"] == "applied"
     assert prompt(api).endswith("for Acme")
@@ -140,7 +158,7 @@ def test_a_refused_deletion_offers_a_review(printed, reviewed, editor, client_of
 
 @pytest.mark.django_db(transaction=True)
 def test_a_viewer_reads_the_preview_and_nothing_of_it_is_kept(propose, join, client_of, api):
-    review = propose("team-variables", "shop_name", {"default": "Acme", "sample": "Acme"}).json()
+    review = propose("team-variables", "shop_name", {"default": "Acme"}).json()
     before = prompt(api)
     assert "Acme" in text(client_of(join(Level.VIEWER)).get(f"/t/demo/releases/{review['id']}/"), "details .line.ins")
     assert (prompt(api), "Acme" in Variable.objects.get(name="shop_name").default) == (before, False)

@@ -11,14 +11,14 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
 from editor.common.access import team_view
-from editor.common.lookups import find_template, find_version
+from editor.common.lookups import find_template, find_version, is_number
 from editor.common.replies import refusal, refusals_as_messages, sent_name
 from editor.models import Level, Member
 from editor.models.publishing import NearLabel, check_label_name
 from editor.publishing import actions as publishing
 from editor.publishing.approval import needing_approval
 from editor.publishing.offers import Offer, label_promoted_from
-from editor.publishing.preview import ReleasePreview
+from editor.publishing.preview import ReleasePreview, comparisons
 from editor.publishing.proposals import Versions, fingerprint
 from galley.serving.labels import PRODUCTION
 
@@ -65,12 +65,15 @@ def _dialog(request: HttpRequest, member: Member, lead: Versions, source: str, *
             return _send(request, member, offer)
     except ValidationError as refused:
         context |= {"refused": refused.messages, "is_near_another": isinstance(refused, NearLabel)}
+    preview = ReleasePreview(team, label, offer.versions) if offer.moves_anything else None
     context |= {
         "offer": offer,
         "label": label,
         "labels": dict.fromkeys([*team.label_names, label]),
         "seen": fingerprint(team, label, offer.versions),
-        "preview": offer.moves_anything and ReleasePreview(team, label, offer.versions),
+        "preview": preview,
+        "untried": offer.untried([each.template for each in preview.effects if not each.label]) if preview else [],
+        "replaced": comparisons(offer.replaced_in_reviews()),
         "may_publish": member.can_publish and not needing_approval(team, label, offer.versions),
         "has_approver": team.people.filter(level__gte=Level.PUBLISHER).exclude(pk=member.pk).exists(),
         "creates_label": creates_label,
@@ -84,7 +87,10 @@ def _send(request: HttpRequest, member: Member, offer: Offer) -> HttpResponse:
     label, create_label = offer.label, request.POST.get("create_label") == offer.label
     response: HttpResponse
     if "review" in request.POST:
-        review = publishing.request_review(member, label, offer.versions, note, seen, create_label, offer.left_out)
+        revisions = {int(pk) for pk in request.POST.getlist("revision") if is_number(pk)}
+        review = publishing.request_review(
+            member, label, offer.versions, note, seen, create_label, offer.left_out, revisions
+        )
         response = HttpResponseClientRedirect(reverse("release", args=[member.team.slug, review.pk]))
     else:
         release = publishing.publish(member, label, offer.versions, note, seen, reason, create_label)

@@ -6,14 +6,14 @@ from django.utils import timezone
 from editor.common.actions import action
 from editor.common.activity import Verb, log
 from editor.common.rehearsal import undone
-from editor.models import Declared, Level, Member, Record, Release
+from editor.models import Declared, Level, Member, Record, Release, Revision
 from editor.models.field_texts import FieldTexts
 from editor.models.serialization import Linked, serialize
 from editor.publishing import reviews
 from editor.publishing.moving import check_seen
 from editor.records.actions.changes import remove_record, save_record
 from editor.records.change_preview import ANY_REASON, ChangePreview, make_change
-from editor.records.proposed import ProposedChange, as_approver, open_review_of
+from editor.records.proposed import ProposedChange, as_approver, merged, open_review_of
 
 
 @action(Level.EDITOR)
@@ -23,9 +23,13 @@ def request_change(
     links: Linked | None = None,
     seen: FieldTexts | None = None,
     note: str = "",
-    keeps_earlier: bool = False,
+    start: Revision | None = None,
+    overrules: int | None = None,
 ) -> Release:
-    """Ask for what `save_record` would do. With `keeps_earlier`, the other fields of the record's open review stay."""
+    """Ask for what `save_record` would do, merged with the record's open review.
+
+    `start` is the revision whose values the writer began with. `overrules` is one whose clash they have been shown.
+    """
     stored = _stored(member, record)
     if isinstance(record, Declared):
         record.reason = ANY_REASON
@@ -34,11 +38,9 @@ def request_change(
     if not stored:
         record.pk = None
     old, review = serialize(stored) if stored else None, open_review_of(member.team, record)
-    change = ProposedChange.between(old, wanted)
+    change = ProposedChange.between(old, merged(old, wanted, start, review.revision, overrules) if review else wanted)
     if change.new == {}:
         raise ValidationError("Nothing has changed, so there is nothing to review.")
-    if review and keeps_earlier and change.new:
-        change = ProposedChange.between(old, (ProposedChange.of(review.revision).new or {}) | change.new)
     return _ask(member, stored or record, change, note)
 
 

@@ -7,13 +7,15 @@ from django.db.models import Q
 from django.urls import reverse
 
 from editor.common.forms import SharedForm
+from editor.common.lookups import is_number
 from editor.common.pickers import search_if_long
-from editor.models import Member, Record, Release, Team
+from editor.models import Member, Record, Release, Revision, Team
 from editor.models.field_texts import FieldTexts
 from editor.models.serialization import Linked
 from editor.publishing.protection import NeedsReview
 from editor.records.actions.changes import save_record
 from editor.records.actions.reviews import request_change
+from editor.records.proposed import Clash
 from galley.records.fields import Field, Link, Text, Words
 from galley.records.json_fields import Sample
 
@@ -26,6 +28,7 @@ class RecordForm(SharedForm):
     offers_review = False
     # The review that `store` asked for, if it did that in place of saving.
     review: Release | None = None
+    clashes_with: Revision | None = None
 
     def __init__(self, *args: Any, team: Team, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -88,11 +91,24 @@ class RecordForm(SharedForm):
 
     def act(self, member: Member, seen: FieldTexts | None) -> None:
         if "review" in self.data:
-            self.offers_review, note = True, self.data.get("review_note", "")
-            self.review = request_change(member, self.instance, self.links, seen, note, "revises" not in self.data)
+            self._ask_for_review(member, seen)
             return
         try:
             save_record(member, self.instance, self.links, seen)
         except NeedsReview:
             self.offers_review = True
+            raise
+
+    def _ask_for_review(self, member: Member, seen: FieldTexts | None) -> None:
+        self.offers_review, note = True, self.data.get("review_note", "")
+        revises, overrules = (
+            int(pk) if is_number(pk := self.data.get(name, "")) else None for name in ("revises", "overrules")
+        )
+        start = Revision.objects.filter(
+            release__team=member.team, release__section=self.instance.section(), pk=revises or 0
+        ).first()
+        try:
+            self.review = request_change(member, self.instance, self.links, seen, note, start, overrules)
+        except Clash as clash:
+            self.clashes_with = clash.revision
             raise

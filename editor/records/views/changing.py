@@ -17,7 +17,7 @@ from editor.common.forms import errors_shown_in
 from editor.common.links import record_url
 from editor.common.lookups import is_number
 from editor.common.replies import form_status, from_script, posted, refusal_status, refusals_as_messages
-from editor.models import Archivable, Level, Member, Project, Record, Release, Role, Step, Template
+from editor.models import Archivable, Level, Member, Project, Record, Release, Revision, Role, Step, Template
 from editor.models.relations import consequences_of_deleting
 from editor.models.serialization import deserialize_into
 from editor.publishing.protection import NeedsReview
@@ -69,13 +69,14 @@ def edit_record(request: HttpRequest, member: Member, section: str, key: str) ->
 
 
 def _proposed_values(request: HttpRequest, member: Member, record: Record) -> dict[str, Any]:
-    """Return the values that a form starts with, if its address says that it revises a review."""
+    """Return the values that a form starts with, if its address names the revision of a review to start from."""
     if request.method != "GET" or not is_number(pk := request.GET.get("revises")):
         return {}
-    review = get_object_or_404(member.team.releases, pk=pk, section=record.section(), record_pk=record.pk)
+    reviews = member.team.releases.filter(section=record.section(), record_pk=record.pk)
+    revision = get_object_or_404(Revision, pk=pk, release__in=reviews)
     proposed = record.of(member.team).get(pk=record.pk) if record.pk else record
     with refusals_as_messages(request):
-        links = deserialize_into(proposed, fields := ProposedChange.of(review.revision).new or {})
+        links = deserialize_into(proposed, fields := ProposedChange.of(revision).new or {})
         return model_to_dict(proposed, [*fields]) | dict(links)
     return {}
 
