@@ -4,8 +4,13 @@ from django.db import migrations
 from django.db.models import OuterRef, Subquery
 
 
+def _tables(apps: Any, schema_editor: Any, *names: str) -> list[Any]:
+    # A restore migrates a copy, and not the default database.
+    return [apps.get_model("editor", name).objects.using(schema_editor.connection.alias) for name in names]
+
+
 def add_first_revisions(apps: Any, schema_editor: Any) -> None:
-    releases, revisions = (apps.get_model("editor", name).objects for name in ("Release", "Revision"))
+    releases, revisions = _tables(apps, schema_editor, "Release", "Revision")
     for review in releases.filter(is_review=True).order_by("pk"):
         revision = revisions.create(release=review, author=review.requested_by, title=review.title, note=review.note)
         revision.versions.add(*review.moves.values_list("after", flat=True))
@@ -14,14 +19,14 @@ def add_first_revisions(apps: Any, schema_editor: Any) -> None:
 
 def note_endings(apps: Any, schema_editor: Any) -> None:
     """Take from the log who rolled a release back, and when a release or review ended."""
-    releases, entries = (apps.get_model("editor", name).objects for name in ("Release", "Entry"))
+    releases, entries = _tables(apps, schema_editor, "Release", "Entry")
     for entry in entries.filter(noun="release", verb__in=["rolled back", "declined", "withdrew"]):
         ended = releases.filter(pk=entry.path.split("/")[1])
         ended.update(ended_at=entry.created_at, rolled_back_by=entry.user if entry.verb == "rolled back" else None)
 
 
 def close_overtaken(apps: Any, schema_editor: Any) -> None:
-    releases, moves = (apps.get_model("editor", name).objects for name in ("Release", "Move"))
+    releases, moves = _tables(apps, schema_editor, "Release", "Move")
     for review in releases.filter(state="waiting"):
         later = moves.filter(
             release__label=review.label, release__state="published", release__published_at__gt=review.created_at
