@@ -1,14 +1,14 @@
 """The records on which a template's preview opens, before its writer has picked any."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from django.db.models import F, Q, QuerySet
 from django.db.models.lookups import IsNull
 
 from editor.common.store import store_of
 from editor.common.templates import latest_blocks, playable_runs, roles_of
-from editor.models import Agent, Expectation, Project, Role, Scenario, Step, Task, Template
+from editor.models import Agent, Expectation, Project, Role, Scenario, Step, Task, Team, Template
 from galley.serving.labels import parsed_blocks, variables_read, with_blocks
 
 SAMPLE_MESSAGE = "What should I work on next?"
@@ -53,6 +53,11 @@ def opening_scenario(template: Template) -> Scenario:
     if not template.is_prompt and (saved := fitting_scenarios(template, roles).first()):
         return saved
     agents = Agent.of(team).filter(role__in=roles) if roles else Agent.of(team)
+    return likely_scenario(team, agents.order_by("pk").first(), playable_runs(template, roles))
+
+
+def likely_scenario(team: Team, agent: Agent | None, runs: Collection[str]) -> Scenario:
+    """Return an unsaved scenario of the records that these kinds of run are likely to have."""
     projects = Project.active(team).order_by("pk")
     project = projects.exclude(repo_url="").first() or projects.first()
     gates = Step.of(team).exclude(criteria="")
@@ -60,8 +65,8 @@ def opening_scenario(template: Template) -> Scenario:
         team=team,
         project=project,
         task=likely_task(project.pk if project else None),
-        agent=agents.order_by("pk").first(),
-        step=gates.first() if list(playable_runs(template, roles)) == ["gate_eval"] else None,
+        agent=agent,
+        step=gates.first() if list(runs) == ["gate_eval"] else None,
         message=SAMPLE_MESSAGE,
         previous_output=SAMPLE_OUTPUT,
     )

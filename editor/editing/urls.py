@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from editor.editing.views import choice, expecting, history, page, preview, proving, reference, saving, suggestions, use
+from editor.editing.views.agent_prompt import agent_prompt
 from editor.editing.views.earlier_drafts import earlier_drafts
 
 template_urls = [
@@ -30,6 +31,7 @@ template_urls = [
 
 team_urls = [
     path("captures/<int:pk>/open/", choice.open_capture, name="open-capture"),
+    path("agents/<str:key>/prompt/", agent_prompt, name="agent-prompt"),
     path("reference/", reference.reference, name="reference"),
     path("used-by/<path:name>/", reference.used_by, name="used-by"),
     path("templates/<str:name>/", include(template_urls)),

@@ -4,7 +4,11 @@ from typing import NamedTuple
 
 from django.urls import reverse
 
-from editor.models import Team, Template, Token
+from editor.common.links import record_url
+from editor.common.templates import roles_of
+from editor.models import Agent, Role, Team, Template, Token
+from galley.records.templates import SLOTS
+from renderer import RUN_KINDS
 
 
 class FirstStep(NamedTuple):
@@ -33,3 +37,21 @@ def first_steps(team: Team) -> list[FirstStep]:
             has_token,
         ),
     ]
+
+
+def step_after(template: Template) -> FirstStep | None:
+    """Return the way from a role's template to an agent's full prompt, for a team that has published nothing yet."""
+    team = template.team
+    if template.kind not in SLOTS or template.archived or team.labels.exists():
+        return None
+    roles = roles_of(template)
+    if agent := Agent.of(team).filter(role__in=roles).first():
+        url = record_url(team, agent) + (f"?kind={template.kind}" if template.kind in RUN_KINDS else "")
+        return FirstStep(f"See the full prompt of {agent}", "Its other parts are written from there.", url, False)
+    if roles:
+        url = reverse("new-record", args=[team.slug, "agents"], query={"role": roles[0].slug})
+        return FirstStep(f"Give {roles[0]} to an agent", "Its page then shows the full prompt.", url, False)
+    url = reverse("new-record", args=[team.slug, "roles"], query={template.kind: template.name})
+    if Role.of(team).exists():
+        url = reverse("records", args=[team.slug, "roles"])
+    return FirstStep("Put it in a role", "An agent gets its templates from its role.", url, False)

@@ -3,6 +3,7 @@ from typing import Any
 from django import template
 from django.template import Context
 
+from editor.overview.first_steps import step_after
 from editor.overview.queries import changes_seen_by
 from editor.overview.sidebar import record_groups
 from galley.text.excerpts import is_excerpt
@@ -10,6 +11,7 @@ from galley.text.excerpts import is_excerpt
 register = template.Library()
 register.filter(is_excerpt)
 register.filter(changes_seen_by)
+register.simple_tag(step_after)
 
 
 @register.inclusion_tag("overview/record_entries.html", takes_context=True)

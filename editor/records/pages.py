@@ -10,6 +10,7 @@ from django.http import Http404
 
 from editor.models import Archivable, Expectation, Member, Record, Team, Template
 from editor.models.base import MODELS
+from editor.records.forms.agents import AgentForm, DelegationForm
 from editor.records.forms.base import RecordForm
 from editor.records.forms.declared import DeclaredForm
 from editor.records.forms.expectations import ExpectationForm
@@ -26,6 +27,8 @@ from galley.records.templates import BLOCK_KINDS, PROMPT_KINDS, TEMPLATE
 
 # Any other type's form follows from its declaration alone.
 _FORMS: Mapping[str, type[RecordForm]] = {
+    "agents": AgentForm,
+    "delegations": DelegationForm,
     "scenarios": ScenarioForm,
     "expectations": ExpectationForm,
     "team-variables": DeclaredForm,
@@ -33,7 +36,6 @@ _FORMS: Mapping[str, type[RecordForm]] = {
     "context-variables": ContextVariableForm,
     "endpoints": EndpointForm,
     "mcp-servers": HandedHeadersForm,
-    "delegations": HandedHeadersForm,
 }
 
 

@@ -10,6 +10,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import Max
 from django.utils.text import capfirst
 
+from editor.common.activity import Verb, log
 from editor.common.store import store_of
 from editor.common.templates import roles_of
 from editor.models import (
@@ -33,8 +34,10 @@ from editor.models.base import raise_faults
 from editor.models.capabilities import McpServer
 from editor.models.credentials import Credentialed
 from editor.models.declarations import Declared, Header
+from editor.models.field_texts import differences, field_texts
 from editor.models.fields import as_validation_error
 from editor.models.projects import Memory
+from editor.models.relations import consequences_of_deleting
 from editor.publishing.affected import AffectedTemplates
 from editor.publishing.served import Scope
 from editor.records import scenarios, secrets
@@ -180,12 +183,24 @@ def _scope_of_agent(agent: Agent) -> Scope:
     return Scope(frozenset([agent.slug] if agent.pk else ()), frozenset(map(str, templates)), agent.role_id)
 
 
-def _require_delegate(member: Member, stored: Delegation | None, delegation: Delegation) -> None:
-    """Refuse headers for an agent that is not a delegate, except in an import: exports hold former delegates too."""
+def _refuse_own_delegate(member: Member, stored: object, delegation: Delegation) -> None:
+    if delegation.agent == delegation.delegate:
+        raise ValidationError({"delegate": f"{delegation.agent} cannot be linked to itself."})
+
+
+def _link_delegate(member: Member, stored: Delegation | None, delegation: Delegation) -> None:
+    """Make an agent a delegate when it is given headers, except in an import: exports hold former delegates too."""
     agent, delegate = delegation.agent, delegation.delegate
     is_new = not stored or (stored.agent, stored.delegate) != (agent, delegate)
     if is_new and not member.is_importing and not agent.delegates.contains(delegate):
-        raise ValidationError({"delegate": f"First let {agent} delegate to {delegate}, in its own form."})
+        before = field_texts(agent)
+        agent.delegates.add(delegate)
+        log(member, Verb.CHANGED, agent, differences(Agent, before, field_texts(agent)))
+
+
+def refuse_if_in_use(record: Record) -> None:
+    if in_the_way := consequences_of_deleting(record).in_the_way:
+        raise ValidationError(f"{record} is in use by the {' and the '.join(map(str, in_the_way))}.")
 
 
 _RULES: dict[type[Record], Rules[Any]] = {
@@ -206,7 +221,7 @@ _RULES: dict[type[Record], Rules[Any]] = {
     Agent: Rules[Agent](
         parts=lambda agent, copy: agent.delegations.filter(delegate__in=copy.delegates.all()), scope=_scope_of_agent
     ),
-    Delegation: Rules[Delegation](before_save=[_require_delegate, _bind_credential]),
+    Delegation: Rules[Delegation](before_save=[_refuse_own_delegate, _bind_credential], after_save=[_link_delegate]),
     McpServer: Rules[McpServer](before_save=[_bind_credential]),
     Variable: Rules[Variable](
         after_save=[_check_users_after_save, check_callers, _follow_new_name], after_remove=[_check_users]

@@ -15,6 +15,7 @@ from editor.common import links
 from editor.models import Expectation, Record, Team, Template, fields
 from editor.records.expectations import standing
 from editor.records.lists.columns import Column
+from editor.records.related import in_prompt_order
 from galley.text.tidying import shorten
 
 register = template.Library()
@@ -49,7 +50,7 @@ def field_value(context: Context, record: Record, name: str, brief: bool = False
     if declared := record.declaration.fields.get(name):
         value = declared.seen_at(context["member"].level, value)
     if isinstance(field, models.ManyToManyField):
-        shown = record_links(context, value.all())
+        shown = record_links(context, in_prompt_order(value.all()))
     elif isinstance(value, Record):
         shown = record_link(context, value)
     elif isinstance(value, bool):

@@ -66,7 +66,7 @@ AGENT = RecordType(
     check_among=_check_delegates,
     columns=("role", "model", "description"),
     filters=("role", "abilities", "skills"),
-    lists=("scenarios", "delegations"),
+    lists=("scenarios",),
     form_order=("name", "description", "role"),
 )
 

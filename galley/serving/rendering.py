@@ -71,6 +71,8 @@ class Served:
     credentials_of: str = ""
     # The templates' own messages, each with its template's name.
     messages: list[Fields] = field(default_factory=list)
+    # One for each of the selection's messages.
+    traces: list[Trace] = field(default_factory=list)
     reply: dict[str, Any] = field(default_factory=dict)
     context: RenderContext = field(default_factory=RenderContext)
 
@@ -83,11 +85,11 @@ def serve(store: Store, request: Request, send: Send = fetch_nothing) -> dict[st
     return serve_in_full(store, request, send).reply
 
 
-def serve_in_full(store: Store, request: Request, send: Send) -> Served:
+def serve_in_full(store: Store, request: Request, send: Send, unsaved_scenario: Fields | None = None) -> Served:
     """Render a request. The caller must already have set its `conversation_id` to the root conversation's."""
     _check_shape(request)
     declarations = store.declarations
-    scenario = store.get("scenarios", request.scenario) if request.scenario else None
+    scenario = store.get("scenarios", request.scenario) if request.scenario else unsaved_scenario
     records = picked_records(store, _picks(request, scenario or {}))
     selection, role, run = _select(store, request, records.get("agent"), request.kind or (scenario or {}).get("run"))
     credentials = _credential_fields(store, records["agent"]) if request.credentials else {}
@@ -200,6 +202,7 @@ def _render(store: Store, served: Served) -> None:
             trace = as_received(snapshot, run).trace(context, catalog)
         except RenderError as error:
             raise Refused(f"{snapshot.name}: {error}") from None
+        served.traces.append(trace)
         own = [each.message for each in trace.messages]
         if not snapshot.parsed.has_messages:
             own = [Message({"role": speaker, "content": trace.text})]

@@ -39,7 +39,9 @@ URLS = {
         ["new-record", "edit-record", "remove-record", "duplicate-record", "duplicate-template", "publish"],
         (EDITOR, GET),
     ),
-    **dict.fromkeys(["restore-record", "move-step", "tag-warning", "save-scenario"], (EDITOR, POST)),
+    **dict.fromkeys(["restore-record", "move-part", "tag-warning", "save-scenario"], (EDITOR, POST)),
+    "agent-prompt": (VIEWER, GET),
+    "slot-warning": (EDITOR, GET),
     "earlier-drafts": (EDITOR, GET),
     **dict.fromkeys(["keep-draft", "discard-draft", "save-version", "catch-up", "restore-version"], (EDITOR, POST)),
     **dict.fromkeys(["settings", "destroy-project", "fetch-now"], (ADMIN, GET)),
@@ -91,7 +93,8 @@ def test_every_url_lets_in_exactly_who_it_should(admin, team, join, outsider, cl
     pks["capture"] = pks["open-capture"] = pks["delete-capture"] = Capture.objects.create(
         team=team, seen_at=timezone.now()
     ).pk
-    keys = {"move-step": "merge", "export-role": "support", "fetch-now": "customer", "keep-sample": "customer"}
+    keys = {"move-part": "merge", "export-role": "support", "fetch-now": "customer", "keep-sample": "customer"}
+    keys["agent-prompt"] = "builder"
     values = {
         "kind": "fetcher_url",
         "team": "demo",
@@ -105,6 +108,7 @@ def test_every_url_lets_in_exactly_who_it_should(admin, team, join, outsider, cl
 
     def outcome(member, name, method):
         given = values | {"pk": pks.get(name, review.pk), "key": keys.get(name, "storefront")}
+        given |= {"section": "steps"} if name == "move-part" else {}
         url = reverse(name, kwargs={parameter: given[parameter] for parameter in routes()[name]})
         with transaction.atomic():
             response = getattr(client_of(member) if member else Client(), method)(url, FIELDS)

@@ -26,7 +26,7 @@ from editor.publishing.protection import (
 )
 from editor.publishing.served import Scope
 from editor.records.proposed import close_overtaken_changes
-from editor.records.rules import rules_for
+from editor.records.rules import refuse_if_in_use, rules_for
 from galley.records import WITH_FIELD_TEMPLATES
 from galley.records.fields import Links
 from galley.records.record_type import Fields, RecordType
@@ -130,8 +130,7 @@ def remove_record(member: Member, record: Record) -> None:
     """Archive a project or a template; delete anything else."""
     member.require(record.declaration.changed_by)
     record = _stored(member, record)
-    if in_the_way := consequences_of_deleting(record).in_the_way:
-        raise ValidationError(f"{record} is in use by the {' and the '.join(map(str, in_the_way))}.")
+    refuse_if_in_use(record)
     for rule in rules_for(record).before_remove:
         rule(member, record)
     if isinstance(record, Archivable):

@@ -18,12 +18,13 @@ from editor.common.links import record_url
 from editor.common.lookups import is_number
 from editor.common.replies import form_status, from_script, posted, refusal_status, refusals_as_messages
 from editor.models import Archivable, Level, Member, Project, Record, Release, Revision, Role, Step, Template
+from editor.models.agents import Delegation
 from editor.models.relations import consequences_of_deleting
 from editor.models.serialization import deserialize_into
 from editor.publishing.protection import NeedsReview
 from editor.records.actions import changes as actions
-from editor.records.actions import ordering
 from editor.records.actions.reviews import request_removal
+from editor.records.foreseeing import refusal_to_remove, why_read_only
 from editor.records.forms.base import RecordForm
 from editor.records.lists.way_back import WayBack
 from editor.records.pages import RecordPages, type_at, type_of
@@ -109,6 +110,7 @@ def _form_page(
         "form": form,
         "open_review": record.pk and open_review_of(member.team, record),
         "reach_url": record_url(member.team, record, "record-reach") if record.pk else "",
+        "why_read_only": record.pk and why_read_only(member, record),
         "title": f"Edit {record}" if record.pk else f"New {record_type.noun}",
         "back": record_url(member.team, record) if record.pk and not returns else way_back.url,
     }
@@ -129,7 +131,7 @@ def _form_page(
             messages.success(request, f"Saved {record}. {form.caveat}".strip())
             if returns:
                 return redirect(way_back.to_row(record))
-            shown = record.routine if isinstance(record, Step) else record
+            shown = record.parent if isinstance(record, Step | Delegation) and record.parent else record
             return redirect(record_url(member.team, shown) + way_back.query)
     page = "records/form.html#dialog" if from_script(request) else "records/form.html"
     return render(request, page, context, status=form_status(form))
@@ -172,7 +174,7 @@ def remove_record(request: HttpRequest, member: Member, section: str, key: str) 
     record = find_record(member, section, key)
     record_type = type_of(record)
     member.require(record.declaration.changed_by)
-    refused = None
+    refused = refusal_to_remove(member, record) if request.method == "GET" else None
     if request.method == "POST":
         try:
             if "review" in request.POST:
@@ -210,7 +212,8 @@ def _removal_page(
         "offers_review": isinstance(refused, NeedsReview),
         "consequences": consequences_of_deleting(record),
     }
-    return render(request, "records/remove.html", context, status=refusal_status(refused) if refused else 200)
+    status = refusal_status(refused) if refused and request.method == "POST" else 200
+    return render(request, "records/remove.html", context, status=status)
 
 
 @require_POST
@@ -222,15 +225,6 @@ def restore_record(request: HttpRequest, member: Member, section: str, key: str)
     actions.restore_record(member, record)
     messages.success(request, f"Restored {record}.")
     return redirect(record_url(member.team, record))
-
-
-@require_POST
-@team_view(Level.EDITOR)
-def move_step(request: HttpRequest, member: Member, key: str) -> HttpResponse:
-    step = get_object_or_404(Step.of(member.team), slug=key)
-    with refusals_as_messages(request):
-        ordering.move(member, step, up="up" in request.POST)
-    return redirect(record_url(member.team, step.routine))
 
 
 @require_POST

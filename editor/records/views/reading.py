@@ -1,6 +1,5 @@
 """Pages that show records, whatever their type."""
 
-from collections.abc import Iterator
 from typing import Any
 from urllib.parse import urlencode
 
@@ -13,14 +12,15 @@ from editor.common.access import team_view
 from editor.common.lookups import is_number
 from editor.common.pickers import best_matches
 from editor.common.replies import from_script, page_of
-from editor.models import Member, Record, Role, Step, Task, Template
+from editor.models import Agent, Member, Record, Role, Task, Template
+from editor.records.foreseeing import why_in_use, why_read_only
 from editor.records.lists.listing import Listing
 from editor.records.lists.way_back import WayBack
-from editor.records.pages import RecordPages, readable_by, type_at, type_of
+from editor.records.pages import RecordPages, type_at, type_of
 from editor.records.queries import affected_agents, templates_using
+from editor.records.related import delegates_of, related_lists
 from galley.records.templates import SLOTS
 
-LISTED = 10
 OPTIONS = 20
 # A record with more fields than this shows only those that are filled.
 MANY_FIELDS = 10
@@ -81,16 +81,20 @@ def record_list(request: HttpRequest, member: Member, section: str) -> HttpRespo
 def record_detail(request: HttpRequest, member: Member, section: str, key: str) -> HttpResponse:
     record = find_record(member, section, key)
     record_type = type_of(record)
-    shown = [name for name in record.declaration.form_fields if name not in ("name", "title", *SLOTS)]
+    shown = [name for name in record.declaration.form_fields if name not in ("name", "title", "delegates", *SLOTS)]
     if len(shown) > MANY_FIELDS:
         shown = [name for name in shown if getattr(record, name) not in (None, "", [])]
     context = {
         "record": record,
         "fields": [record._meta.get_field(name) for name in shown],
-        "lists": list(_related_lists(member, record)),
+        "lists": list(related_lists(request, member, record)),
+        "why_in_use": why_in_use(record),
+        "why_read_only": why_read_only(member, record),
     }
     if isinstance(record, Role):
         context["slots"] = [(kind, record._meta.get_field(kind), getattr(record, kind)) for kind in SLOTS]
+    if isinstance(record, Agent):
+        context["delegates"] = delegates_of(record)
     return render(request, "records/detail.html", type_context(request, member, record_type) | context)
 
 
@@ -103,24 +107,6 @@ def record_reach(request: HttpRequest, member: Member, section: str, key: str) -
         "users": templates_using(member.team, record.used_as),
     }
     return render(request, "records/reach.html", context)
-
-
-def _related_lists(member: Member, record: Record) -> Iterator[dict[str, Any]]:
-    for name in record.declaration.lists:
-        related = getattr(record, name)
-        if not (related_type := readable_by(member).get(related.model.section())):
-            continue
-        back = record._meta.get_field(name).remote_field.name  # type: ignore[union-attr]
-        rows = related_type.with_columns(related.all())
-        ordered = related.model is Step
-        yield {
-            "type": related_type,
-            "rows": rows if ordered else rows[:LISTED],
-            "count": related.count(),
-            "back": back,
-            "may_edit": member.level >= related_type.model.declaration.changed_by,
-            "ordered": ordered,
-        }
 
 
 @team_view()
