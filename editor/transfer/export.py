@@ -78,7 +78,7 @@ def _templates(store: TeamStore, label: str, index: LabelIndex, versions: bool) 
     in_slots = {role[kind] for role in store.rows("roles") for kind in SLOTS}
     for row in rows:
         block, snapshot = BUILTIN_BLOCKS.get(row["name"]), served.get(row["name"])
-        source = snapshot.source if snapshot else block.source if block else "" if label == LATEST else None
+        source = snapshot.source if snapshot else block.source if block else None
         fields = {name: value for name, value in row.items() if value}
         fields |= loaded_settings(snapshot) if snapshot else {}
         if snapshot and versions:
@@ -91,5 +91,6 @@ def _templates(store: TeamStore, label: str, index: LabelIndex, versions: bool) 
             "source": block.source,
         }
         # A role's unpublished template is there without its text, so that rendering it is an error and not a gap.
-        if not is_default and (source is not None or row["name"] in in_slots):
+        # So is, at the latest versions, one that has none.
+        if not is_default and (source is not None or label == LATEST or row["name"] in in_slots):
             yield fields

@@ -19,7 +19,7 @@ def test_the_full_prompt_is_the_apis_at_the_label_and_for_the_records_that_it_na
     assert messages(page) == [each["content"] for each in served["messages"]]
     assert ("What production serves" in text(page, "#prompt-basis")) == (label == "production")
     assert "for the project Storefront and the task" in text(page, "#prompt-basis")
-    linked = {each["href"] for each in soup(page).select(".part > header a")}
+    linked = {each["href"] for each in soup(page).select(".part a")}
     assert linked == {f"/t/demo/templates/{name}/" for name in served["versions"]}
 
 
