@@ -15,14 +15,14 @@ from weakref import WeakValueDictionary
 
 from django.db import connection, transaction
 
-from editor.models import Entry, MergeBase, Task, Team
+from editor.models import Entry, ImportChoice, ImportedRows, MergeBase, Task, Team
 from galley.serving.caches import MEGABYTE, SizedCache
 
 T = TypeVar("T")
 
 _TASKS = Task._meta.db_table
 # An action that writes only to these has changed nothing that is cached.
-_NEVER_CACHED = {Entry._meta.db_table, MergeBase._meta.db_table}
+_NEVER_CACHED = {model._meta.db_table for model in (Entry, MergeBase, ImportChoice, ImportedRows)}
 _WRITE = re.compile(r'\s*(?:INSERT(?: OR \w+)? INTO|UPDATE|DELETE FROM) "?(\w+)', re.IGNORECASE)
 
 

@@ -16,6 +16,7 @@ from editor.models.publishing import Label
 from editor.models.releases import Comment, Look, Move, Release, Revision
 from editor.models.routines import Routine, Step
 from editor.models.scenarios import RememberedChoice, Scenario
+from editor.models.task_imports import ImportChoice, ImportedRows
 from editor.models.templates import Draft, EarlierDraft, Presence, Template, Version
 from galley.records.levels import Level
 
@@ -40,6 +41,8 @@ __all__ = [
     "FetchedValue",
     "Header",
     "Hole",
+    "ImportChoice",
+    "ImportedRows",
     "Invitation",
     "Label",
     "Level",

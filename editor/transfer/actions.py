@@ -16,6 +16,7 @@ from editor.transfer.importing.prompt_files import fit_to_team
 from editor.transfer.importing.prompt_names import PromptNames
 from editor.transfer.importing.publishing import check_release
 from editor.transfer.importing.records import import_records, import_roles
+from editor.transfer.importing.task_choices import remember_choices
 from editor.transfer.importing.tasks import import_tasks
 from editor.transfer.importing.templates import import_templates
 from editor.transfer.merge_bases import bases_for_export, remember
@@ -44,6 +45,7 @@ def import_package(
             _IMPORTERS.get(section, import_records)(plan, section)
     close_overtaken_changes(member)
     names.remember()
+    remember_choices(plan)
     # Last, since the package's own scenarios and expectations come after its templates.
     check_release(plan)
     if merge and not options.dry_run:

@@ -7,9 +7,11 @@ from ninja import Router
 from pydantic import Base64Bytes, BaseModel, Field
 
 from editor.common.api import ERRORS, Body, Error, Key, member_of, reply, unless_held
+from editor.common.error_pages import json_error
 from editor.common.store import TeamStore, load_served, one_moment, store_of
 from editor.models import Team
 from editor.transfer.export import read_team
+from editor.transfer.task_mapping import StoppedImport, Term, read_answers
 from editor.transfer.uploads import import_upload
 from galley.errors import BadInput, Refused
 from galley.folders.bundle import BUNDLED, write_bundle
@@ -32,6 +34,21 @@ class ImportBody(Body):
     dry_run: bool = False
     declare: bool = False
     overwrite: bool = False
+    map: dict[Key, dict[Key, Key | int]] = Field(
+        {}, description='What columns and words of tasks mean, such as {"status": {"In QA": "in_progress"}}.'
+    )
+
+
+class TermReply(BaseModel):
+    kind: str
+    word: str
+    count: int
+    meaning: str | None = Field(description="Null if it must be mapped.")
+    by: str = Field(description="Whose meaning it is: you, team, file or galley.")
+
+
+class ImportRefusal(Error):
+    terms: list[TermReply] | None = None
 
 
 class PlanReply(BaseModel):
@@ -42,19 +59,28 @@ class PlanReply(BaseModel):
     notes: list[str]
     declarable: list[str] = Field(description="The unknown variables that declare would add.")
     has_clash: bool = Field(description="Whether an edit was skipped because the same thing has changed here.")
+    terms: list[TermReply] = Field(description="The columns and words of tasks, with their meanings.")
 
 
-@router.post("/import", response={200: PlanReply, ERRORS: Error}, tags=["templates"])
+@router.post("/import", response={200: PlanReply, ERRORS: ImportRefusal}, tags=["templates"])
 def import_files(request: HttpRequest, body: ImportBody) -> HttpResponse:
     """Import files as `galley import` does, and return the plan."""
     if body.files and body.zip is not None:
         raise Refused("Send either files or zip.")
     try:
         files = read_texts(body.files) if body.zip is None else read_file("upload.zip", io.BytesIO(body.zip))
-        plan = import_upload(member_of(request), files, **body.model_dump(exclude={"files", "zip"}))
+        options = body.model_dump(exclude={"files", "zip", "map"})
+        plan = import_upload(member_of(request), files, answers=read_answers(body.map), **options)
+    except StoppedImport as stop:
+        return json_error(422, str(stop), terms=_described(stop.terms))
     except BadInput as error:
         raise Refused(str(error)) from None
-    return reply(plan.lines | {"notes": plan.notes, "declarable": plan.declarable, "has_clash": plan.has_clash})
+    rest = {"notes": plan.notes, "declarable": plan.declarable, "has_clash": plan.has_clash}
+    return reply(plan.lines | rest | {"terms": _described(plan.options.mapping.terms)})
+
+
+def _described(terms: list[Term]) -> list[dict[str, Any]]:
+    return [{name: getattr(term, name) for name in TermReply.model_fields} for term in terms]
 
 
 @router.get("/bundle", response={200: dict[str, Any], 304: None, ERRORS: Error})

@@ -4,6 +4,7 @@ from django import forms
 
 from editor.models import Project, Team
 from editor.transfer.syntaxes import TEXT_SYNTAXES
+from editor.transfer.task_mapping import read_answers
 from galley.folders.files import Files, read_file
 from galley.records.templates import PROMPT_KINDS
 from renderer import JINJA_OPTIONS
@@ -14,6 +15,7 @@ _NOT_CHOSEN = ("", "Not chosen")
 class ImportForm(forms.Form):
     file = forms.FileField(help_text="A zip of a folder, or one file: a prompt, a spreadsheet, JSON or YAML.")
     project = forms.ChoiceField(required=False, help_text="For tasks whose file names none of your projects.")
+    overwrite = forms.BooleanField(label="Overwrite newer work in Galley", required=False)
     kind = forms.ChoiceField(
         required=False,
         choices=[_NOT_CHOSEN, *PROMPT_KINDS.items()],
@@ -33,7 +35,7 @@ class ImportForm(forms.Form):
     publish = forms.ChoiceField(label="Publish the templates", required=False)
     reason = forms.CharField(required=False, max_length=500, help_text="Why to publish although expectations fail.")
     declare = forms.BooleanField(label="Declare the unknown variables", required=False)
-    overwrite = forms.BooleanField(label="Overwrite what has changed here since the export", required=False)
+    map = forms.JSONField(required=False, widget=forms.HiddenInput, initial=dict)
 
     def __init__(self, *args: Any, team: Team) -> None:
         super().__init__(*args)
@@ -47,4 +49,5 @@ class ImportForm(forms.Form):
 
     @property
     def choices(self) -> dict[str, Any]:
-        return {name: value for name, value in self.cleaned_data.items() if name != "file"}
+        plain = {name: value for name, value in self.cleaned_data.items() if name not in ("file", "map")}
+        return plain | {"answers": read_answers(self.cleaned_data["map"] or {})}

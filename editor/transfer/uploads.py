@@ -13,6 +13,9 @@ from editor.models import Member
 from editor.transfer.actions import import_package
 from editor.transfer.apart import run_apart
 from editor.transfer.importing.plan import Options, Plan
+from editor.transfer.importing.task_choices import remembered_choices
+from editor.transfer.task_mapping import Answers, StoppedImport, TaskMapping, UnknownWords
+from galley.errors import BadInput
 from galley.folders.files import Files
 
 # An import of up to this much is over before another process would have started.
@@ -41,15 +44,31 @@ def import_upload(member: Member, files: Files, **chosen: Any) -> Plan:
 
 
 def _import(
-    member: Member, files: Files, *, kind: str, syntax: str, jinja_options: Collection[str], **chosen: Any
+    member: Member,
+    files: Files,
+    *,
+    kind: str,
+    syntax: str,
+    jinja_options: Collection[str],
+    answers: Answers,
+    **chosen: Any,
 ) -> Plan:
     # Imported here, because the spreadsheet library would slow every start.
     from editor.transfer.readers import read_package
 
-    options = Options(**chosen)
-    package = read_package(
-        files, kind or None, syntax=syntax or None, jinja_options=jinja_options, project=options.project
-    )
-    package.checkout = checkout_of(member)
-    with rehearsal() if options.dry_run else nullcontext():
-        return import_package(member, package, options).outcome
+    mapping = TaskMapping(answers, remembered_choices(member.team.slug))
+    options = Options(**chosen, mapping=mapping)
+    try:
+        package = read_package(
+            files,
+            kind or None,
+            syntax=syntax or None,
+            jinja_options=jinja_options,
+            project=options.project,
+            mapping=mapping,
+        )
+        package.checkout = checkout_of(member)
+        with rehearsal() if options.dry_run else nullcontext():
+            return import_package(member, package, options).outcome
+    except BadInput as error:
+        raise StoppedImport(str(error), mapping.terms, isinstance(error, UnknownWords)) from None

@@ -18,6 +18,8 @@ from editor.transfer.actions import exporting
 from editor.transfer.forms import ImportForm
 from editor.transfer.prompt_config import write_prompt_config
 from editor.transfer.task_csv import write_tasks
+from editor.transfer.task_mapping import StoppedImport
+from editor.transfer.term_tables import term_groups
 from editor.transfer.uploads import checkout_of, import_upload
 from editor.transfer.writing import as_zip
 from galley.errors import BadInput, NotFound
@@ -49,7 +51,10 @@ def upload(request: HttpRequest, member: Member) -> HttpResponse:
     try:
         if not form.is_valid():
             raise BadInput(first_error(form))
-        context["plan"] = import_upload(member, form.read_files(), dry_run="apply" not in request.POST, **form.choices)
+        plan = import_upload(member, form.read_files(), dry_run="apply" not in request.POST, **form.choices)
+        context = {"plan": plan, "term_groups": term_groups(plan.options.mapping.terms)}
+    except StoppedImport as stop:
+        context = {"error": str(stop), "is_for_words": stop.is_for_words, "term_groups": term_groups(stop.terms)}
     except BadInput as error:
         context["error"] = str(error)
     return render(request, "transfer/plan.html", context, status=422 if "error" in context else 200)

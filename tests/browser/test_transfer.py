@@ -54,3 +54,25 @@ def test_a_role_is_exported_with_what_is_galleys_own(page):
     page.get_by_role("button", name="Export").click()
     expect(page.get_by_role("dialog")).to_contain_text("loop")
     assert json.loads(download(page, "Download the JSON"))["system_prompt"].startswith("You are {{ agent.name }}")
+
+
+def test_columns_and_words_are_mapped_in_view_and_a_corrected_file_is_read_again(page, tmp_path):
+    page.set_viewport_size({"width": 1366, "height": 650})
+    page.goto("/t/demo/transfer/?project=storefront")
+    plan, file = page.locator("#plan"), tmp_path / "tasks.csv"
+    for encoding, message in [("cp1252", "CSV UTF-8"), ("utf-8", "no column for a task's title")]:
+        file.write_text("Titre;Statut;Points\nPayer;En cours;0,5\nLivrer le café;Done;3\n", encoding)
+        page.get_by_label("File").set_input_files(file)
+        expect(plan).to_contain_text(message)
+    plan.get_by_label("Titre").select_option("Title")
+    expect(plan).to_contain_text("Say what these words mean")
+    plan.get_by_label("Statut").select_option("Status")
+    plan.get_by_label("En cours").select_option("In progress")
+    expect(plan.get_by_role("row", name="status En cours")).to_contain_text("You")
+    plan.get_by_label("complexity 0,5").select_option("1")
+    expect(plan.get_by_role("button", name="Import")).to_be_in_viewport()
+    plan.get_by_role("button", name="Import").click()
+    expect(plan).to_contain_text("Imported: 2 new")
+    plan.get_by_label("En cours").select_option("Ready")
+    expect(plan).to_contain_text("task payer: status “in_progress” → “ready”")
+    expect(plan.get_by_role("row", name="0,5").first).to_contain_text("The team")

@@ -66,7 +66,9 @@ def test_an_edited_config_joins_a_newer_text(admin, files, write):
 
 
 def test_an_export_at_a_label_does_not_undo_an_unpublished_version(admin):
-    assert not bring(admin, exported(admin, "production")).changes_anything
+    plan = bring(admin, exported(admin, "production"))
+    assert not plan.changes_anything
+    assert "a later version than the one exported at production has changed its text" in plan.lines["skipped"][0]
 
 
 def test_one_checkout_does_not_undo_anothers_import(admin, files):

@@ -67,7 +67,10 @@ def test_an_import_adds_versions_deletes_nothing_and_publishes_only_if_asked(adm
     files = edited(files, "templates/developer-chat.md", "helping on", "working on")
     files = edited(files, "tasks.yaml", "  complexity: 5\n", "")
     del files["skills.yaml"], files["templates/common-mistakes.md"]
-    lines = ["template developer-chat: a new version, v2", "task a-double-click-on-pay-charges-twice: complexity"]
+    lines = [
+        "template developer-chat: a new version, v2",
+        "task a-double-click-on-pay-charges-twice: complexity “5” → empty",
+    ]
     assert bring(admin, files, dry_run=True).lines["changed"] == lines
     assert Template.objects.get(name="developer-chat").latest.number == 1
     assert bring(admin, files).lines["changed"] == lines

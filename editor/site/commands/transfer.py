@@ -1,15 +1,19 @@
 import gc
+import shlex
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from editor.site.commands import installation
 from editor.site.commands.startup import acting_as_owner, find_installation, using_the_database
+from galley.errors import BadInput
 from galley.text.tidying import tidy_name
 
 if TYPE_CHECKING:
     from editor.transfer.importing.plan import Plan
+    from editor.transfer.task_mapping import TaskMapping
 
 LINES_SHOWN = 50
 LONG_IMPORT = 500
@@ -66,9 +70,23 @@ def export(folder: Path, team: str, label: str, force: bool) -> None:
     help="Publish the templates too.",
 )
 @click.option("--reason", default="", help="Why to publish although expectations fail, or callers would break.")
-@click.option("--overwrite", is_flag=True, help="Let an export undo what has been changed here since.")
+@click.option("--overwrite", is_flag=True, help="Let the files undo what has been changed here since.")
+@click.option(
+    "--map",
+    "maps",
+    metavar="KIND:WORD=MEANING",
+    multiple=True,
+    help="What a column or a word of tasks means, such as column:Titre=title or 'status:In QA=in_progress'. "
+    "The team remembers it. May be repeated.",
+)
 def import_(
-    path: Path, team: str, kind: str | None, syntax: str | None, jinja_options: tuple[str, ...], **options: Any
+    path: Path,
+    team: str,
+    kind: str | None,
+    syntax: str | None,
+    jinja_options: tuple[str, ...],
+    maps: tuple[str, ...],
+    **options: Any,
 ) -> None:
     """Bring in an exported folder or zip, prompts in Jinja or other formats, tasks, or Nenjo's or Inkeep's files.
 
@@ -86,7 +104,13 @@ def import_(
 
         if not is_small(files := read_path(path)):
             give_way()
-        package = read_package(files, kind, syntax=syntax, jinja_options=jinja_options, project=options["project"])
+        mapping = options["mapping"] = _mapping(team, maps)
+        try:
+            package = read_package(
+                files, kind, syntax=syntax, jinja_options=jinja_options, project=options["project"], mapping=mapping
+            )
+        except BadInput as error:
+            raise BadInput(f"{error}{_how_to_map(mapping)}") from None
         package.checkout = _checkout(path)
         if path.suffix.lower() != ".zip":
             package.folder = (path if path.is_dir() else path.parent).resolve().name
@@ -102,6 +126,35 @@ def import_(
     _show(plan)
     if plan.has_clash:
         raise SystemExit(3)
+
+
+def _mapping(team: str, maps: tuple[str, ...]) -> "TaskMapping":
+    from django.db import connection
+
+    from editor.models import ImportChoice
+    from editor.transfer.importing.task_choices import remembered_choices
+    from editor.transfer.task_mapping import TaskMapping, read_answers
+
+    given: dict[str, dict[str, str]] = {}
+    for text in maps:
+        kind, _, rest = text.partition(":")
+        word, _, meaning = rest.rpartition("=")
+        if not word:
+            raise click.BadParameter(f"Write {text!r} as KIND:WORD=MEANING.", param_hint="--map")
+        given.setdefault(kind.strip().lower(), {})[word] = meaning
+    # The database is made, or brought up to date, only once the files have been read.
+    has_choices = installation.exists() and ImportChoice._meta.db_table in connection.introspection.table_names()
+    return TaskMapping(read_answers(given), remembered_choices(team) if has_choices else {})
+
+
+def _how_to_map(mapping: "TaskMapping") -> str:
+    columns = [term for term in mapping.terms if term.kind == "column"]
+    if columns and not any(term.meaning == "title" for term in columns):
+        names = ", ".join(term.word for term in columns[:LINES_SHOWN])
+        return f"\nThe columns are {names}. Name the right one with --map column:NAME=title."
+    if unknown := next((term for term in mapping.terms if term.meaning is None), None):
+        return f"\nMap a word with --map {shlex.quote(f'{unknown.kind}:{unknown.word}=MEANING')}."
+    return ""
 
 
 def _checkout(path: Path) -> str:

@@ -17,6 +17,7 @@ from galley.records import RECORD_TYPES
 from galley.records.record_type import Fields
 from galley.records.templates import TEMPLATE_WITH_TEXT
 from galley.records.versions import CONTENT
+from galley.serving.labels import LATEST
 from galley.text.merge import merge
 from renderer import BUILTIN_BLOCKS
 
@@ -104,6 +105,12 @@ class Merge:
         is_added_to = match.item.is_prompt_file and field != "source" and not is_edited
         if _is_content(match.section, field) and not is_added_to:
             self._plan.newer_here.add(here["name"])
+        if has_base and _is_content(match.section, field) and (label := self._package.label) != LATEST:
+            # That version may be older than the export.
+            later = f"{match.title}: a later version than the one exported at {label} has changed its {word}"
+            self._plan.lines["skipped"].append(later + (", and so has the file" if is_edited else ""))
+            self._plan.note_kept(match.item, is_clash=is_edited)
+            return
         what = f"{match.title}: its {word} {'changed' if has_base else 'differs'} here"
         self._plan.keep(match.item, what, is_edited=is_edited, has_base=has_base)
 

@@ -11,6 +11,8 @@ from editor.common.refusals import described
 from editor.models import Member, Record, Release, Task
 from editor.models.base import MODELS
 from editor.publishing.affected import AffectedTemplates
+from editor.transfer.task_mapping import TaskMapping
+from editor.transfer.task_rows import TaskRow
 from galley.errors import BadInput
 from galley.folders.package import Item, Package
 from galley.records import RECORD_TYPES
@@ -30,8 +32,10 @@ class Options:
     publish: str = ""
     # Why to publish although expectations fail.
     reason: str = ""
-    # Let an old export undo what has been changed here since.
+    # Let the files undo what has been changed here since.
     overwrite: bool = False
+    # What the columns and words of tasks were read as.
+    mapping: TaskMapping = field(default_factory=TaskMapping)
 
 
 @dataclass
@@ -53,6 +57,8 @@ class Plan:
     # The files that hold something which was not imported.
     unsettled: set[str] = field(default_factory=set)
     has_clash: bool = False
+    # Whether the team's remembered mapping changes.
+    changes_choices: bool = False
     # By section and key, the files' records that are not here: new ones that were skipped, and ones deleted here.
     not_created: set[tuple[str, str]] = field(default_factory=set)
     deleted_here: set[tuple[str, str]] = field(default_factory=set)
@@ -110,13 +116,17 @@ class Plan:
     def keep(self, item: Item, what: str, *, is_edited: bool = False, has_base: bool = True) -> None:
         """Report that Galley's value was kept. It is a clash if the file was edited too, or has no base to tell by."""
         if has_base:
-            since = "the last import" if item.is_prompt_file else "the export"
+            was_exported = bool(item.exported) if isinstance(item, TaskRow) else not item.is_prompt_file
+            since = "the export" if was_exported else "the last import"
             self.lines["skipped"].append(f"{what} since {since}{', and in the file too' if is_edited else ''}")
         else:
             self.lines["skipped"].append(f"{what}, and no export or import on record shows that the file is newer")
+        self.note_kept(item, is_clash=is_edited or not has_base)
+
+    def note_kept(self, item: Item, *, is_clash: bool) -> None:
         if OVERWRITING not in self.notes:
             self.notes.append(OVERWRITING)
-        if is_edited or not has_base:
+        if is_clash:
             self.unsettled.add(item.home)
             self.has_clash = True
 
@@ -134,7 +144,7 @@ class Plan:
 
     @property
     def changes_anything(self) -> bool:
-        return bool(self.lines["new"] or self.lines["changed"] or self.release)
+        return bool(self.lines["new"] or self.lines["changed"] or self.release or self.changes_choices)
 
 
 @contextmanager

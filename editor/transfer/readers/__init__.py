@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from editor.transfer.readers import inkeep, nenjo, nenjo_linking, task_json, task_sheets
@@ -10,6 +10,7 @@ from editor.transfer.readers.entries import Entry, Unusable
 from editor.transfer.readers.prompt_files.formats import PromptReader
 from editor.transfer.readers.prompt_files.linking import add_templates
 from editor.transfer.readers.prompts import PLAIN_ENDINGS, describes_the_folder, read_prompt
+from editor.transfer.task_mapping import TaskMapping
 from galley.errors import BadInput
 from galley.folders.files import Files, checksum, text_of
 from galley.folders.folder import INDEX, is_template_file, read_folder, read_template
@@ -27,12 +28,17 @@ def read_package(
     syntax: str | None = None,
     jinja_options: Collection[str] = (),
     project: str = "",
+    mapping: TaskMapping | None = None,
 ) -> Package:
-    """Read files into a package. `kind` is what plain text files become, and `syntax` how .md and .txt are read."""
+    """Read files into a package. `kind` is what plain text files become, and `syntax` how .md and .txt are read.
+
+    `mapping` says what the columns and words of tasks mean, and is given those that are found.
+    """
     if INDEX in files:
         return read_folder(files)
     prompts = PromptReader(files, kind, syntax, jinja_options).read()
-    reader = _Reader(kind or ("prompt" if syntax else None), syntax, project, is_beside_prompts=bool(prompts))
+    mapping = mapping or TaskMapping()
+    reader = _Reader(kind or ("prompt" if syntax else None), syntax, project, mapping, is_beside_prompts=bool(prompts))
     package, used = Package(), {file for prompt in prompts for file in (prompt.file, *prompt.other_files)}
     # Text files come last: what they are depends on what is around them.
     for name in sorted(files.keys() - used, key=lambda name: (_ending(name) in PLAIN_ENDINGS, name)):
@@ -40,6 +46,7 @@ def read_package(
             (reader.read_beside_prompts if prompts else reader.read)(package, name, files[name])
         except Unusable as why:
             package.skipped.append((name, str(why)))
+    mapping.require_meanings()
     nenjo_linking.link(package)
     add_templates(package, prompts, files)
     if not package.sections:
@@ -62,28 +69,31 @@ class _Reader:
     kind: str | None
     syntax: str | None
     project: str
+    mapping: TaskMapping
     is_beside_prompts: bool
 
     def read_beside_prompts(self, package: Package, name: str, data: bytes) -> None:
         """Read a file only if it is plainly meant for Galley. Settings and test data lie beside prompts too."""
-        alone = Package()
+        alone, trial = Package(), replace(self.mapping, found={})
         try:
-            self.read(alone, name, data)
+            replace(self, mapping=trial).read(alone, name, data)
+            trial.require_meanings()
         except BadInput as error:
             reason = re.sub(rf"^{re.escape(name)}[:,] ?", "", str(error))
             raise Unusable(f"it is no prompt, and cannot be read as anything else ({reason})") from None
         if not self.project and not all(each.fields.get("project") for each in alone.sections.get("tasks", ())):
             raise Unusable("it is no prompt. If it holds tasks, choose their project")
         package.take(alone)
+        self.mapping.found |= trial.found
 
     def read(self, package: Package, name: str, data: bytes) -> None:
         ending, has_company = _ending(name), bool(package.sections) or self.is_beside_prompts
         if PurePosixPath(name).name.startswith("~$"):
             raise Unusable("it is Excel's lock on an open workbook")
         if ending in (".csv", ".tsv"):
-            task_sheets.read_csv(package, name, text_of(name, data))
+            task_sheets.read_csv(package, name, data, self.mapping)
         elif ending == ".xlsx":
-            task_sheets.read_workbook(package, name, data)
+            task_sheets.read_workbook(package, name, data, self.mapping)
         elif ending == ".json":
             self._read_json(package, name, text_of(name, data))
         elif ending == ".md" and is_template_file(text := with_lf(text_of(name, data))):
@@ -112,7 +122,7 @@ class _Reader:
         elif "manifest" in keys and "schema" in keys:
             nenjo.read_module(package, name, value)
         elif "prompt_config" not in keys and not keys & _NENJO_KEYS:
-            task_json.read_json(package, name, value)
+            task_json.read_json(package, name, value, self.mapping)
         elif self.is_beside_prompts and "prompt_config" not in keys and not keys >= _NENJO_KEYS:
             raise Unusable("it is no prompt. If it is a Nenjo prompt_config, import it by itself")
         else:

@@ -1,57 +1,53 @@
 """Tasks from JSON: a list of objects, alone or as a tracker wraps it."""
 
 import re
-import uuid
 from datetime import UTC, datetime
 from typing import Any
 
 from editor.transfer.readers.entries import BLANKS, Unusable
-from editor.transfer.readers.task_words import FIELD_OF, fold
-from editor.transfer.readers.tasks import MAX_ROWS, Column, Row, add_tasks
+from editor.transfer.readers.task_columns import Column, Row, Table, field_named
+from editor.transfer.readers.task_trackers import Flattener, is_pull_request, with_subtasks
+from editor.transfer.readers.task_words import AZURE, fold
+from editor.transfer.readers.tasks import MAX_ROWS, add_tasks
+from editor.transfer.task_mapping import TaskMapping
 from galley.errors import BadInput
 from galley.folders.package import Package
 
-_WRAPPERS = ("tasks", "issues", "cards", "items", "data", "nodes", "results", "records", "rows")
+_WRAPPERS = ("tasks", "issues", "cards", "items", "data", "nodes", "results", "records", "rows", "value")
 _LINES = ("paragraph", "heading", "codeBlock", "hardBreak", "taskItem", "decisionItem", "blockCard", "embedCard")
 
 
-def read_json(package: Package, name: str, value: Any) -> None:
-    records = _unwrapped(package, name, value)
+def read_json(package: Package, name: str, value: Any, mapping: TaskMapping) -> None:
+    listed = enumerate(_unwrapped(package, name, value), 1)
+    records = [each for number, record in listed for each in with_subtasks(record, f"{name}, item {number}")]
     if len(records) > MAX_ROWS:
         raise BadInput(f"{name}: This is over the limit of {MAX_ROWS:,} tasks.")
-    if not any(isinstance(record, dict) for record in records):
+    if not any(isinstance(record, dict) for record, _ in records):
         raise Unusable("it has no tasks")
     columns: list[Column] = []
     positions: dict[str, int] = {}
-    rows = []
-    for number, record in enumerate(records, 1):
-        origin = f"{name}, item {number}"
+    flattener, rows = Flattener(value), []
+    for record, origin in records:
         if not isinstance(record, dict):
             raise BadInput(f'{origin}: A task is an object, such as {{"title": "Fix the cart"}}.')
+        if is_pull_request(record):
+            package.skipped.append((origin, "it is a pull request"))
+            continue
         cells: dict[int, str] = {}
-        # Jira keeps all but the key under "fields".
-        if isinstance(record.get("fields"), dict):
-            record = {key: each for key, each in record.items() if key != "fields"} | record["fields"]
-        for key, each in _with_identity(record).items():
+        for key, each in flattener.flat(record).items():
             position = positions.setdefault(fold(key), len(columns))
             if position == len(columns):
                 columns.append(Column(key, f"key {key}"))
-            text = _text(each, f"{origin}, key {key}") if fold(key) in FIELD_OF else ""
-            if text.strip() and cells.setdefault(position, text) != text:
+            text = _text(each)
+            if text is None and field_named(mapping, key):
+                raise BadInput(f"{origin}, key {key}: This must be text, or an object with a name.")
+            text = "{…}" if text is None else text
+            if text.strip() and cells.setdefault(position, text) != text and field_named(mapping, key):
                 raise BadInput(f"{origin}, key {key}: This is here twice, spelled in two ways.")
         if any(each not in BLANKS for each in record.values()):
             rows.append(Row(origin, cells))
-    add_tasks(package, name, columns, rows)
-
-
-def _with_identity(record: dict[str, Any]) -> dict[str, Any]:
-    """Give a GitHub issue a UUID made from its URL, since neither its title nor its number is unique."""
-    address = str(record.get("html_url") or record.get("url"))
-    if not re.fullmatch(r"https://\S+/issues/[0-9]+", address) or "uuid" in record:
-        return record
-    return {key: each for key, each in record.items() if key != "id"} | {
-        "uuid": str(uuid.uuid5(uuid.NAMESPACE_URL, address))
-    }
+    table = Table(name, columns, rows, mapping)
+    add_tasks(package, table, ";" if table.tracker is AZURE else ",")
 
 
 def _unwrapped(package: Package, name: str, value: Any) -> list[Any]:
@@ -60,7 +56,7 @@ def _unwrapped(package: Package, name: str, value: Any) -> list[Any]:
     for key, inner in value.items() if isinstance(value, dict) else ():
         if fold(key) in _WRAPPERS and isinstance(inner, list | dict):
             records = _unwrapped(package, name, inner)
-            if others := [other for other in value if other != key]:
+            if others := [other for other in value if other != key and other not in ("lists", "names")]:
                 package.notes.append(f"{name}: The tasks are under {key}. Not used: {', '.join(others)}.")
             return records
     if isinstance(value, dict) and "title" in map(fold, value):
@@ -68,9 +64,11 @@ def _unwrapped(package: Package, name: str, value: Any) -> list[Any]:
     raise Unusable("it is not a list of tasks, nor a file of Langfuse's, Nenjo's or Inkeep's")
 
 
-def _text(value: Any, origin: str) -> str:
+def _text(value: Any) -> str | None:
+    """Return a value as a cell would have it, or None for an object that has no name."""
     if isinstance(value, list):
-        return "\n".join(_text(each, origin) for each in value)
+        texts = [text for text in map(_text, value) if text is not None]
+        return "\n".join(texts) if len(texts) == len(value) else None
     if not isinstance(value, dict):
         return "" if value is None else str(value)
     if value.get("type") == "doc":
@@ -78,10 +76,8 @@ def _text(value: Any, origin: str) -> str:
     # A status, a label or a project is often an object, and GraphQL puts a list under "nodes".
     for key in ("name", "title", "value", "nodes"):
         if key in value:
-            return _text(value[key], origin)
-    if value:
-        raise BadInput(f"{origin}: This must be text, or an object with a name.")
-    return ""
+            return _text(value[key])
+    return None if value else ""
 
 
 def _document_text(node: Any) -> str:

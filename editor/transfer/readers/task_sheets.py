@@ -6,57 +6,63 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from datetime import datetime
-from itertools import chain, islice, takewhile
+from itertools import chain, islice
 from typing import Any
 
 import openpyxl
 from openpyxl.utils import get_column_letter, range_boundaries
 
 from editor.transfer.readers.entries import Unusable
-from editor.transfer.readers.task_words import FIELD_OF, fold
-from editor.transfer.readers.tasks import MAX_ROWS, NO_TITLE, Column, Row, add_tasks
+from editor.transfer.readers.task_columns import Column, Row, Table
+from editor.transfer.readers.task_headers import HEADER_WITHIN, Grid, Headers
+from editor.transfer.readers.task_words import GALLEY
+from editor.transfer.readers.tasks import MAX_ROWS, add_tasks
 from editor.transfer.task_csv import cell_text
+from editor.transfer.task_mapping import TaskMapping
 from galley.errors import BadInput
-from galley.folders.files import MAX_BYTES
+from galley.folders.files import MAX_BYTES, text_of
 from galley.folders.package import Package
 from galley.text.tidying import tidy_name
 
 MAX_COLUMNS = 2_000
 MAX_CELLS = 5_000_000
-HEADER_WITHIN = 50
-Grid = list[list[str]]
+_NOT_UTF_8 = "In Excel, choose Save As, and then “CSV UTF-8” or “Excel Workbook (.xlsx)”."
+_FENCE = re.compile(r"(```|~~~)\s*\w*")
 
 # The csv module's default limit is less than a description may hold.
 csv.field_size_limit(MAX_BYTES)
 
 
-def read_csv(package: Package, name: str, text: str) -> None:
-    separator = max(",;\t|", key=lambda each: _fit(text, each))
+def read_csv(package: Package, name: str, data: bytes, mapping: TaskMapping) -> None:
+    try:
+        text = text_of(name, data)
+    except BadInput as error:
+        raise BadInput(f"{error} {_NOT_UTF_8}") from None
+    if "\0" in text[:100]:
+        raise BadInput(f"{name}:1: This is not UTF-8 text. Save it as UTF-8. {_NOT_UTF_8}")
+    headers = Headers(mapping)
+    separator = max(",;\t|", key=lambda each: headers.fit(_split(text[:200_000], each, strict=False)))
     grid: Grid = []
+    is_fenced = False
     try:
         for cells in _within_limits(name, _split(text, separator, strict=True)):
-            grid.append(cells)
+            is_fence = bool(cells and _FENCE.fullmatch(cells[0].strip()) and not any(cells[1:]))
+            if is_fence and is_fenced:
+                package.notes.append(f"{name}: The table ends with the Markdown fence at row {len(grid) + 1}.")
+                break
+            is_fenced |= is_fence
+            grid.append([] if is_fence else cells)
     except csv.Error:
         raise BadInput(
             f'{name}, row {len(grid) + 1}: A quoted cell does not end at its closing ". Write a " inside one as "".'
         ) from None
-    _read_grid(package, name, grid)
+    _read_grid(package, name, grid, headers)
 
 
 def _split(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:
     return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict)
-
-
-def _fit(text: str, separator: str) -> tuple[int, int]:
-    top = islice(_split(text[:200_000], separator, strict=False), HEADER_WITHIN)
-    return max(map(_header_score, top), default=(0, 0))
-
-
-def _header_score(cells: Sequence[str]) -> tuple[int, int]:
-    fields = {FIELD_OF.get(fold(cell)) for cell in cells if len(cell) < 100} - {None}
-    return (len(fields), sum(map(bool, cells))) if "title" in fields else (0, 0)
 
 
 def _within_limits(name: str, rows: Iterable[list[str]]) -> Iterator[list[str]]:
@@ -71,9 +77,10 @@ def _within_limits(name: str, rows: Iterable[list[str]]) -> Iterator[list[str]]:
         yield cells
 
 
-def read_workbook(package: Package, name: str, data: bytes) -> None:
+def read_workbook(package: Package, name: str, data: bytes, mapping: TaskMapping) -> None:
+    headers = Headers(mapping)
     try:
-        sheets = _visible_sheets(package, name, data)
+        sheets = _visible_sheets(package, name, data, headers)
     except BadInput:
         raise
     except Exception:  # For a damaged file, openpyxl passes on whatever its parsers raise.
@@ -81,12 +88,12 @@ def read_workbook(package: Package, name: str, data: bytes) -> None:
     for where, grid in sheets.items():
         width = max(map(len, grid), default=0)
         try:
-            _read_grid(package, where, grid, width)
+            _read_grid(package, where, grid, headers, width)
         except Unusable as why:
             package.skipped.append((where, str(why)))
 
 
-def _visible_sheets(package: Package, name: str, data: bytes) -> dict[str, Grid]:
+def _visible_sheets(package: Package, name: str, data: bytes, headers: Headers) -> dict[str, Grid]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
             raise BadInput(f"{name}: This workbook is over the limit of {MAX_BYTES >> 20} MB unpacked.")
@@ -107,9 +114,9 @@ def _visible_sheets(package: Package, name: str, data: bytes) -> dict[str, Grid]
             # The limits are on the whole workbook, which may have any number of sheets.
             if sum(map(len, sheets.values())) > MAX_ROWS + HEADER_WITHIN:
                 raise BadInput(f"{name}: Its sheets are over the limit of {MAX_ROWS:,} rows, empty ones included.")
-            if any(_header_score(cells)[0] for cells in sheets[where][:HEADER_WITHIN]):
+            if any(map(headers.titles, sheets[where][:HEADER_WITHIN])):
                 _require_results(where, sheet, formulas[sheet.title])
-                _fill_merged(sheets[where], sheet)
+                _fill_merged(sheets[where], sheet, headers.find(where, sheets[where]), headers)
     return sheets
 
 
@@ -124,10 +131,9 @@ def _require_results(where: str, results: Any, formulas: Any) -> None:
             )
 
 
-def _fill_merged(grid: Grid, sheet: Any) -> None:
+def _fill_merged(grid: Grid, sheet: Any, top: int, headers: Headers) -> None:
     """Copy a merged cell's value to each row that it spans, since only the first row holds it."""
-    top = max(range(len(grid[:HEADER_WITHIN])), key=lambda row: _header_score(grid[row]))
-    titles = {number for number, cell in enumerate(grid[top], 1) if FIELD_OF.get(fold(cell)) == "title"}
+    titles = {position + 1 for position in headers.titles(grid[top])}
     # openpyxl's read-only mode does not report merged cells, so read them from the sheet's XML.
     with sheet._get_source() as source:
         merges = re.findall(rb'<(?:\w+:)?mergeCell ref="([A-Z]{1,3}\d+:[A-Z]{1,3}\d+)"', source.read())
@@ -148,28 +154,25 @@ def _shown(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-def _read_grid(package: Package, name: str, grid: Grid, width: int = 0) -> None:
+def _read_grid(package: Package, name: str, grid: Grid, headers: Headers, width: int = 0) -> None:
     """Find the header, and add the rows below it as tasks. Without a `width`, no row may be wider than the header."""
-    scores = [_header_score(cells) for cells in grid[:HEADER_WITHIN]]
-    if not any(fields for fields, _ in scores):
-        raise Unusable(NO_TITLE)
-    top = scores.index(max(scores))
-    for above in takewhile(lambda row: sum(map(bool, grid[row])) >= scores[top][1], reversed(range(top))):
-        if scores[above][0] and scores[top][1] > 1:
-            raise BadInput(f"{name}: Row {above + 1} or row {top + 1} could be the header. Remove or reword the other.")
+    if not any(map(any, grid[:HEADER_WITHIN])):
+        raise Unusable(f"it has nothing in its first {HEADER_WITHIN} rows")
+    top = headers.find(name, grid)
+    has_title = bool(headers.titles(grid[top]))
     header = [tidy_name(cell) for cell in grid[top]] + [""] * (width - len(grid[top]))
     columns = [
         Column(title, f"column {get_column_letter(number)}" + (f" ({title})" if title else ""))
         for number, title in enumerate(header, 1)
     ]
-    if any(cell.strip() for cells in grid[:top] for cell in cells):
+    if has_title and any(cell.strip() for cells in grid[:top] for cell in cells):
         package.notes.append(f"{name}: The header is row {top + 1}. The text above it was not used.")
     rows = []
     for number, cells in enumerate(grid[top + 1 :], top + 2):
         row = Row(f"{name}, row {number}", {at: text for at, cell in enumerate(cells) if (text := cell_text(cell))})
         if not row.cells:
             continue
-        if max(row.cells) >= len(columns):
+        if has_title and max(row.cells) >= len(columns):
             raise BadInput(
                 f"{row.origin}, column {get_column_letter(max(row.cells) + 1)}: This cell is beyond the header. "
                 "Put quotes around text that holds the separator."
@@ -178,4 +181,6 @@ def _read_grid(package: Package, name: str, grid: Grid, width: int = 0) -> None:
             package.notes.append(f"{row.origin}: This repeats the header, and was not used.")
         else:
             rows.append(row)
-    add_tasks(package, name, columns, rows)
+    table = Table(name, columns, rows, headers.mapping)
+    # A tag may hold a semicolon, but only Galley's own file means it so.
+    add_tasks(package, table, "," if table.tracker is GALLEY else ";")

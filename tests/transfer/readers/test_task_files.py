@@ -37,7 +37,11 @@ def test_a_trackers_columns_and_words_are_mapped_and_reported():
         ["payments"],
         13,
     ]
-    assert package.notes == ["tasks.csv: Columns that were not used: Sprint.", "tasks.csv: Read status To Do as open."]
+    assert package.notes == [
+        "tasks.csv: Read the columns Key as slug, Labels as tags, Story Points as complexity.",
+        "tasks.csv: Columns that were not used: Sprint.",
+        "tasks.csv: Read status To Do as open.",
+    ]
 
 
 @pytest.mark.parametrize("separator", ",;\t|")
