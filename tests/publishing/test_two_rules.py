@@ -246,6 +246,7 @@ class World:
         attempts = self.attempts(member)
         often = [changes.put_record, changes.save_fields, changes.remove_record, publishing.publish]
         sometimes = [publishing.remove_label, transfer.import_package, reviews.request_change, reviews.approve_change]
+        sometimes += [ordering.move, ordering.reorder]
         action = self.one([*attempts, *often * 14, *sometimes * 5])
         named = {ordering.move: {"up": True}, versions.create_template: {"note": ""}}.get(action, {})
         try:
