@@ -1,4 +1,4 @@
-"""What stops a change unless someone gives a reason: failing expectations, broken callers, a render past a limit."""
+"""What stops a change unless someone gives a reason: failing expectations, broken callers, a failing render."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -18,11 +18,11 @@ _postponed: ContextVar[list[AffectedTemplates] | None] = ContextVar("postponed",
 
 
 class Unmet(ValidationError):
-    def __init__(self, failing: list[Outcome], callers: list[Mismatch], past_limits: Sequence[str]) -> None:
+    def __init__(self, failing: list[Outcome], callers: list[Mismatch], failed_renders: Sequence[str]) -> None:
         lead = ["Expectations fail."] if failing else []
         lead += ["This would break real callers."] if callers else []
-        lead += ["A render with sample values is past a limit."] if past_limits else []
-        details = map(str, [*failing, *callers, *past_limits])
+        lead += ["A render with sample values fails."] if failed_renders else []
+        details = map(str, [*failing, *callers, *failed_renders])
         super().__init__([" ".join([*lead, "To go ahead, give a reason."]), *details])
         self.failing, self.callers = failing, callers
 
@@ -30,7 +30,7 @@ class Unmet(ValidationError):
 class Objections(NamedTuple):
     failing: list[Outcome]
     callers: list[Mismatch]
-    past_limits: Sequence[str] = ()
+    failed_renders: Sequence[str] = ()
 
     @classmethod
     def to(cls, affected: AffectedTemplates) -> "Objections":
@@ -46,7 +46,7 @@ class Objections(NamedTuple):
         return [
             *_logged("failing expectations", self.failing, reason),
             *_logged("broken callers", self.callers, reason),
-            *_logged("renders past a limit", self.past_limits, reason),
+            *_logged("failing renders", self.failed_renders, reason),
         ]
 
 

@@ -1,4 +1,4 @@
-"""Finds a template that a change would put past a render's limits."""
+"""Finds a template that a change would put past a render's limits, or make fail on its own examples."""
 
 import re
 from collections.abc import Mapping
@@ -22,7 +22,7 @@ _HARMLESS = 200_000
 
 
 def overruns(affected: AffectedTemplates) -> list[str]:
-    """Render each affected template with its examples and sample records, and describe the first that is past a limit.
+    """Render each affected template with its examples and sample records, and describe the first that fails.
 
     Looking for more could take a second for each.
     """
@@ -40,8 +40,11 @@ def overruns(affected: AffectedTemplates) -> list[str]:
             snapshot.parsed.trace(RenderContext(samples[snapshot.kind], blocks, inputs=examples))
         except PastLimit as error:
             return [f"{snapshot.name} v{snapshot.version}: {error}"]
-        except RenderError:
-            continue  # Real values may fit where the samples do not.
+        except RenderError as error:
+            # Without an example for each input, real values may fit where the samples do not.
+            used, declared = set(snapshot.parsed.inputs_used), snapshot.parsed.inputs
+            if used and used <= examples.keys() | declared.defaults.keys():
+                return [f"{snapshot.name} v{snapshot.version}: {error}"]
     return []
 
 

@@ -47,6 +47,8 @@ def _check_inputs_schema(schema: Fields) -> None:
     if schema.get("type", "object") != "object" or (schema and not schema.keys() & {"type", "properties"}):
         raise ValueError('This must be the schema of an object: {"type": "object", "properties": {"name": {}}}.')
     inputs = Inputs(schema)
+    if "" in inputs.properties:
+        raise ValueError("An input has no name. Give it one, or remove it.")
     if undeclared := [name for name in schema.get("required", ()) if name not in inputs.properties]:
         raise ValueError(f"{undeclared[0]} is required, but is not among the properties.")
     for what, values in (("A default", inputs.defaults), ("An example", inputs.examples)):

@@ -27,6 +27,13 @@ export async function whileSending(form, action) {
   }
 }
 
+/** Keep a field's text for as long as the tab lives, through reloads and other pages, until its form has this event. */
+export function keepUnsent(field, key, untilEvent) {
+  field.value ||= sessionStorage.getItem(key) ?? "";
+  field.addEventListener("input", () => sessionStorage.setItem(key, field.value));
+  field.form.addEventListener(untilEvent, () => sessionStorage.removeItem(key));
+}
+
 function refuseIf(type, isRepeat) {
   const refuse = (event) => {
     if (!isRepeat(event)) return;

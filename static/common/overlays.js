@@ -29,6 +29,27 @@ export function showDialog(html) {
   htmx.swap(dialog, html, { swapStyle: "innerHTML" });
 }
 
+/** Load a dialog from `url()`, once `isReady` allows. Typing meanwhile calls it off: it would take the keys. */
+export async function openDialog(url, isReady = () => true) {
+  const watching = new AbortController();
+  let isTyping = false;
+  const notice = ({ target }) => {
+    isTyping ||= target.matches("textarea, input");
+  };
+  const callOff = (event) => {
+    if (!isTyping || dialog.open) return;
+    event.preventDefault();
+    toast("You went on typing, so the dialog was not opened.");
+  };
+  for (const type of ["focusin", "input"]) document.addEventListener(type, notice, watching);
+  dialog.addEventListener("htmx:beforeSwap", callOff, watching);
+  try {
+    if (await isReady()) await load("GET", url(), { target: dialog });
+  } finally {
+    watching.abort();
+  }
+}
+
 export function closeMenus(except) {
   for (const menu of document.querySelectorAll(".menu[open]")) {
     if (!menu.contains(except ?? null)) menu.open = false;
@@ -40,7 +61,15 @@ for (const shown of toasts.children) fade(shown);
 dialog.addEventListener("htmx:afterSwap", () => dialog.open || dialog.showModal());
 document.addEventListener("galley:saved", () => dialog.close());
 on(dialog, "click", "[data-close]", () => dialog.close());
-on(document, "click", "[data-dialog]", (button) => load("GET", button.dataset.dialog, { target: dialog }));
+on(document, "click", "[data-dialog]", (button) => openDialog(() => button.dataset.dialog));
+
+// Enter on a choice would publish.
+on(
+  dialog,
+  "keydown",
+  "#proposal :is([type=radio], [type=checkbox])",
+  (_, event) => event.key === "Enter" && event.preventDefault(),
+);
 
 on(document, "click", "[data-copy]", (button) => {
   copy(byId(button.dataset.copy).textContent);

@@ -1,8 +1,7 @@
 // Expect…: an expectation of the selected text.
 
 import { byId } from "../common/dom.js";
-import { load } from "../common/http.js";
-import { toast } from "../common/overlays.js";
+import { openDialog, toast } from "../common/overlays.js";
 import { selectedRange } from "./result.js";
 import { urlOf } from "./state.js";
 import { work } from "./work.js";
@@ -37,7 +36,7 @@ byId("expect")?.addEventListener("click", () => {
     setTimeout(() => byId("scenario-name").closest("details").setAttribute("open", ""));
   } else if (another) toast("An expectation is of one template. Select within one message.", "error");
   else if (query.get("text").length > LONGEST) toast("Select at most 1,000 characters.", "error");
-  else load("GET", `${urlOf("expect/")}?${query}`, { target: "#dialog" });
+  else openDialog(() => `${urlOf("expect/")}?${query}`);
 });
 
 // The expectation is tried against the text as it is typed.

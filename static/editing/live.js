@@ -13,6 +13,7 @@ const source = byId("source");
 // The text that the highlighting, the problems and the preview on the page were made from.
 let answered = source.defaultValue;
 let asked;
+let hasNewSettings = false;
 let parsedNotes;
 const listeners = [];
 
@@ -43,8 +44,8 @@ export const onReply = (listener) => listeners.push(listener);
 export const isCurrent = () => answered === source.value;
 
 function showChecked(isChecked) {
-  byId("counts").hidden = !isChecked;
-  byId("unchecked").hidden = isChecked;
+  for (const id of ["counts", "changes"]) byId(id).hidden = !isChecked;
+  for (const id of ["unchecked", "uncompared"]) byId(id).hidden = isChecked;
 }
 
 previewer.addEventListener("htmx:configRequest", ({ detail }) => {
@@ -56,6 +57,7 @@ previewer.addEventListener("htmx:configRequest", ({ detail }) => {
 // Update in the same browser task as the swap, so that text typed since the request never flickers away.
 previewer.addEventListener("htmx:afterSwap", () => {
   answered = asked;
+  hasNewSettings = false;
   parsedNotes = null;
   colour(notes().spans, answered);
   showChecked(true);
@@ -65,7 +67,7 @@ previewer.addEventListener("htmx:afterSwap", () => {
 
 previewer.addEventListener("galley:failed", (event) => {
   event.preventDefault();
-  showChecked(isCurrent());
+  showChecked(isCurrent() && !hasNewSettings);
   report("preview", event.detail);
   if (![413, 422].includes(event.detail.status)) retry();
 });
@@ -73,7 +75,10 @@ previewer.addEventListener("galley:failed", (event) => {
 colour(notes().spans, answered);
 // A typed key asks before anything else, so that the server works while the browser draws that key.
 source.addEventListener("input", ({ data }) => (data?.length === 1 ? refreshNow() : refresh()), { capture: true });
-onSettingsChange(refresh);
+onSettingsChange(() => {
+  hasNewSettings = true;
+  refresh();
+});
 byId("views").addEventListener("galley:shown", refresh);
 document.addEventListener("galley:outdated", refresh);
 // Records may have changed in another tab.

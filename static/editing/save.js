@@ -1,7 +1,7 @@
 import { byId, element, on } from "../common/dom.js";
-import { whileSending } from "../common/forms.js";
-import { load, post } from "../common/http.js";
-import { closeMenus, showDialog, toast } from "../common/overlays.js";
+import { keepUnsent, whileSending } from "../common/forms.js";
+import { post } from "../common/http.js";
+import { closeMenus, openDialog, showDialog, toast } from "../common/overlays.js";
 import { change, current, inTurn, isUnsaved, rebase } from "./draft.js";
 import { discard, restore, setAside } from "./offers.js";
 import { state, urlOf } from "./state.js";
@@ -94,14 +94,14 @@ async function catchUp() {
   else toast(reply.message, "error");
 }
 
-async function publish() {
-  if (!(isUnsaved() || state.saved.is_example) || (await save())) {
-    await load("GET", urlOf(`publish/?version=${current().base_version}`), { target: "#dialog" });
-  }
+function publish() {
+  const isSaved = () => !(isUnsaved() || state.saved.is_example) || save();
+  return openDialog(() => urlOf(`publish/?version=${current().base_version}`), isSaved);
 }
 
 export function startSaving() {
   restore();
+  keepUnsent(form.note, `${state.storageKey}:note`, "reset");
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     whileSending(form, save);

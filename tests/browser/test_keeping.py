@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from editor.models import Draft, Template
 from renderer import BUILTIN_BLOCKS
 from tests.browser.editor_page import EditorPage
+from tests.browser.network import held_back
 
 
 def sources(name="developer-chat"):
@@ -171,3 +172,36 @@ def test_a_discarded_config_comes_back_with_undo(chat):
     chat.press("ControlOrMeta+z")
     expect(config).to_have_value('{"temperature": 0.9}')
     chat.expect_draft_kept()
+
+
+def test_typing_on_calls_off_a_dialog_that_is_still_on_its_way(chat):
+    chat.source.fill("Hello")
+    with held_back(chat.page, "**/publish/*"):
+        with chat.page.expect_request("**/publish/*"):
+            chat.click("Publish…")
+        chat.source.click()
+    expect(chat.toast).to_contain_text("You went on typing")
+    chat.page.keyboard.type(" there\n")
+    expect(chat.source).to_have_value("Hello there\n")
+    expect(chat.dialog).to_be_hidden()
+
+
+def test_a_note_outlives_a_reload_until_it_is_saved(chat):
+    note = chat.page.get_by_label("Note", exact=True)
+    note.fill("Why")
+    chat.open()
+    expect(note).to_have_value("Why")
+    chat.source.fill("New")
+    chat.save()
+    chat.open()
+    expect(note).to_have_value("")
+
+
+def test_changes_does_not_call_a_text_the_same_that_it_could_not_compare(chat):
+    chat.click("Changes", "tab")
+    same = chat.page.get_by_text("The same.", exact=True)
+    expect(same).to_be_visible()
+    chat.page.route("**/preview/", lambda route: route.abort())
+    chat.type("More")
+    expect(chat.page.get_by_text("Not compared")).to_be_visible()
+    expect(same).to_be_hidden()

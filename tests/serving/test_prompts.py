@@ -159,3 +159,27 @@ def test_a_bundle_keeps_its_format_until_its_label_serves_something_newer(api):
     api.ok("DELETE", "templates/route-ticket/labels/production")
     api.publish("p", "Hi", "prompt", label="staging")
     assert [api.ok("GET", f"bundle?label={label}")["format"] for label in ("production", "staging")] == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("tag", "holes"),
+    [
+        ('user.nmae if not anon else "friend"', ["user.nmae"]),
+        ('"friend" if anon else user.nmae', ["user.nmae"]),
+        ("user.nmae if not anon", []),
+        ("user.name if anon else user.nick", []),
+    ],
+)
+def test_an_inline_if_beside_fixed_text_hides_no_hole(api, tag, holes):
+    inputs = {"type": "object", "properties": {"user": {}, "anon": {}}}
+    api.publish("hi", f"Hi {{{{ {tag} }}}}.", "prompt", syntax="jinja", inputs=inputs)
+    reply = api.render(template="hi", values={"user": {"name": "Sam"}, "anon": False})
+    assert [each["variable"] for each in reply["warnings"]] == holes
+
+
+def test_an_input_needs_a_name(api):
+    inputs = {"type": "object", "properties": {"": {"description": "Who"}}}
+    assert (
+        "has no name"
+        in api("POST", "templates", {"name": "hi", "kind": "prompt", "source": "Hi", "inputs": inputs}).text
+    )

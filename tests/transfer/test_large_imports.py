@@ -102,9 +102,9 @@ def test_a_release_is_rendered_with_the_records_that_come_after_it(outsider):
         role, agent = {"slug": "r", "name": "R", "system": "heavy"}, {"slug": "a", "name": "A", "role": "r"}
         return Package({"templates": [heavy], "roles": [Item(role)], "agents": [Item(agent)]})
 
-    with pytest.raises(BadInput, match="past a limit"):
+    with pytest.raises(BadInput, match="sample values fails"):
         import_package(outsider, package(), Options(publish="production"))
     plan = import_package(outsider, package(), Options(publish="production", reason="It is a trial"))
     assert plan.release.reason == "It is a trial"
     logged = [field for entry in outsider.team.activity.all() for field, *_ in entry.changes]
-    assert logged.count("reason for renders past a limit") == 1
+    assert logged.count("reason for failing renders") == 1

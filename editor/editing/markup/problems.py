@@ -35,7 +35,7 @@ class Row:
 
 
 class SettingRow(NamedTuple):
-    """A problem of the inputs or the config. It has no place in the text, and leads to that setting's tab."""
+    """A problem that has no place in the text: of the preview, or of a setting, whose tab it leads to."""
 
     setting: str
     severity: str

@@ -21,7 +21,7 @@ from editor.editing.markup.block_problems import block_rows
 from editor.editing.markup.captured import empty_in_capture, is_left_out
 from editor.editing.markup.changes import settings_diffs
 from editor.editing.markup.preview import Marker, just_empty
-from editor.editing.markup.problems import ProblemList, setting_rows
+from editor.editing.markup.problems import ProblemList, SettingRow, setting_rows
 from editor.editing.preview_context import PreviewContext
 from editor.editing.preview_values import headers_refusal, input_fields, inputs_refusal, pickers_used
 from editor.editing.views.common import Chosen, Sent, chosen_in, posted_by_editor
@@ -51,7 +51,7 @@ def reply_context(preview: PreviewContext, chosen: Chosen, view: str = "") -> di
     notices = list(chosen.notices)
     if refusal := inputs_refusal(preview) or headers_refusal(preview):
         notices.append(f"The API would refuse this call: {refusal}")
-    problems = list(analysis.problems)
+    problems, failures = list(analysis.problems), []
     try:
         result = _VIEWS.get(view, _preview)(preview, marker)
         problems += empty_in_capture(preview, preview.trace.problems)
@@ -59,7 +59,8 @@ def reply_context(preview: PreviewContext, chosen: Chosen, view: str = "") -> di
     except RenderError as error:
         result, in_blocks = {}, {}
         notices.append(str(error))
-    of_settings, of_blocks = setting_rows(preview, problems), block_rows(preview, in_blocks)
+        failures.append(SettingRow("preview", "warning", f"The render fails. {error}"))
+    of_settings, of_blocks = [*failures, *setting_rows(preview, problems)], block_rows(preview, in_blocks)
     listed = ProblemList(preview.parsed, problems, preview.store.declarations, of_settings, of_blocks)
     expectations = preview.expectations()
     notes = _notes(preview, analysis, listed) | {"tags": list(marker.tags), "badFields": chosen.bad_fields}

@@ -170,9 +170,18 @@ class Conditional(Expression):
         return (self.then if self.condition.evaluate(scope) else self.otherwise).evaluate(scope)
 
     def path_refs(self, printed: bool, guarded: bool) -> Iterator[PathRef]:
-        yield from self.then.path_refs(printed, True)
+        yield from self._refs_of(self.then, self.otherwise, printed, guarded, outcome=True)
         yield from self.condition.path_refs(False, guarded)
-        yield from self.otherwise.path_refs(printed, True)
+        yield from self._refs_of(self.otherwise, self.then, printed, guarded, outcome=False)
+
+    def _refs_of(
+        self, branch: Expression, other: Expression, printed: bool, guarded: bool, *, outcome: bool
+    ) -> Iterator[PathRef]:
+        """Only beside a branch that is fixed text can an empty result be blamed on this one."""
+        is_to_blame = isinstance(other, Literal) and isinstance(other.value, str) and bool(other.value)
+        tested = self.condition.narrows(outcome)
+        for each in branch.path_refs(printed, guarded or not is_to_blame):
+            yield each._replace(guarded=True) if each.path.family in tested else each
 
     def fast_path(self) -> FastPath:
         if not (isinstance(self.then, Literal) and isinstance(self.otherwise, Literal)):
