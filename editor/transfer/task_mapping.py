@@ -133,13 +133,15 @@ class TaskMapping:
         """Raise BadInput, naming each word that has no meaning."""
         unknown = [term for term in self.terms if term.meaning is None]
         lines = [
-            f"{term.place}: “{shorten(term.word, 60)}” is no {term.kind} that Galley knows "
+            f"{term.place}: The {term.kind} value “{shorten(term.word, 60)}” is unknown "
             f"({term.count:,} {'row' if term.count == 1 else 'rows'})."
             for term in unknown[:_UNKNOWN_SHOWN]
         ]
         if len(unknown) > _UNKNOWN_SHOWN:
             lines.append(f"And {len(unknown) - _UNKNOWN_SHOWN:,} more.")
-        lines += [f"Map each {kind} to {_allowed(kind)}." for kind in dict.fromkeys(term.kind for term in unknown)]
+        lines += [
+            f"Map each {kind} value to {_allowed(kind)}." for kind in dict.fromkeys(term.kind for term in unknown)
+        ]
         if unknown:
             raise UnknownWords("\n".join(lines))
 

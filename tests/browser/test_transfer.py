@@ -44,6 +44,7 @@ def test_a_jinja_file_is_imported_with_its_options(page):
     expect(page.locator("#plan")).to_contain_text("hello.j2:2: ")
     upload(page, "hello.j2", b"{% if name %}\nHi {{ name }}{% endif %}")
     expect(page.locator("#plan")).to_contain_text("template hello: a prompt, from hello.j2")
+    expect(page.locator("#plan")).to_contain_text("Would publish")
     page.get_by_role("button", name="Import").click()
     expect(page.locator("#plan")).to_contain_text("Imported: 1 new")
     assert Template.objects.get(name="hello").latest.options == "trim_blocks"

@@ -41,7 +41,14 @@ def test_every_unknown_word_is_named_then_mapped_remembered_changed_and_forgotte
     assert send(api, SHEET, map={"status": {"Blocked": "ready"}})["changed"] == ["task c: status “open” → “ready”"]
     assert send(api, SHEET)["changed"] == []
     send(api, {"t.csv": "Title\nA"}, map={"status": {"Blocked": "default"}})
-    assert "“Blocked” is no status" in send(api, SHEET)["detail"]
+    assert "status value “Blocked” is unknown (1 row)" in send(api, SHEET)["detail"]
+
+
+def test_the_words_of_a_large_file_come_back_from_its_own_process(tmp_path):
+    body = {"files": {"t.csv": "Title,Status\n" + "A task with a long title,In QA\n" * 1000}, "project": "storefront"}
+    with Server(tmp_path) as server:
+        status, refusal = server.call("POST", "import", body)
+    assert (status, refusal["terms"][-1]["count"]) == (422, 1000)
 
 
 def test_a_wrong_map_is_refused_and_an_idle_one_is_named(api):

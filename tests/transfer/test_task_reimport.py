@@ -51,6 +51,8 @@ def test_a_key_matches_in_any_case_and_only_in_its_project(send):
     assert send("ID,Title\ncaf-3,Pay now")["changed"] == ["task CAF-3: title “Pay” → “Pay now”"]
     assert counts(send("ID,Title\nCAF-3,Ship", "help-centre")) == [1, 0, 0, 0]
     assert counts(send("ID,Title\nCAF-3,Ship now", "help-centre")) == [0, 1, 0, 0]
+    Task.objects.filter(title="Ship now").delete()
+    assert counts(send("ID,Title\nCAF-3,Ship now", "help-centre", overwrite=True)) == [1, 0, 0, 0]
     assert Task.objects.get(slug="CAF-3").title == "Pay now"
 
 

@@ -53,11 +53,12 @@ class TaskMatcher:
         self._origins: dict[str, str] = {}
 
     def matches(self) -> list[Match]:
-        matches = []
+        matches, found = [], dict[object, Project]()
         for item in self._items:
-            with blamed_on(item.origin):
-                task = self._named_by(item)
-                project = self._project(item.fields.get("project"), task)
+            task, named = self._named_by(item), item.fields.get("project")
+            if not (project := found.get(key := (str(named), task and task.project_id))):
+                with blamed_on(item.origin):
+                    project = found[key] = self._project(named, task)
             own_id = item.own_id if isinstance(item, TaskRow) else ""
             matches.append(Match(item, tidy_name(str(item.fields.get("title"))), own_id, project, task))
         numbered = defaultdict(list)
@@ -154,12 +155,13 @@ class TaskMatcher:
             else:
                 seen[key := _key(match.project, "title", match.title)] += 1
                 match.key = f"{key} {seen[key]}"
-            if base := self._bases.get(match.key):
-                match.task = self._by_id.get(base[0]) or match.task
-                match.is_deleted = not match.task
+            base = self._bases.get(match.key)
+            if base and base[0] in self._by_id:
+                match.task = self._by_id[base[0]]
             elif match.task and self._is_anothers_slug(match, match.task):
                 match.task = None
                 del fields["slug"]
+            match.is_deleted = bool(base) and not match.task
 
     def _is_anothers_slug(self, match: Match, task: Task) -> bool:
         """Tell whether a row's own id is the slug of another project's task. Refuse that in a column of slugs."""
@@ -198,7 +200,8 @@ class TaskMatcher:
         self._taken.add(task.slug)
         if self._by_slug.get(task.slug, task) is not task:
             raise ValidationError({"slug": f"Another task has the slug {task.slug}."})
-        for key in (task.slug, task.value_of("id"), *([] if self._plan.package.is_complete else [match.key])):
+        given_id = task.value_of("id") if match.item.fields.get("id") else task.slug
+        for key in (task.slug, given_id, task.slug if self._plan.package.is_complete else match.key):
             if self._origins.setdefault(key, origin) != origin:
                 raise ValidationError(f"The task {task.slug} is also at {self._origins[key]}.")
 

@@ -1,12 +1,15 @@
 """Tasks come by the thousand and touch nothing that is published, so they are stored in bulk."""
 
-from uuid import uuid4
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+from uuid import UUID, uuid4
 
 from rapidfuzz.distance import Prefix
 
 from editor.common.activity import Change, Verb, log, logging_together
 from editor.models import Project, Task
-from editor.models.base import column_name, raise_faults
+from editor.models.base import raise_faults
 from editor.models.field_texts import differences, field_texts
 from editor.models.plain_sql import insert_all, update_all
 from editor.models.serialization import deserialize_into
@@ -19,6 +22,7 @@ from galley.records.projects import TASK
 from galley.records.record_type import Fields
 
 _COLUMNS = [field.attname for field in Task._meta.concrete_fields]
+_SHARED = ("project", "source", "status", "priority", "type")
 
 
 def import_tasks(plan: Plan, section: str) -> None:
@@ -47,7 +51,7 @@ class _Importer:
         if not stored and self._stays_deleted(match):
             return
         if match.project.archived or (stored and stored.project.archived and not self._is_folder):
-            plan.skip(item, stored or self._named(match), "its project is archived here")
+            plan.skip(item, stored or self._with_slug(match), "its project is archived here")
             return
         if stored:
             task, (changes, marks) = stored, self._update(stored, match)
@@ -57,17 +61,19 @@ class _Importer:
         self.matcher.claim(task, match)
         if not stored:
             changes = differences(Task, {}, field_texts(task))
-        self._bases[match.key] = task.value_of("id"), marks
+        if not self._is_folder:
+            self._bases[match.key] = task.value_of("id"), marks
         plan.report_changes(task, is_new=not stored, changed=[_described(*each) for each in changes] if stored else [])
         if changes:
             self._entries.append((Verb.CHANGED if stored else Verb.CREATED, task, changes))
 
-    def _named(self, match: Match) -> Task:
+    def _with_slug(self, match: Match) -> Task:
         task = _new_task(match.project, match.item.fields)
         self.matcher.claim(task, match)
         return task
 
     def _stays_deleted(self, match: Match) -> bool:
+        """Skip a row whose task was deleted here, and tell whether it was."""
         slug, base = match.item.fields.get("slug"), self._base(match)
         is_deleted = match.is_deleted or (base and self.merge.was_deleted(str(slug)))
         if not is_deleted or self._plan.options.overwrite:
@@ -80,7 +86,7 @@ class _Importer:
 
     def _base(self, match: Match) -> Marks:
         """Return a row's values when it last agreed with Galley, as far as they are known."""
-        if not self._is_folder and (known := self._bases.get(match.key)):
+        if known := self._bases.get(match.key):
             return known[1]
         return (match.item.exported if isinstance(match.item, TaskRow) else None) or {}
 
@@ -113,16 +119,26 @@ class _Importer:
 
 
 def _new_task(project: Project, fields: Fields) -> Task:
-    row, errors = TASK.clean_whole({**fields, "project": project.slug})
-    raise_faults((name, str(error)) for name, error in errors.items())
+    given = {**fields, "project": project.slug}
+    shared = tuple((name, given.pop(name)) for name in _SHARED if type(given.get(name)) is str)
+    own, errors = TASK.clean_fields({"title": None, **given})
+    defaults, shared_errors = _with_defaults(shared)
+    raise_faults((name, str(error)) for name, error in {**errors, **shared_errors}.items())
+    row = defaults | own
     row |= TASK.tidy(row)
     raise_faults(TASK.check(row))
-    row["id"] = row["id"] or str(uuid4())
-    columns = {column_name(name): TASK.fields[name].dump(value) for name, value in row.items()}
-    columns["team_id"] = project.team_id
+    identity = row.pop("id")
+    columns = {name: TASK.fields[name].dump(value) for name, value in row.items()}
+    columns |= {"uuid": UUID(identity) if identity else uuid4(), "team_id": project.team_id}
     task = Task(*map(columns.get, _COLUMNS))  # By position, which takes a third of the time.
     task.project = project
     return task
+
+
+@lru_cache(maxsize=1024)
+def _with_defaults(shared: tuple[tuple[str, str], ...]) -> tuple[dict[str, Any], Mapping[str, Exception]]:
+    """Return a clean task that has only these values, which many rows have alike, and the errors in them."""
+    return TASK.clean_whole({"title": "Untitled", **dict(shared)})
 
 
 def _described(label: str, old: str, new: str) -> str:

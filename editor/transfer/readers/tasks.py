@@ -24,7 +24,10 @@ NO_TITLE = "it has no column for a task's title, such as Title, Summary or Name,
 _TOTALS = ("total", "totals", "grandtotal", "sum")
 # An id that would make no readable slug: Trello's, or an address.
 _OPAQUE_ID = re.compile(r"[0-9a-f]{24}|https?://\S+")
-_DATE = re.compile(r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/. ](\d\d?|[^\W\d]+)[-/. ]\d{2,4}|\w+ \d\d?, \d{4})(\D.*)?")
+# The last form is a spreadsheet's count of days.
+_DATE = re.compile(
+    r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/. ](\d\d?|[^\W\d]+)[-/. ]\d{2,4}|\w+ \d\d?, \d{4})(\D.*)?|[2-6]\d{4}([.,]\d+)?"
+)
 _TRELLO_COLOUR = re.compile(r" ?\((green|yellow|orange|red|purple|blue|sky|lime|pink|black|null)(_\w+)?\)(?=,|$)")
 _HTML = re.compile(r"\s*<(div|p|span|ul|ol)\b")
 
@@ -36,10 +39,10 @@ def add_tasks(package: Package, table: Table, tag_separator: str = ",") -> None:
         raise Unusable(NO_TITLE)
     reader, tasks = _RowReader(table, tag_separator), []
     for row in table.rows:
-        if isinstance(task := reader.read(row), str):
-            package.skipped.append((row.origin, task))
-        elif row is table.rows[-1] and _is_total(task):
+        if row is table.rows[-1] and _is_total(row):
             package.skipped.append((row.origin, "it is the total of the rows above"))
+        elif isinstance(task := reader.read(row), str):
+            package.skipped.append((row.origin, task))
         else:
             tasks.append(task)
     if tasks:
@@ -49,8 +52,10 @@ def add_tasks(package: Package, table: Table, tag_separator: str = ",") -> None:
         package.notes.append(f"{table.file}: The description is HTML in {_rows(marked_up)}, and keeps its tags.")
 
 
-def _is_total(task: TaskRow) -> bool:
-    return fold(task.fields["title"]) in _TOTALS and not task.own_id and task.fields.keys() <= {"title", "complexity"}
+def _is_total(row: Row) -> bool:
+    """Tell whether a row has a word such as Total, and beside it only sums."""
+    cells = list(row.cells.values())
+    return len(cells) > 1 and fold(cells[0]) in _TOTALS and all(map(NUMBER.fullmatch, cells[1:]))
 
 
 def _rows(count: int) -> str:
@@ -100,7 +105,7 @@ class _RowReader:
         if is_ticked:
             self.ticked += fields.get("status") != "done"
             fields["status"] = "done"
-        elif self.has_ticks and not _is_total(task):
+        elif self.has_ticks:
             fields.setdefault("status", "open")
         if not fields.get("tags", True):
             del fields["tags"]

@@ -83,7 +83,7 @@ def test_jiras_json():
 @pytest.mark.parametrize(
     ("name", "data", "message"),
     [
-        ("t.csv", "Title,Status\nPay,Soon", r"row 2, column B \(Status\): “Soon”"),
+        ("t.csv", "Title,Status\nPay,Soon", r"row 2, column B \(Status\): The status value “Soon”"),
         ("t.csv", "Title,Points\nPay,1.000", "row 2, column B"),
         ("t.csv", "Title,Status\n,done", "row 2, column A .* needs a title"),
         ("t.csv", "Title\nPay, now", "row 2, column B: .* beyond the header"),
@@ -113,6 +113,12 @@ def test_a_row_of_totals_is_not_a_task():
     package = read_package({"t.csv": b"Title,Points\nPay,1.30E+01\nTotal,13"})
     assert [item.fields for item in package.sections["tasks"]] == [{"title": "Pay", "complexity": 13}]
     assert [where for where, _ in package.skipped] == ["t.csv, row 3"]
+
+
+def test_a_total_in_another_column_and_a_date_as_a_count_of_days():
+    assert tasks("ID,Title,Completed,Points\n1,Pay,46155,3\nTotal,,,3") == [
+        {"title": "Pay", "complexity": 3, "status": "done"}
+    ]
 
 
 def test_a_cell_merged_over_two_tasks_is_each_ones():
