@@ -1,9 +1,10 @@
 from playwright.sync_api import expect
 
+from editor.models import Level
 from tests.browser.editor_page import EditorPage
 
 
-def test_two_people_go_from_an_invitation_to_a_rollback(page, visit):
+def test_two_people_go_from_an_invitation_to_a_rollback(page, visit, join):
     page.get_by_role("link", name="Settings").click()
     page.get_by_label("Labels that need approval").fill("production")
     page.get_by_role("button", name="Save").click()
@@ -41,10 +42,13 @@ def test_two_people_go_from_an_invitation_to_a_rollback(page, visit):
     guests.click("Publish…")
     guests.click("Ask for review")
     expect(guest.get_by_role("heading", level=1)).to_contain_text("Waiting")
-    page.get_by_role("link", name="Reviews").click()
+    page.goto(guest.url)
+    expect(page.get_by_text("No one can approve this")).to_be_visible()  # The owner's change is in it.
+    page = visit(join(Level.PUBLISHER))
+    page.get_by_role("link", name="Reviews 1").click()
     page.get_by_role("link", name="developer-chat v3 to production").click()
     page.get_by_label("Your comment").fill("Reads well.")
-    owners.click("Approve and publish")
+    page.get_by_role("button", name="Approve and publish").click()
     expect(page.get_by_role("heading", level=1)).to_contain_text("Live")
     expect(page.get_by_text("Reads well.")).to_be_visible()
     guests.open()

@@ -3,6 +3,7 @@ from django.test import Client
 from django.utils import timezone
 
 from editor.models import Level, Member, Team, Token
+from editor.publishing.actions import request_review
 from editor.site.api import api as ninja
 from tests.calls import Api
 from tests.pages import submit, text
@@ -22,6 +23,15 @@ CALLS = {
     "create_version": (EDITOR, "POST", "templates/developer-chat/versions", {"source": "a"}),
     "set_label": (PUBLISHER, "PUT", "templates/developer-chat/labels/staging", {"version": 1}),
     "remove_label": (PUBLISHER, "DELETE", "templates/developer-chat/labels/production", None),
+    "list_reviews": (VIEWER, "GET", "reviews", None),
+    "request_review": (EDITOR, "POST", "reviews", {"template": "reviewer-system", "version": 2}),
+    "request_record_review": (
+        EDITOR,
+        "POST",
+        "reviews/records",
+        {"section": "skills", "key": "a", "fields": {"name": "A"}},
+    ),
+    "list_releases": (VIEWER, "GET", "releases", None),
     "list_activity": (VIEWER, "GET", "activity", None),
     "list_records": (VIEWER, "GET", "tasks", None),
     "read": (VIEWER, "GET", "projects/storefront", None),
@@ -30,10 +40,19 @@ CALLS = {
     "create_or_update": (ADMIN, "PUT", "headers/x-new", {}),
     "delete": (EDITOR, "DELETE", "skills/reading-a-diff", None),
 }
+# The calls about one review or release, each with the fields of the review that its body needs.
+OF_A_REVIEW = {
+    "read_review": (VIEWER, "GET", "reviews/{id}", ()),
+    "comment": (EDITOR, "POST", "reviews/{id}/comments", ("text",)),
+    "ask_for_changes": (PUBLISHER, "POST", "reviews/{id}/request-changes", ("text", "revision")),
+    "approve": (PUBLISHER, "POST", "reviews/{id}/approve", ("fingerprint",)),
+    "close": (PUBLISHER, "POST", "reviews/{id}/close", ()),
+    "roll_back": (PUBLISHER, "POST", "releases/{release}/roll-back", ()),
+}
 
 
 def test_every_call_is_in_the_table():
-    assert {url.name for url in ninja.urls[0]} - {"api-root", "openapi-json", "openapi-view"} == CALLS.keys()
+    assert {url.name for url in ninja.urls[0]} - {"api-root", "openapi-json", "openapi-view"} == {*CALLS, *OF_A_REVIEW}
 
 
 @pytest.mark.parametrize("name", CALLS)
@@ -41,6 +60,19 @@ def test_each_call_needs_a_token_of_its_level(api_as, client, name):
     level, method, path, body = CALLS[name]
     assert Api("wrong")(method, path, body).json()["error"] == "unauthorized"
     assert client.generic(method, f"/api/v1/{path}").status_code == 401, "a session is no token"
+    if level > VIEWER:
+        assert api_as(Level(level - 1))(method, path, body).status_code == 403
+    api_as(level).ok(method, path, body)
+
+
+@pytest.mark.parametrize("name", OF_A_REVIEW)
+def test_each_call_about_a_review_needs_its_level_and_its_team(api, api_as, outside_api, editor, write, name):
+    level, method, path, fields = OF_A_REVIEW[name]
+    template = write("fresh", "One", by=editor)
+    review = api.ok("GET", f"reviews/{request_review(editor, 'production', {template: template.latest}).pk}")
+    path = path.format(id=review["id"], release=api.ok("GET", "releases?template=developer-cron")["items"][0]["id"])
+    body = {field: review.get(field, "Why?") for field in fields} or None
+    assert outside_api(method, path, body).status_code == 404
     if level > VIEWER:
         assert api_as(Level(level - 1))(method, path, body).status_code == 403
     api_as(level).ok(method, path, body)

@@ -170,7 +170,7 @@ def test_a_review_needs_another_publisher_and_covers_its_own_versions(admin, joi
 
 def test_an_approval_is_checked_against_what_is_live_then(admin, editor, write, ship):
     variable = save_record(admin, Variable(name="tier"))
-    hot_fix = write("developer-chat", "A hot fix")
+    hot_fix = write("developer-chat", "A hot fix", by=editor)
     template = write("developer-chat", "{{ tier }}", by=editor)
     review = request_review(editor, "production", {template: template.latest})
     seen = live_state(review)

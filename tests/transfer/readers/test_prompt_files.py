@@ -10,6 +10,7 @@ from editor.transfer.prompt_config import write_prompt_config
 from editor.transfer.readers import read_package
 from galley.errors import BadInput
 from galley.folders.package import SECTIONS
+from galley.records.versions import CONTENT
 from galley.serving.snapshots import TemplateSnapshot
 
 SAMPLES = {path.name: path.read_bytes() for path in (Path(__file__).parent / "samples").iterdir()}
@@ -80,7 +81,7 @@ def test_what_is_read_can_be_stored(outsider, files):
         model = MODELS[section]
         for row in rows(package, section):
             record = model(team=outsider.team)
-            plain = {name: value for name, value in row.items() if name not in ("source", "syntax", "delegates")}
+            plain = {name: value for name, value in row.items() if name not in (*CONTENT, "delegates")}
             save_record(outsider, record, deserialize_into(record, plain))
         assert {record.key for record in model.of(outsider.team)} >= {
             row[model.declaration.key] for row in rows(package, section)
