@@ -40,7 +40,7 @@ def read_csv(package: Package, name: str, data: bytes, mapping: TaskMapping) -> 
         text = text_of(name, data)
     except BadInput as error:
         raise BadInput(f"{error} {_NOT_UTF_8}") from None
-    if "\0" in text[:100]:
+    if "\0" in text[:2]:  # UTF-16 with no BOM.
         raise BadInput(f"{name}:1: This is not UTF-8 text. Save it as UTF-8. {_NOT_UTF_8}")
     headers = Headers(mapping)
     separator = max(",;\t|", key=lambda each: headers.fit(_split(text[:200_000], each, strict=False)))
