@@ -147,7 +147,7 @@ def test_the_full_prompt_has_the_unsaved_text_in_its_place(preview):
 
 
 def test_a_render_past_its_budget_is_a_message(preview):
-    loops = "{% for a in [1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20] %}" * 5 + "{% endfor %}" * 5
+    loops = f"{{% for a in {list(range(101))} %}}" * 3 + "{% endfor %}" * 3
     reply = preview("developer-task", loops)
     assert reply.status_code == 200
     assert "1,000,000" in text(reply, "#notices")
