@@ -18,7 +18,8 @@ SIZES = (0, 1, 10)
 TURNS = 9
 TEAM, API, CHAT = "/t/demo/", "/api/v1/", "/t/demo/templates/developer-task/"
 PAGES = """
-members/ activity/ activity/1/ releases/ releases/1/ tokens/ settings/ captures/ transfer/ templates/ blocks/
+members/ activity/ activity/1/ labels/ releases/ releases/1/ tokens/ settings/ captures/ transfer/
+templates/ blocks/
 tasks/ projects/ roles/ agents/ scenarios/ skills/ team-variables/ projects/storefront/ roles/developer/ agents/builder/
 tasks/look-into-slow-search/ team-variables/shop_name/ new/tasks/ new/templates/ new/agents/ new/scenarios/
 new/expectations/ roles/developer/edit/ agents/builder/edit/ projects/storefront/edit/ skills/commit-messages/edit/
@@ -34,7 +35,7 @@ transfer/export.zip transfer/tasks.csv
 """
 CALLS = """
 templates templates/developer-task templates/developer-task/versions tasks tasks/look-into-slow-search
-agents?per_page=20
+agents?per_page=20 reviews activity
 """
 # For each turn: the method, the path and the fields.
 Step = Callable[[int], tuple[str, str, dict[str, Any] | None]]
@@ -52,7 +53,7 @@ def steps(choice: dict[str, Any]) -> Iterator[tuple[str, bool, Step]]:
     yield from ((TEAM + path, False, get(TEAM + path)) for path in ["", *PAGES.split()])
     yield from ((TEAM + path, True, get(TEAM + path)) for path in READING_ALL.split())
     yield from ((API + path, False, get(API + path)) for path in CALLS.split())
-    yield from ((API + path, True, get(API + path)) for path in ("templates?q=nowhere", "bundle"))
+    yield from ((API + path, True, get(API + path)) for path in ("templates?q=nowhere", "bundle", "releases"))
     for action in ("preview/", "completions/", "variables/", "choose/", "use/", "presence/", "coverage/"):
         yield send("POST", CHAT + action, lambda turn: choice | {"source": f"{prompt(2)}{turn} {{{{ ", "caret": 9999})
     yield send("POST", CHAT + "draft/", lambda turn: {"key": "k", "source": turn, "base_version": 1, "typed_at": turn})

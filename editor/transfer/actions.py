@@ -50,7 +50,7 @@ def import_package(
     check_release(plan)
     if merge and not options.dry_run:
         merge.remember()
-    transaction.set_rollback(options.dry_run)
+    transaction.set_rollback(options.dry_run or plan.is_outdated)
     return plan
 
 

@@ -17,6 +17,8 @@ MARKED = tuple(name for name in TASK.fields if name != "id")
 class TaskRow(Item):
     # What its file calls it, unless that is a UUID: 7, SHOP-7 or an address. It is unique only within a project.
     own_id: str = ""
+    # The tracker that counted it, if `own_id` is a number: each tracker has a 7 of its own.
+    numbered_by: str = ""
     # The fields that its file has a column for. One that `fields` lacks had an empty cell.
     columns: Collection[str] = ()
     # For a row that Galley exported: its values at that time.

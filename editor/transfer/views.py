@@ -1,5 +1,6 @@
 """Import, and the downloads."""
 
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -51,8 +52,11 @@ def upload(request: HttpRequest, member: Member) -> HttpResponse:
     try:
         if not form.is_valid():
             raise BadInput(first_error(form))
-        plan = import_upload(member, form.read_files(), dry_run="apply" not in request.POST, **form.choices)
-        context = {"plan": plan, "term_groups": term_groups(plan.options.mapping.terms)}
+        run = partial(import_upload, member, form.read_files(), **form.choices)
+        plan = run(dry_run="apply" not in request.POST, agreed=request.POST.get("agreed", ""))
+        if has_moved := plan.is_outdated:
+            plan = run(dry_run=True)
+        context = {"plan": plan, "has_moved": has_moved, "term_groups": term_groups(plan.options.mapping.terms)}
     except StoppedImport as stop:
         context = {"error": str(stop), "is_for_words": stop.is_for_words, "term_groups": term_groups(stop.terms)}
     except BadInput as error:

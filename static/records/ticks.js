@@ -32,3 +32,13 @@ on(document, "click", "[name=ticked]", (clicked, { shiftKey }) => {
   lastClicked = clicked;
   showTicks();
 });
+
+// Until a search has answered, the rows and their buttons are those of the last one.
+for (const [type, isWaiting] of [
+  ["htmx:beforeSend", true],
+  ["htmx:afterRequest", false],
+]) {
+  on(document, type, ".list-filters", (form, { target }) => {
+    if (target === form) for (const id of ["results", "list-header"]) byId(id).inert = isWaiting;
+  });
+}

@@ -5,7 +5,7 @@ import pytest
 from editor.models import Project, Scenario, Task
 from editor.records import queries
 from editor.records.actions.changes import remove_record, save_fields
-from tests.pages import form_fields, text
+from tests.pages import form_fields, soup, text
 
 CHANGE, DELETE = "/t/demo/change/tasks/", "/t/demo/delete/tasks/"
 
@@ -31,7 +31,7 @@ def test_all_that_match_are_changed_and_each_change_is_logged(admin, client, cho
     remove_record(admin, chores.get(slug="c0"))
     assert text(dialog, "h2") == "Change 60 tasks"
     said = confirm(client, CHANGE, dialog, status="done")
-    assert said == "Changed 29 tasks. 30 tasks needed no change. 1 task had been deleted or archived meanwhile."
+    assert said == "Changed 29 tasks. 30 tasks needed no change. 1 task had left this list meanwhile."
     assert list(chores.exclude(status="done")) == [late]
     logged = admin.team.activity.filter(noun="task", verb="changed").values_list("changes", flat=True)
     assert list(logged) == [[["status", "open", "done"]]] * 29
@@ -77,7 +77,7 @@ def test_deleting_names_the_scenarios_that_stay_and_logs_each_task_whole(admin, 
     dialog = client.post(DELETE, {"ticked": [scenario.task_id, chores.get(slug="c1").pk]})
     assert (text(dialog, "h2"), text(dialog, "a"), chores.count()) == ("Delete 2 tasks?", scenario.name, 60)
     assert confirm(client, DELETE, dialog) == "Deleted 2 tasks."
-    assert confirm(client, DELETE, dialog) == "Deleted 0 tasks. 2 tasks had been deleted or archived meanwhile."
+    assert confirm(client, DELETE, dialog) == "Deleted 0 tasks. 2 tasks had left this list meanwhile."
     assert Scenario.objects.get(pk=scenario.pk).task is None
     assert ["tags", "Café, old", ""] in admin.team.activity.get(verb="deleted", subject="Chore 1").changes
 
@@ -94,3 +94,16 @@ def test_another_teams_tasks_are_out_of_reach(outsider, client_of, chores):
 def test_too_many_are_refused(client, chores, monkeypatch):
     monkeypatch.setattr(queries, "MOST_TASKS", 59)
     assert "Up to 59 tasks" in client.post(f"{DELETE}?q=chore", {"all": "on"}).text
+
+
+def test_a_task_that_no_longer_matches_is_not_deleted(admin, client, chores):
+    ticked = list(chores.filter(status="done")[:3])
+    save_fields(admin, ticked[0], {"status": "open"})
+    dialog = client.post(f"{DELETE}?status=done", {"ticked": [task.pk for task in ticked]})
+    assert (text(dialog, "h2"), "1 more that you ticked has left" in text(dialog, ".notice")) == (
+        "Delete 2 tasks?",
+        True,
+    )
+    save_fields(admin, ticked[1], {"status": "open"})
+    said = confirm(client, soup(dialog).form["hx-post"], dialog)
+    assert (said, chores.count()) == ("Deleted 1 task. 1 task had left this list meanwhile.", 59)

@@ -28,41 +28,48 @@ NAMED = 5
 @require_POST
 @team_view(Level.EDITOR)
 def change_tasks(request: HttpRequest, member: Member) -> HttpResponse:
-    pks = _ticked(request, member)
+    pks, ticked = _ticked(request, member)
     form = ChangeTasksForm(request.POST if "shown" in request.POST else None, member.team)
     if form.is_valid():
         with errors_shown_in(form):
             tags = form.tags("add_tags"), form.tags("remove_tags")
             found, changed = actions.change_tasks(member, pks, form.values, *tags)
             same = f" {_tasks(found - changed)} needed no change." if changed < found else ""
-            return _done(request, f"Changed {_tasks(changed)}.{same}", missing=len(pks) - found)
-    return _dialog(request, member, pks, form)
+            return _done(request, f"Changed {_tasks(changed)}.{same}", missing=ticked - found)
+    return _dialog(request, member, pks, ticked, form)
 
 
 @require_POST
 @team_view(Level.EDITOR)
 def delete_tasks(request: HttpRequest, member: Member) -> HttpResponse:
-    pks = _ticked(request, member)
+    pks, ticked = _ticked(request, member)
     if "shown" not in request.POST:
-        return _dialog(request, member, pks)
+        return _dialog(request, member, pks, ticked)
     deleted = actions.delete_tasks(member, pks)
-    return _done(request, f"Deleted {_tasks(deleted)}.", missing=len(pks) - deleted)
+    return _done(request, f"Deleted {_tasks(deleted)}.", missing=ticked - deleted)
 
 
-def _ticked(request: HttpRequest, member: Member) -> set[int]:
-    """Return the tasks that are meant. A dialog names those that it was shown for, so later matches are left alone."""
+def _ticked(request: HttpRequest, member: Member) -> tuple[set[int], int]:
+    """Return the ticked tasks that still match the list, and how many were ticked.
+
+    A dialog names those that it was shown for, so later matches are left alone.
+    """
+    matching = set(Listing(member.team, TYPES["tasks"], request.GET).matches().values_list("pk", flat=True))
     if "shown" in request.POST:
         sent = request.POST["shown"].split()
     elif "all" in request.POST:
-        return set(Listing(member.team, TYPES["tasks"], request.GET).matches().values_list("pk", flat=True))
+        return matching, len(matching)
     else:
         sent = request.POST.getlist("ticked")
     if not all(map(is_number, sent)) or len(sent) > MOST_TASKS:
         raise BadRequest("These are not the tasks of a list. Load it again.")
-    return set(map(int, sent))
+    ticked = set(map(int, sent))
+    return ticked & matching, len(ticked)
 
 
-def _dialog(request: HttpRequest, member: Member, pks: set[int], form: ChangeTasksForm | None = None) -> HttpResponse:
+def _dialog(
+    request: HttpRequest, member: Member, pks: set[int], ticked: int, form: ChangeTasksForm | None = None
+) -> HttpResponse:
     try:
         rows = tasks_among(member.team, pks)
     except ValidationError as too_many:
@@ -70,12 +77,13 @@ def _dialog(request: HttpRequest, member: Member, pks: set[int], form: ChangeTas
     if not (shown := list(rows.values_list("pk", flat=True))):
         return refusal("None of these tasks is in the list any more. Load it again.")
     context: dict[str, Any] = {"shown": " ".join(map(str, shown)), "tasks": Group(len(shown), list(rows[:NAMED]))}
+    context["left_alone"] = ticked - len(shown)
     context |= {"form": form} if form else {"detached": consequences_of_deleting_all(rows).detached}
     return render(request, "records/ticked.html#dialog", context, status=form_status(form) if form else 200)
 
 
 def _done(request: HttpRequest, message: str, *, missing: int) -> HttpResponse:
-    gone = f" {_tasks(missing)} had been deleted or archived meanwhile." if missing else ""
+    gone = f" {_tasks(missing)} had left this list meanwhile." if missing else ""
     messages.success(request, message + gone)
     return HttpResponseClientRefresh()
 

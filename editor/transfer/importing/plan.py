@@ -1,4 +1,6 @@
 import copy
+import hashlib
+import json
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
@@ -34,6 +36,8 @@ class Options:
     reason: str = ""
     # Let the files undo what has been changed here since.
     overwrite: bool = False
+    # The `fingerprint` of the plan that someone has agreed to. If the import would do anything else, it does nothing.
+    agreed: str = ""
     # What the columns and words of tasks were read as.
     mapping: TaskMapping = field(default_factory=TaskMapping)
 
@@ -141,6 +145,15 @@ class Plan:
     @property
     def summary(self) -> str:
         return ", ".join(f"{len(lines):,} {outcome}" for outcome, lines in self.lines.items())
+
+    @property
+    def fingerprint(self) -> str:
+        done = [self.lines["new"], self.lines["changed"], str(self.release)]
+        return hashlib.sha256(json.dumps(done).encode()).hexdigest()
+
+    @property
+    def is_outdated(self) -> bool:
+        return not self.options.dry_run and self.options.agreed not in ("", self.fingerprint)
 
     @property
     def changes_anything(self) -> bool:

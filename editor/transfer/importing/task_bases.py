@@ -4,7 +4,7 @@ import json
 import zlib
 from collections import defaultdict
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from editor.models import Entry, ImportedRows, Task, Team
 from editor.transfer.importing.plan import Plan
@@ -29,14 +29,21 @@ def store_bases(team: Team, bases: Bases) -> None:
     ImportedRows.objects.update_or_create(team=team, defaults={"packed": packed})
 
 
+class Merged(NamedTuple):
+    changes: dict[str, Any]
+    # The row's base for the next import.
+    marks: Marks
+    has_kept: bool = False
+
+
 class RowMerge:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         self._emptied: list[str] = []
 
-    def merge(self, item: Item, task: Task, wanted: dict[str, Any], base: Marks) -> tuple[dict[str, Any], Marks]:
-        """Return the fields that a row is to change, and its base for the next import."""
+    def merge(self, item: Item, task: Task, wanted: dict[str, Any], base: Marks) -> Merged:
         marks, changes = marks_of(wanted), {}
+        kept, is_edited, all_have_bases = [], False, True
         for name, value in wanted.items():
             here = task.project.slug if name == "project" else task.value_of(name)
             if here == value:
@@ -46,16 +53,19 @@ class RowMerge:
             if self._plan.options.overwrite or not is_newer:
                 changes[name] = value
                 continue
-            what = (
-                f"task {task.slug}: its {TASK.label_of(name)} is {quoted(here)}, not {quoted(value)}. It changed here"
-            )
-            self._plan.keep(item, what, is_edited=marks[name] != base.get(name), has_base=has_base)
-            del marks[name]  # The old base stays, so the next import sees the same.
+            verb = "are" if isinstance(here, list) else "is"
+            kept.append(f"its {TASK.label_of(name)} {verb} {quoted(here)}, not {quoted(value)}")
+            # Its mark goes, so the old base stays, and the next import sees the same.
+            is_edited |= marks.pop(name) != base.get(name)
+            all_have_bases &= has_base
+        if kept:
+            what = f"task {task.slug}: {'; '.join(kept)}. It changed here"
+            self._plan.keep(item, what, is_edited=is_edited, has_base=all_have_bases)
         for name in item.columns if isinstance(item, TaskRow) else ():
             is_empty = name not in item.fields and name not in ("id", "slug", "project")
             if is_empty and task.value_of(name) not in (TASK.fields[name].blank, TASK.fields[name].default):
                 self._emptied.append(f"the {TASK.label_of(name)} of {task.slug}")
-        return changes, base | marks
+        return Merged(changes, base | marks, bool(kept))
 
     def note_emptied(self) -> None:
         if self._emptied:

@@ -33,6 +33,12 @@ class Match:
     key: str = ""
     is_deleted: bool = False
 
+    @property
+    def id_prefix(self) -> str:
+        """What the keys of all rows with ids of this kind start with."""
+        tracker = self.item.numbered_by if isinstance(self.item, TaskRow) else ""
+        return _key(self.project, "own", f"{tracker}:" if tracker else "")
+
 
 class TaskMatcher:
     """Goes by id, else by what the row became at an earlier import, else by slug, else by project and title."""
@@ -64,9 +70,9 @@ class TaskMatcher:
         numbered = defaultdict(list)
         for match in matches:
             if match.own_id and not match.item.fields.get("slug"):
-                numbered[match.project].append(match)
-        for project, rows in numbered.items():
-            self._check_numbers(project, rows)
+                numbered[match.id_prefix].append(match)
+        for prefix, rows in numbered.items():
+            self._check_numbers(rows[0].project, prefix, rows)
         self._follow_earlier_imports(matches)
         self._match_titles(matches)
         return matches
@@ -98,14 +104,13 @@ class TaskMatcher:
             )
         return found[0]
 
-    def _check_numbers(self, project: Project, rows: list[Match]) -> None:
+    def _check_numbers(self, project: Project, prefix: str, rows: list[Match]) -> None:
         """Go by titles if the ids repeat, or are those of another sheet, or if the rows were numbered anew."""
         if len({row.own_id for row in rows}) < len(rows):
             self._plan.notes.append(f"Some ids stand twice for {project}, so its tasks are matched by title.")
             for row in rows:
                 row.own_id = ""
             return
-        prefix = _key(project, "own", "")
         known = {
             key.removeprefix(prefix): base
             for key, base in self._bases.items()
@@ -128,7 +133,7 @@ class TaskMatcher:
         has_shifted = any(
             titles[row.own_id] in displaced or known[row.own_id][1].get("title") in added for row in retitled
         )
-        if has_shifted or unlike > max(len(seen) / 2, 1):
+        if has_shifted or unlike > len(seen) / 2:
             self._plan.notes.append(
                 f"The ids for {project} stood for other titles at the last import, so its tasks are matched by title."
             )
@@ -151,7 +156,7 @@ class TaskMatcher:
                 has_twin = len(self._by_folded_slug.get(slug.casefold(), ())) > 1
                 match.key = _key(match.project, "slug", slug if has_twin else slug.casefold())
             elif match.own_id:
-                match.key = _key(match.project, "own", match.own_id)
+                match.key = match.id_prefix + match.own_id
             else:
                 seen[key := _key(match.project, "title", match.title)] += 1
                 match.key = f"{key} {seen[key]}"

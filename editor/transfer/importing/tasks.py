@@ -15,7 +15,7 @@ from editor.models.plain_sql import insert_all, update_all
 from editor.models.serialization import deserialize_into
 from editor.records.scenarios import follow_moved_tasks
 from editor.transfer.importing.plan import Plan, blamed_on
-from editor.transfer.importing.task_bases import RowMerge, load_bases, quoted, store_bases
+from editor.transfer.importing.task_bases import Merged, RowMerge, load_bases, quoted, store_bases
 from editor.transfer.importing.task_matching import Match, TaskMatcher
 from editor.transfer.task_rows import Marks, TaskRow, marks_of
 from galley.records.projects import TASK
@@ -54,16 +54,19 @@ class _Importer:
             plan.skip(item, stored or self._with_slug(match), "its project is archived here")
             return
         if stored:
-            task, (changes, marks) = stored, self._update(stored, match)
+            fields, marks, has_kept = self._merged(stored, match)
+            task, changes = stored, _update(stored, match.project, fields)
         else:
-            task = _new_task(match.project, item.fields)
+            task, has_kept = _new_task(match.project, item.fields), False
             marks = {} if self._is_folder else marks_of(item.fields | {"project": match.project.slug})
         self.matcher.claim(task, match)
         if not stored:
             changes = differences(Task, {}, field_texts(task))
         if not self._is_folder:
             self._bases[match.key] = task.value_of("id"), marks
-        plan.report_changes(task, is_new=not stored, changed=[_described(*each) for each in changes] if stored else [])
+        if changes or not has_kept:  # Or it is listed as skipped already.
+            described = [_described(*each) for each in changes] if stored else []
+            plan.report_changes(task, is_new=not stored, changed=described)
         if changes:
             self._entries.append((Verb.CHANGED if stored else Verb.CREATED, task, changes))
 
@@ -90,21 +93,12 @@ class _Importer:
             return known[1]
         return (match.item.exported if isinstance(match.item, TaskRow) else None) or {}
 
-    def _update(self, task: Task, match: Match) -> tuple[list[Change], Marks]:
-        """Set a stored task's fields. It keeps its id, and its slug unless the row has that id and another slug."""
-        fields, marks = self._plan.fields_for(Task, match.item) | {"project": match.project.slug}, Marks()
+    def _merged(self, task: Task, match: Match) -> Merged:
+        """Return what to set in a stored task. It keeps its id, and its slug unless the row has that id and another."""
+        fields = self._plan.fields_for(Task, match.item) | {"project": match.project.slug}
         if not (fields.pop("id", None) and fields.get("slug")):
             fields.pop("slug", None)
-        if not self._is_folder:
-            fields, marks = self.merge.merge(match.item, task, fields, self._base(match))
-        if not fields:
-            return [], marks
-        before = field_texts(task)
-        if fields.pop("project", None):
-            task.project = match.project
-        deserialize_into(task, fields)
-        task.validate(just_set=fields)
-        return differences(Task, before, field_texts(task)), marks
+        return Merged(fields, {}) if self._is_folder else self.merge.merge(match.item, task, fields, self._base(match))
 
     def store(self) -> None:
         member = self._plan.member
@@ -116,6 +110,17 @@ class _Importer:
         follow_moved_tasks(member)
         if not self._is_folder:
             store_bases(member.team, self._bases)
+
+
+def _update(task: Task, project: Project, fields: dict[str, Any]) -> list[Change]:
+    if not fields:
+        return []
+    before = field_texts(task)
+    if fields.pop("project", None):
+        task.project = project
+    deserialize_into(task, fields)
+    task.validate(just_set=fields)
+    return differences(Task, before, field_texts(task))
 
 
 def _new_task(project: Project, fields: Fields) -> Task:

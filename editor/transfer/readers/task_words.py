@@ -97,6 +97,7 @@ CHOICES = {
 class Tracker(NamedTuple):
     """Where a tracker's file must be read otherwise than a plain sheet."""
 
+    name: str = ""
     # The sets of columns of which its files have one.
     signs: Collection[Collection[str]] = ()
     # By field, the column names that come before and after the usual ones.
@@ -105,10 +106,11 @@ class Tracker(NamedTuple):
     choices: Mapping[str, Words] = {}
 
 
-GALLEY = Tracker([[fold(CHECKSUMS)], _folded("slug, id, acceptance criteria, source")])
-ASANA = Tracker([_folded("task id, completed at"), ["gid"]])
-TRELLO = Tracker([_folded("card id, card name"), _folded("id list")])
+GALLEY = Tracker("", [[fold(CHECKSUMS)], _folded("slug, id, acceptance criteria, source")])
+ASANA = Tracker("asana", [_folded("task id, completed at"), ["gid"]])
+TRELLO = Tracker("trello", [_folded("card id, card name"), _folded("id list")])
 AZURE = Tracker(
+    "azure",
     [_folded("work item type")],
     last_columns={"description": _folded("repro steps"), "complexity": _folded("effort, size")},
     choices={
@@ -118,8 +120,10 @@ AZURE = Tracker(
         "type": _choices(task="impediment, review, risk, test plan, test suite", feature="change request"),
     },
 )
+_GITHUB = Tracker("github", [_folded("number, state")])
 _GITLAB = Tracker(
-    [["iid"], _folded("issue id, author username")],
+    "gitlab",
+    [["iid"], _folded("issue id, author username"), _folded("issue id, url")],
     first_columns={"id": _folded("web url, url")},
     last_columns={"complexity": ["weight"]},
 )
@@ -127,5 +131,5 @@ _GITLAB = Tracker(
 
 def tracker_of(names: Collection[str]) -> Tracker:
     """Return the tracker whose files have these folded column names."""
-    known = (GALLEY, ASANA, TRELLO, AZURE, _GITLAB)
+    known = (GALLEY, ASANA, TRELLO, AZURE, _GITLAB, _GITHUB)
     return next((each for each in known if any(set(sign) <= set(names) for sign in each.signs)), Tracker())

@@ -109,7 +109,9 @@ class _RowReader:
             fields.setdefault("status", "open")
         if not fields.get("tags", True):
             del fields["tags"]
-        if task.own_id and not NUMBER.fullmatch(task.own_id) and not _OPAQUE_ID.fullmatch(task.own_id):
+        if NUMBER.fullmatch(task.own_id):
+            task.numbered_by = table.tracker.name
+        elif task.own_id and not _OPAQUE_ID.fullmatch(task.own_id):
             fields.setdefault("slug", _slug(task.own_id))
         if table.checksums in row.cells and "id" in fields:
             task.exported = read_checksums(row.cells[table.checksums])
