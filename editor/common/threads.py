@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from queue import SimpleQueue
 
-from django.db import connections
+from django.db import close_old_connections, connections
 
 # For writers. Those that wait for an upstream have limits of their own, so that neither kind crowds out the other.
 MOST_ASIDE = 128
@@ -99,15 +99,26 @@ def stepping_aside(*, for_upstream: bool = False) -> Iterator[None]:
         yield
 
 
-def run_later(seconds: float, job: Callable[[], None]) -> None:
-    """Run a job that uses the database in a thread of its own, after a wait."""
+# One thread that stays, so that it keeps its connection: opening one to PostgreSQL costs as much as five renders.
+_background = Threads(1)
 
-    def run_and_close() -> None:
+
+def run_later(seconds: float, job: Callable[[], None]) -> None:
+    """Run a job that uses the database in the background, after a wait."""
+    done = threading.Event()
+
+    def run() -> None:
         try:
+            close_old_connections()
             job()
         finally:
-            connections.close_all()
+            done.set()
 
-    timer = threading.Timer(seconds, run_and_close)
-    timer.daemon = False  # Unlike the request's thread, so that a worker that is stopping waits for it.
+    def hand_over() -> None:
+        _background.run(run)
+        done.wait()
+
+    _background.run(lambda: None)  # Start its thread now, since none can be started while Python exits.
+    timer = threading.Timer(seconds, hand_over)
+    timer.daemon = False  # Unlike the other threads, so that a worker that is stopping waits for it.
     timer.start()
