@@ -39,14 +39,15 @@ def as_templates_read(values: Fields, declarations: Declarations) -> Values:
 def _mark_absent_records(values: Fields, declarations: Declarations) -> Values:
     """Make each built-in family false that holds nothing but the defaults and samples of the team's variables."""
     declared = declarations.variables
-
-    def is_stand_in(name: str, value: Any) -> bool:
-        if name in declared:
-            return value in (declared[name].default, declared[name].sample)
-        return isinstance(value, dict) and all(is_stand_in(f"{name}.{key}", each) for key, each in value.items())
-
     roots = {root for name in declared if ((root := name.partition(".")[0]),) in FAMILIES}
-    return dict(values) | {root: NoRecord(values[root]) for root in roots if is_stand_in(root, values.get(root))}
+    absent = (root for root in roots if _is_stand_in(declared, root, values.get(root)))
+    return dict(values) | {root: NoRecord(values[root]) for root in absent}
+
+
+def _is_stand_in(declared: Mapping[str, Declaration], name: str, value: Any) -> bool:
+    if name in declared:
+        return value in (declared[name].default, declared[name].sample)
+    return isinstance(value, dict) and all(_is_stand_in(declared, f"{name}.{key}", each) for key, each in value.items())
 
 
 def scenario_inputs(scenario: Fields, templates: Sequence[Template], blocks: Mapping[str, Template]) -> Values:

@@ -1,5 +1,6 @@
 """Look up the value of each root name during one render."""
 
+import weakref
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import reduce
 from typing import Any
@@ -46,13 +47,14 @@ class _Headers(Family):
 
 
 class _Blocks(Family):
-    __slots__ = ("use",)
+    __slots__ = ("scope",)
 
-    def __init__(self, use: Callable[[str], object]) -> None:
-        self.use = use
+    def __init__(self, scope: "Scope") -> None:
+        # The scope holds this. A cycle would leave each render to the garbage collector, whose pauses stall a server.
+        self.scope: Scope = weakref.proxy(scope)
 
     def get(self, name: str, default: Any = None, /) -> Any:
-        return self.use(name)
+        return self.scope.use_block(name)
 
 
 class _FamilyShape:
@@ -83,6 +85,7 @@ _SHAPES = {keys[0]: _FamilyShape(keys) for keys in FAMILIES if len(keys) == 1}
 
 class Scope(Budget):
     __slots__ = (
+        "__weakref__",
         "_loaded",
         "_query_data",
         "absent",
@@ -231,7 +234,7 @@ def _with_generated_globals(scope: Scope, given: Family) -> Family:
 
 
 _ADJUSTMENTS: Mapping[str, Callable[[Scope, Family], Family]] = {
-    BLOCKS_ROOT: lambda scope, given: _Blocks(scope.use_block),
+    BLOCKS_ROOT: lambda scope, given: _Blocks(scope),
     HEADERS_ROOT: lambda scope, given: _Headers({str(name).lower(): value for name, value in given.items()}),
     "$conversation": lambda scope, given: Family(id=None if given.get("id") == NO_CONVERSATION else given.get("id")),
     "global": _with_generated_globals,

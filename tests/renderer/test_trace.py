@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 
 from renderer import RenderContext, Template
@@ -94,3 +96,11 @@ def test_a_tag_in_a_loop_is_reported_once():
 def test_another_runs_variable_is_not_an_empty_value():
     problems = trace("{{ chat.message }}{{ task.slug }}", "system", run="task_task").problems
     assert [problem.name for problem in problems] == ["task.slug"]
+
+
+def test_a_trace_with_a_block_leaves_nothing_to_the_garbage_collector():
+    template, blocks = Template("{{ context.tone }}", "system"), {"tone": Template("Kind", "text_block")}
+    template.trace(RenderContext({}, blocks))
+    gc.collect()
+    assert template.trace(RenderContext({}, blocks)).text == "Kind"
+    assert not any(type(each).__name__ == "_Tracer" for each in gc.get_objects())
