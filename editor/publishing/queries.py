@@ -33,7 +33,9 @@ class Difference(NamedTuple):
 
 def differences_between(team: Team, first: str, second: str) -> list[Difference]:
     """Return the templates and blocks of which two labels serve different versions. Their texts are not loaded."""
-    rows = team.labels.filter(name__in=[first, second, PRODUCTION]).order_by("template__name")
+    # What has neither label, or only production, is the same under both.
+    labelled = team.labels.filter(name__in={first, second} - {PRODUCTION}).values("template")
+    rows = team.labels.filter(name__in=[first, second, PRODUCTION], template__in=labelled).order_by("template__name")
     own: dict[Template, dict[str, Version]] = {}
     for row in rows.select_related("template", "version").defer(*(f"version__{name}" for name in CONTENT)):
         own.setdefault(row.template, {})[row.name] = row.version
