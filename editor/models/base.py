@@ -17,7 +17,8 @@ from editor.models.fields import Sealed, cleaned, column_for
 from editor.models.folding import Folded, folded, holding_each_word
 from editor.models.people import Team
 from editor.models.plain_sql import pks_among
-from galley.records.fields import Field, Link
+from galley.records.base_field import Field
+from galley.records.fields import Link
 from galley.records.record_type import Faults, RecordType
 
 

@@ -3,7 +3,7 @@
 from django.db import models
 
 from editor.models.base import Record, stores
-from galley.records.fields import Field
+from galley.records.base_field import Field
 from galley.records.json_fields import PlainSample, Sample
 from galley.records.variables import HEADER, VARIABLE
 from galley.text import json_text, schemas

@@ -11,6 +11,7 @@ from django.db import models
 
 from galley.records import fields as declared
 from galley.records import json_fields
+from galley.records.base_field import Field
 from galley.text.tidying import tidy_name, with_lf
 
 
@@ -23,7 +24,7 @@ def as_validation_error(field: str = "") -> Iterator[None]:
         raise ValidationError({field: str(error)} if field else str(error)) from None
 
 
-def cleaned(field: declared.Field, typed: Any) -> Any:
+def cleaned(field: Field, typed: Any) -> Any:
     """Return a column's value as it is to be stored, or raise ValueError."""
     if not field.keeps_typed_text:
         return field.dump(field.clean(field.parse(typed)))
@@ -32,7 +33,7 @@ def cleaned(field: declared.Field, typed: Any) -> Any:
     return text
 
 
-def validator_for(field: declared.Field) -> Callable[[Any], None]:
+def validator_for(field: Field) -> Callable[[Any], None]:
     def validate(typed: Any) -> None:
         with as_validation_error():
             cleaned(field, typed)
@@ -87,7 +88,7 @@ class Sealed(models.TextField[str, str]):
     """A secret, encrypted. It is in no form, reply, export or log."""
 
 
-_COLUMNS: Mapping[type[declared.Field], Callable[..., "models.Field[Any, Any]"]] = {
+_COLUMNS: Mapping[type[Field], Callable[..., "models.Field[Any, Any]"]] = {
     declared.Chars: models.CharField,
     declared.Line: Line,
     declared.Slug: partial(models.SlugField, allow_unicode=True, db_index=False),
@@ -108,7 +109,7 @@ _COLUMNS: Mapping[type[declared.Field], Callable[..., "models.Field[Any, Any]"]]
 }
 
 
-def column_for(field: declared.Field) -> "models.Field[Any, Any]":
+def column_for(field: Field) -> "models.Field[Any, Any]":
     options = {
         "verbose_name": field.label or None,
         "help_text": field.help or None,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from galley.folders.package import Item, Package
-from galley.records.fields import Keys
+from galley.records.base_field import Keys
 from galley.records.record_type import Fields
 
 

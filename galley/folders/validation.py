@@ -8,7 +8,7 @@ from typing import NamedTuple
 from galley.folders.locations import Location, records_in
 from galley.folders.package import Package, PackageStore, key_field
 from galley.records import RECORD_TYPES
-from galley.records.fields import Misshapen
+from galley.records.base_field import Misshapen
 from galley.records.record_type import Faults, Fields, Records, RecordType
 from galley.records.templates import TEMPLATE_WITH_TEXT
 from galley.serving.context_variables import FetcherCycle, check_for_cycle

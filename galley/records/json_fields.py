@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from galley.records.fields import Field, Misshapen, check_length
+from galley.records.base_field import Field, Misshapen, check_length
 from galley.text import json_text, schemas
 
 

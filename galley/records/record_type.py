@@ -8,7 +8,8 @@ from functools import cached_property
 from typing import Any
 
 from galley.errors import NotFound
-from galley.records.fields import Chars, Choice, Field, Keys, Link, Misshapen, Text, Words
+from galley.records.base_field import Field, Keys, Misshapen
+from galley.records.fields import Chars, Choice, Link, Text, Words
 from galley.records.fields import Flag as FlagField
 from galley.records.levels import Level
 from galley.text.tidying import tidy_name

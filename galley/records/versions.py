@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, TypedDict
 
-from galley.records.fields import Choice, Field, Text
+from galley.records.base_field import Field
+from galley.records.fields import Choice, Text
 from galley.records.json_fields import JsonObject
 from galley.records.record_type import Faults, Fields
 from galley.text import schemas

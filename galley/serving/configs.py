@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from galley.records.fields import Keys
+from galley.records.base_field import Keys
 from galley.records.json_fields import Json
 from galley.serving.caches import MEGABYTE, remembered
 from galley.text import json_text, schemas

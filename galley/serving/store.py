@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from typing import Any
 
 from galley.errors import NotFound
-from galley.records.fields import Keys
+from galley.records.base_field import Keys
 from galley.records.record_type import Faults, Fields, Records, RecordType
 from galley.serving.declarations import Declarations
 from galley.serving.labels import LabelIndex

@@ -16,7 +16,8 @@ from editor.publishing.protection import NeedsReview
 from editor.records.actions.changes import save_record
 from editor.records.actions.reviews import request_change
 from editor.records.proposed import Clash
-from galley.records.fields import Field, Link, Text, Words
+from galley.records.base_field import Field
+from galley.records.fields import Link, Text, Words
 from galley.records.json_fields import Sample
 
 
