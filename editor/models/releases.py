@@ -37,8 +37,13 @@ class ReleaseQuerySet(models.QuerySet["Release"]):
             their_turn |= Q(needs_changes=False) & ~_took_part(OuterRef("pk"), member.user_id)
         return self.filter(their_turn, state=Release.State.WAITING)
 
-    def for_listing(self, member: Member, template: Template | None = None) -> Self:
-        """Load what a release's status needs, the latest first. With `template`, the status is that of its move."""
+    def for_listing(self, member: Member, template: Template | None = None, label: str = "") -> Self:
+        """Load what a release's status needs, the latest first.
+
+        `label` and `template` keep the releases that have them. With `template`, the status is that of its move.
+        """
+        rows = self.filter(moves__template=template) if template else self
+        rows = rows.filter(label=label) if label else rows
         moves = Move.objects.filter(release=OuterRef("pk"))
         judged = moves.filter(template=template) if template else moves
         later = Move.objects.filter(
@@ -52,7 +57,7 @@ class ReleaseQuerySet(models.QuerySet["Release"]):
             "release", "template__name", "before__number", "after__number"
         )
         return (
-            self.annotate(
+            rows.annotate(
                 is_overtaken=Exists(moves.filter(Exists(later))),
                 has_live_move=Exists(judged.filter(~Exists(later))),
                 replaced_by_id=Subquery(replacing.order_by("-by").values("by")[:1]),

@@ -11,7 +11,7 @@ from editor.common.activity import Verb, log
 from editor.models import Level, Member, Release, Revision, Template, Version
 from editor.publishing import moving, reviews
 from editor.publishing.approval import needing_approval, rollback_skips_review
-from editor.publishing.proposals import blocks_only_needed, review_fingerprint, still_to_move, title_of, with_held
+from editor.publishing.proposals import review_fingerprint, still_to_move, title_of, wanted_themselves, with_held
 from editor.publishing.writers import writers_of
 
 
@@ -52,10 +52,11 @@ def request_review(
     asked = moving.what_moves(member, label, versions, seen, create_label)
     if not asked:
         raise ValidationError(f"This is at {label} already.")
-    only_needed = blocks_only_needed(member.team, label, asked)
-    earlier = list(reviews.open_reviews_of(member.team, label, asked.keys() - only_needed).select_for_update())
+    reviewed = wanted_themselves(member.team, label, asked)
+    earlier = list(reviews.open_reviews_of(member.team, label, reviewed).select_for_update())
     # A template that is asked for at its live version leaves the review.
-    changes, only_needed = with_held(member.team, label, asked, earlier, {*left_out, *versions.keys() - asked.keys()})
+    leaving = {*left_out, *versions.keys() - asked.keys()}
+    changes, only_needed = with_held(member.team, label, asked, reviewed, earlier, leaving)
     review, *merged = earlier or [Release(label=label)]
     if reviews.repeats(review, note, is_the_same=len(earlier) == 1 and review.changes == changes):
         return review

@@ -13,7 +13,7 @@ from editor.common.template_calls import Fetched, named_template, numbered_versi
 from editor.models import Template
 from editor.models.publishing import NearLabel
 from editor.publishing import actions as publishing
-from editor.publishing.proposals import Versions, live_versions, needed_blocks, versions_to_publish
+from editor.publishing.proposals import Versions, needed_blocks, serves, versions_to_publish
 from galley.errors import NotFound, Refused
 
 router = Router(tags=["templates"])
@@ -33,7 +33,7 @@ class Proposal(Body):
         """Return the version with the blocks that go along."""
         team, source = template.team, self.promote_from
         lead = {template: (version := numbered_version(template, self.version))}
-        if source and (source not in team.label_names or live_versions(team, source, lead).get(template.pk) != version):
+        if source and not serves(team, source, template, version):
             raise Refused(f"{source} does not serve {template} {version}.")
         chosen = set(team.labels.filter(IS_BLOCK).values_list("template__name", flat=True)) if source else self.blocks
         blocks = needed_blocks(team, lead, label, chosen, source)

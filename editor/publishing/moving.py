@@ -12,7 +12,7 @@ from editor.models.publishing import check_label_name
 from editor.publishing.affected import AffectedTemplates, Changes
 from editor.publishing.callers import mismatches
 from editor.publishing.objections import Objections
-from editor.publishing.proposals import fingerprint, title_of, versions_at
+from editor.publishing.proposals import fingerprint, not_yet_at, title_of, versions_at
 from editor.publishing.reviews import close_overtaken, set_moves
 
 
@@ -25,13 +25,12 @@ def what_moves(
             raise ValidationError(f"There is no such version in {member.team}.")
     if seen is not None:
         check_seen(seen, fingerprint(member.team, label, versions))
-    current = versions_at(label, versions)
-    return {template: version for template, version in versions.items() if current.get(template.pk) != version}
+    return not_yet_at(label, versions)
 
 
 def check_seen(seen: str, now: str) -> None:
     if seen != now:
-        raise ValidationError("Something has moved since this was shown to you. Read the changes again.", "moved")
+        raise ValidationError("Something has moved since this was shown to you. Read the changes again.")
 
 
 def draw_up(member: Member, label: str, changes: Changes, note: str = "") -> Release:

@@ -9,11 +9,12 @@ from editor.models import Move, Release, Team, Template, Version
 from editor.publishing.proposals import (
     NeededBlock,
     Versions,
-    blocks_only_needed,
     live_versions,
     needed_blocks,
-    versions_at,
+    not_yet_at,
+    serves,
     versions_to_publish,
+    wanted_themselves,
 )
 from editor.publishing.queries import differences_between
 from editor.publishing.reviews import open_reviews_of
@@ -77,8 +78,7 @@ class Offer:
 
     @cached_property
     def moves_anything(self) -> bool:
-        current = versions_at(self.label, self.versions)
-        return any(current.get(template.pk) != version for template, version in self.versions.items())
+        return bool(not_yet_at(self.label, self.versions))
 
     @property
     def boxes(self) -> list[tuple[Template, Version, bool]]:
@@ -107,7 +107,7 @@ class Offer:
         """The open reviews that asking for one would update."""
         if not self.versions:
             return []
-        reviewed = self.versions.keys() - blocks_only_needed(self.team, self.label, self.versions)
+        reviewed = wanted_themselves(self.team, self.label, self.versions)
         return list(open_reviews_of(self.team, self.label, reviewed).select_related("requested_by"))
 
 
@@ -118,11 +118,7 @@ def _whole(versions: Versions) -> Versions:
 
 def label_promoted_from(team: Team, template: Template, version: Version, label: str, asked: str) -> str:
     """Return the label whose set goes along: the one `asked` for, or else one at which the version is being tried."""
-    if (
-        asked in team.label_names
-        and asked != label
-        and live_versions(team, asked, [template]).get(template.pk) == version
-    ):
+    if asked != label and serves(team, asked, template, version):
         return asked
     holding = set(version.labels.values_list("name", flat=True))
     tried_at = [] if label in holding else [name for name in team.label_names if name in holding - {PRODUCTION}]

@@ -59,6 +59,15 @@ def live_versions(team: Team, label: str, templates: Collection[Template]) -> di
     }
 
 
+def serves(team: Team, label: str, template: Template, version: Version) -> bool:
+    return label in team.label_names and live_versions(team, label, [template]).get(template.pk) == version
+
+
+def not_yet_at(label: str, versions: Mapping[Template, Version]) -> Versions:
+    current = versions_at(label, versions)
+    return {template: version for template, version in versions.items() if current.get(template.pk) != version}
+
+
 def needed_blocks(
     team: Team, versions: Mapping[Template, Version], label: str, chosen: Container[str] = (), promoted_from: str = ""
 ) -> list[NeededBlock]:
@@ -97,28 +106,35 @@ def title_of(label: str, changes: Changes, link: str = "to") -> str:
     return f"{what} {link} {label}" if version else f"{template} out of {label}"
 
 
-def blocks_only_needed(team: Team, label: str, versions: Versions) -> set[Template]:
-    """Return the blocks that are among these versions only because another uses them, and none of them is live."""
+def wanted_themselves(team: Team, label: str, versions: Versions) -> set[Template]:
+    """Return these templates, but for the blocks that go along only because another uses them and none is live."""
     _, *others = versions
     candidates = [each for each in others if each.is_block and not each.is_builtin]
     live = live_versions(team, label, candidates)
     used = _blocks_used(team, label, versions) if candidates else set()
-    return {each for each in candidates if each.pk not in live and each.name in used}
+    return versions.keys() - {each for each in candidates if each.pk not in live and each.name in used}
 
 
 def with_held(
-    team: Team, label: str, asked: Versions, reviews: Sequence[Release], left_out: Collection[Template] = ()
+    team: Team,
+    label: str,
+    asked: Versions,
+    reviewed: set[Template],
+    reviews: Sequence[Release],
+    left_out: Collection[Template],
 ) -> tuple[Versions, set[Template]]:
-    """Return these versions laid over those that the reviews hold, and the blocks among them that only go along."""
+    """Return these versions laid over those that the reviews hold, and the blocks among them that only go along.
+
+    `reviewed` are those of `asked` that are wanted for their own sake.
+    """
     moves = Move.objects.filter(release__in=reviews).exclude(template__in=left_out).order_by("release", "pk")
     held = {
         move.template: (move.after, move.is_only_needed)
         for move in moves.select_related("template", "after")
         if move.after
     }
-    only_needed = blocks_only_needed(team, label, asked)
     versions = {template: version for template, (version, _) in held.items()} | asked
-    wanted = {template for template, (_, goes_along) in held.items() if not goes_along} | asked.keys() - only_needed
+    wanted = {template for template, (_, goes_along) in held.items() if not goes_along} | reviewed
     if spare := versions.keys() - wanted:
         used = _blocks_used(team, label, versions, wanted)
         versions = {each: version for each, version in versions.items() if each in wanted or each.name in used}

@@ -17,7 +17,7 @@ def unpublished(team: Team) -> QuerySet[Template]:
 
 def releases_of(member: Member, template: Template, most: int) -> list[Release]:
     """Return a template's open reviews, the release that is live at each label, and the latest others up to `most`."""
-    releases = member.team.releases.for_listing(member, template).filter(moves__template=template)
+    releases = member.team.releases.for_listing(member, template)
     current = [
         *releases.filter(state=Release.State.WAITING),
         *releases.filter(Q(has_live_move=True), state=Release.State.PUBLISHED),

@@ -105,9 +105,7 @@ def _summaries(request: HttpRequest, member: Member, releases: list[Release]) ->
 def _listing(request: HttpRequest, filters: Filters, narrow: Any) -> HttpResponse:
     member = member_of(request)
     template = named_template(member.team, filters.template) if filters.template else None
-    rows = narrow(member.team.releases.for_listing(member, template), member)
-    rows = rows.filter(moves__template=template) if template else rows
-    rows = rows.filter(label=filters.label) if filters.label else rows
+    rows = narrow(member.team.releases.for_listing(member, template, filters.label), member)
     found, where = page(rows.filter(title__icontains=filters.q), filters)
     return fetched(request, {"items": _summaries(request, member, found), **where})
 

@@ -23,9 +23,7 @@ DIFFERENCES_A_PAGE = 20
 def release_list(request: HttpRequest, member: Member) -> HttpResponse:
     name, label = sent_name(request.GET, "template"), sent_name(request.GET, "label")
     template = find_template(member, name) if name else None
-    releases = member.team.releases.for_listing(member, template)
-    releases = releases.filter(moves__template=template) if template else releases
-    releases = releases.filter(label=label) if label else releases
+    releases = member.team.releases.for_listing(member, template, label)
     page = page_of(request, releases.exclude(state=Release.State.WAITING))
     waiting = listed(releases.filter(state=Release.State.WAITING))
     context = {
